@@ -1,0 +1,35 @@
+/// A position or an offset in a plane whose y axis runs down.
+public struct Point: Hashable, Sendable {
+  public var x: Double
+  public var y: Double
+
+  @inlinable public init(_ x: Double, _ y: Double) {
+    self.x = x
+    self.y = y
+  }
+
+  @inlinable public static var zero: Point { Point(0, 0) }
+
+  @inlinable public var length: Double { dot(self).squareRoot() }
+  @inlinable public func dot(_ other: Point) -> Double { x * other.x + y * other.y }
+  @inlinable public func cross(_ other: Point) -> Double { x * other.y - y * other.x }
+
+  @inlinable public static func + (a: Point, b: Point) -> Point { Point(a.x + b.x, a.y + b.y) }
+  @inlinable public static func - (a: Point, b: Point) -> Point { Point(a.x - b.x, a.y - b.y) }
+  @inlinable public static func * (a: Point, factor: Double) -> Point { Point(a.x * factor, a.y * factor) }
+  @inlinable public static func / (a: Point, divisor: Double) -> Point { Point(a.x / divisor, a.y / divisor) }
+  @inlinable public static prefix func - (a: Point) -> Point { Point(-a.x, -a.y) }
+}
+
+public struct Size: Hashable, Sendable {
+  public var width: Double
+  public var height: Double
+
+  @inlinable public init(_ width: Double, _ height: Double) {
+    self.width = width
+    self.height = height
+  }
+
+  @inlinable public static var zero: Size { Size(0, 0) }
+  @inlinable public var isEmpty: Bool { !(width > 0 && height > 0) }
+}
