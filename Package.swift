@@ -26,7 +26,12 @@ let package: Package = Package(
 
     module("Wire"),
 
-    // Platform
+    .systemLibrary(name: "CLinux", path: "Sources/System/CLinux"),
+    module("Platform", uses: ["CLinux"]),
+    tests(of: "Platform"),
+
+    library("CGLES", pkgConfig: "glesv2", debian: ["libgles-dev"]),
+    library("CEGL", pkgConfig: "egl", debian: ["libegl-dev"]),
 
     // Motion
 

@@ -1,0 +1,8 @@
+import Glibc
+
+/// Seconds on `CLOCK_MONOTONIC`, the clock that also stamps page flips and input events.
+public func monotonicTime() -> Double {
+  var now = timespec()
+  clock_gettime(CLOCK_MONOTONIC, &now)
+  return Double(now.tv_sec) + Double(now.tv_nsec) * 1e-9
+}
