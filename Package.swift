@@ -23,6 +23,7 @@ let package: Package = Package(
   name: "Lamina",
   targets: [
     module("Geometry"),
+    tests(of: "Geometry"),
 
     module("Wire"),
 
@@ -38,6 +39,9 @@ let package: Package = Package(
     // Scene
 
     // Dynamics
+
+    module("Typography", uses: ["Geometry", "Wire"]),
+    tests(of: "Typography"),
 
     // Content
 

@@ -33,3 +33,9 @@ public struct Size: Hashable, Sendable {
   @inlinable public static var zero: Size { Size(0, 0) }
   @inlinable public var isEmpty: Bool { !(width > 0 && height > 0) }
 }
+
+extension Point {
+  @inlinable public func mixed(with end: Point, by fraction: Double) -> Point {
+    Point(x.mixed(with: end.x, by: fraction), y.mixed(with: end.y, by: fraction))
+  }
+}
