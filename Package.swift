@@ -47,7 +47,7 @@ let package: Package = Package(
 
     // Render
 
-    // Display
+    module("Display", uses: ["Geometry", "Platform", "CEGL", "CGLES"]),
 
     // Input
 

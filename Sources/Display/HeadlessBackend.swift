@@ -1,0 +1,125 @@
+import CGLES
+import Geometry
+import Platform
+
+/// Panels that exist only as GL framebuffers: `HEADLESS-1`, and one more for each further `[output HEADLESS-n]`.
+final class HeadlessBackend: DisplayBackend {
+  private struct Panel {
+    var settings: OutputSettings?
+    /// Made when first drawn on. The next to be drawn on is first, the one presented last is last.
+    var buffers: [OffscreenBuffer] = []
+    var presentedCount: Int = 0
+  }
+
+  private let context: GLContext
+  private let events: EventQueue
+  private let options: DisplayOptions
+  /// More than one is only of use for testing damage tracking against older buffers.
+  private let chainLength: Int
+  private var panels: [Panel] = []
+  private(set) var outputs: [DisplayOutput] = []
+
+  let name: String = "headless"
+  let defaultOutput: Int = 0
+  let descriptor: Int32? = nil
+  let deadline: Double? = nil
+  var rendererName: String { context.rendererName }
+
+  init(options: DisplayOptions, events: EventQueue) throws(DisplayError) {
+    guard let chainLength = Int(environmentVariable("LAMINA_HEADLESS_BUFFERS") ?? "1"), (1...3).contains(chainLength)
+    else { throw DisplayError("LAMINA_HEADLESS_BUFFERS must be 1, 2 or 3") }
+    self.chainLength = chainLength
+    self.options = options
+    self.events = events
+    context = try GLContext.offscreen()
+    events.send(.log(.info, "running headless, drawing with \(context.rendererName)"))
+    configure(options.settings)
+    for output in outputs { try context.checkFits(width: output.width, height: output.height) }
+  }
+
+  func dispatch() {}
+  func nextEvent() -> DisplayEvent? { events.next() }
+  func isReady(_ output: Int) -> Bool { outputs[output].isConnected && outputs[output].isPowered }
+
+  func beginFrame(on output: Int) -> FrameTarget? {
+    guard isReady(output) else { return nil }
+    do {
+      while panels[output].buffers.count < chainLength {
+        panels[output].buffers.append(
+          try OffscreenBuffer(in: context, width: outputs[output].width, height: outputs[output].height))
+      }
+    } catch {
+      events.send(.failed("\(outputs[output].name): \(error)"))
+      return nil
+    }
+    return panels[output].buffers[0].target(age: panels[output].presentedCount < chainLength ? 0 : chainLength)
+  }
+
+  func present(on output: Int, damage: [PixelRect]) {
+    glFinish()
+    guard !context.isLost else {
+      events.send(.dropped(output: output))
+      return replaceContext()
+    }
+    panels[output].buffers.append(panels[output].buffers.removeFirst())
+    panels[output].presentedCount += 1
+    events.send(.presented(output: output, time: monotonicTime(), atVblank: false))
+  }
+
+  func presentedTarget(of output: Int) -> FrameTarget? {
+    panels[output].presentedCount > 0 ? panels[output].buffers.last?.target(age: 1) : nil
+  }
+
+  func change(_ output: Int, _ change: OutputChange) {
+    var changed = outputs[output]
+    changed.isPowered = change.isPowered ?? changed.isPowered
+    changed.brightness = change.brightness ?? changed.brightness
+    changed.rotation = change.rotation ?? changed.rotation
+    update(output, to: changed)
+  }
+
+  func configure(_ settings: DisplaySettings) {
+    let names = Set(settings.outputs.keys.map { $0.uppercased() }).filter { $0.hasPrefix("HEADLESS-") }
+    let wanted = ["HEADLESS-1"] + names.sorted()
+    for name in wanted where !outputs.contains(where: { $0.name == name }) {
+      outputs.append(DisplayOutput(name: name, isConnected: false, brightness: 1))
+      panels.append(Panel())
+    }
+    for (index, var output) in outputs.enumerated() {
+      let own = wanted.contains(output.name) ? settings[output: output.name] : OutputSettings(mode: .off)
+      guard own != panels[index].settings else { continue }
+      panels[index].settings = own
+      output.isConnected = own.mode != .off
+      (output.width, output.height, output.refresh) = (options.width, options.height, options.refresh)
+      if case .size(let width, let height, let refresh) = own.mode {
+        (output.width, output.height, output.refresh) = (width, height, refresh ?? options.refresh)
+      }
+      output.scale = own.scale
+      output.rotation = own.rotation ?? .upright
+      update(index, to: output)
+    }
+    events.send(.status(outputs.summary))
+  }
+
+  func close() { panels.removeAll() }
+
+  private func update(_ index: Int, to output: DisplayOutput) {
+    var old = outputs[index]
+    guard output != old else { return }
+    outputs[index] = output
+    events.send(.outputsChanged)
+    old.brightness = output.brightness
+    if output != old { discardPicture(index) }
+  }
+
+  private func discardPicture(_ index: Int) {
+    panels[index] = Panel(settings: panels[index].settings)
+    if isReady(index) { events.send(.needsFrame(output: index)) }
+  }
+
+  private func replaceContext() {
+    for index in panels.indices { panels[index].buffers = [] }
+    guard events.replace(context: context.replace) else { return }
+    panels.indices.forEach(discardPicture)
+  }
+}
