@@ -26,6 +26,7 @@ let package: Package = Package(
     tests(of: "Geometry"),
 
     module("Wire"),
+    tests(of: "Wire"),
 
     .systemLibrary(name: "CLinux", path: "Sources/System/CLinux"),
     module("Platform", uses: ["CLinux"]),
@@ -51,7 +52,9 @@ let package: Package = Package(
 
     // Input
 
-    // Server
+    library("CSystemd", pkgConfig: "libsystemd", debian: ["libsystemd-dev"]),
+    module("Server", uses: ["CLinux", "CSystemd", "Display", "Geometry", "Platform", "Wire"]),
+    tests(of: "Server"),
 
     // Client
   ]

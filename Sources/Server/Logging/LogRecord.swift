@@ -1,0 +1,54 @@
+import Wire
+
+/// One line of the log. Its message and values may hold text from clients; `event` and the field names never do.
+struct LogRecord: Sendable {
+  enum Level: String, Sendable {
+    case error, warning, info
+
+    /// As in syslog.
+    var priority: Int {
+      switch self {
+      case .error: 3
+      case .warning: 4
+      case .info: 6
+      }
+    }
+  }
+
+  var level: Level
+  var event: String
+  var message: String
+  var fields: JSONObject = [:]
+
+  var textLine: String { "\(level.rawValue): \(message.printable)" }
+
+  var jsonLine: String {
+    let isFrame = event == "frame"
+    let prose: [JSONObject.Member] = isFrame ? [] : [("level", .string(level.rawValue)), ("message", .string(message))]
+    return JSON.object(JSONObject([("event", .string(event))] + prose + fields.members)).text.printable
+  }
+
+  /// `renderMs` becomes `LAMINA_RENDER_MS`.
+  var journalFields: [String] {
+    let own = ["MESSAGE=\(message.printable)", "PRIORITY=\(level.priority)", "LAMINA_EVENT=\(event)"]
+    return own
+      + fields.members.map { name, value in
+        let upper = name.map { $0.isUppercase ? "_\($0)" : $0.uppercased() }.joined()
+        return "LAMINA_\(upper)=\((value.string ?? value.text).printable)"
+      }
+  }
+}
+
+extension String {
+  /// With a JSON escape for everything that could end a line or steer a terminal.
+  fileprivate var printable: String {
+    if utf8.allSatisfy({ (0x20..<0x7F).contains($0) }) { return self }
+    return unicodeScalars.reduce(into: "") { text, scalar in
+      switch scalar.value {
+      case 0..<0x20, 0x7F...0x9F, 0x2028...0x202E, 0x2066...0x2069:
+        text += "\\u" + String(0x10000 + scalar.value, radix: 16).dropFirst()
+      default: text.unicodeScalars.append(scalar)
+      }
+    }
+  }
+}

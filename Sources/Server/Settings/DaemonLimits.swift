@@ -1,0 +1,35 @@
+import Wire
+
+/// What clients may make the socket side of the daemon hold.
+struct ClientLimits: Sendable {
+  var messageBytes: Int = 64 << 20
+  var json: JSONLimits = JSONLimits()
+  var clients: Int = 256
+  var unreadBytes: Int = 64 << 20
+  var bufferBytes: Int = 512 << 20
+  var pendingReplies: Int = 10_000
+}
+
+/// All of `info.limits` and of `[limits]`.
+struct DaemonLimits: Sendable {
+  struct Limit: Sendable {
+    let name: String
+    let path: WritableKeyPath<DaemonLimits, Int> & Sendable
+    /// Depths end where the threads' stacks would.
+    var range: ClosedRange<Int> = 1...Int(clamping: Int64(1) << 40)
+  }
+
+  var client: ClientLimits = ClientLimits()
+
+  static let all: [Limit] = [
+    Limit(name: "messageBytes", path: \.client.messageBytes),
+    Limit(name: "jsonDepth", path: \.client.json.jsonDepth, range: 8...2048),
+    Limit(name: "jsonValues", path: \.client.json.jsonValues),
+    Limit(name: "clients", path: \.client.clients),
+    Limit(name: "unreadBytes", path: \.client.unreadBytes),
+    Limit(name: "bufferBytes", path: \.client.bufferBytes),
+    Limit(name: "pendingReplies", path: \.client.pendingReplies),
+  ]
+
+  var json: JSON { .object(JSONObject(Self.all.map { ($0.name, JSON(self[keyPath: $0.path])) })) }
+}

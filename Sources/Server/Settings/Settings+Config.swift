@@ -1,0 +1,96 @@
+import Display
+import Wire
+
+extension Settings {
+  /// Reads `lamina.conf`. Its relative paths start from its own folder.
+  init(config source: SourceText) throws {
+    self.init()
+    let folder = source.name.lastIndex(of: "/").map { String(source.name[...$0]) } ?? ""
+    var firstLines: [[String]: Int] = [:]
+    var line = 0
+    do {
+      for block in try INIFile(source).sections {
+        line = block.line
+        let section = try Section(title: block.title)
+        if case .output(let name) = section {
+          display.settings.outputs.merge([name: OutputSettings()]) { old, _ in old }
+        }
+        for entry in block.entries {
+          line = entry.line
+          let key = try section.key(spelled: entry.key)
+          if let first = firstLines.updateValue(line, forKey: ["\(section)", key]), !section.repeats(key) {
+            throw Failure("\(key.quoted) is already set on line \(first)")
+          }
+          if entry.value.isEmpty { continue }
+          try at(.key(key)) { try set(key, in: section, to: OptionValue(text: entry.value, folder: folder)) }
+        }
+      }
+    } catch let error where !(error is SourceError) {
+      throw SourceError(file: source.name, line: line, message: "\(error)")
+    }
+  }
+
+  private mutating func set(_ key: String, in section: Section, to value: OptionValue) throws {
+    switch section {
+    case .daemon:
+      for option in Option.all where option.name == key { try option.apply(&self, value) }
+    case .limits:
+      for limit in DaemonLimits.all where limit.name == key {
+        limits[keyPath: limit.path] = try value.count(in: limit.range)
+      }
+    case .output(let name):
+      try display.settings.outputs[name]?.set(key, to: value)
+    }
+  }
+}
+
+private enum Section {
+  case daemon, limits
+  case output(String)
+
+  init(title: String) throws {
+    let word = title.prefix { !$0.isWhitespace }
+    let name = title.dropFirst(word.count).trimmed.unquoted
+    switch (word.lowercased(), name.isEmpty) {
+    case ("daemon", true): self = .daemon
+    case ("limits", true): self = .limits
+    case ("output", false): self = .output(name.uppercased())
+    case ("output", true): throw Failure("this section needs an output's name, as in [output HDMI-A-1]")
+    default: throw RequestError.unknown("section", title, among: ["daemon", "limits", "output NAME"])
+    }
+  }
+
+  private var keys: [String] {
+    switch self {
+    case .daemon: Option.all.map(\.name)
+    case .limits: DaemonLimits.all.map(\.name)
+    case .output: ["mode", "scale", "rotation", "backlight"]
+    }
+  }
+
+  func repeats(_ key: String) -> Bool { Option.all.contains { $0.name == key && $0.list != nil } }
+
+  /// `log-format`, `log_format` and `LogFormat` are the same key.
+  func key(spelled typed: String) throws -> String {
+    func plain(_ text: String) -> String { text.lowercased().filter { !"-_ ".contains($0) } }
+    guard let key = keys.first(where: { plain($0) == plain(typed) }) else {
+      throw RequestError.unknown("key", typed, among: keys)
+    }
+    return key
+  }
+}
+
+extension OutputSettings {
+  fileprivate mutating func set(_ key: String, to value: OptionValue) throws {
+    switch key {
+    case "mode":
+      guard let choice = ModeChoice(value.text) else {
+        throw value.mismatch("current, preferred, off, or a size such as 1920x1080 or 1920x1080@60")
+      }
+      mode = choice
+    case "scale": scale = try value.number(in: 0.25...16)
+    case "rotation": rotation = try value.rotation()
+    default: backlight = value.text
+    }
+  }
+}

@@ -1,0 +1,43 @@
+import Display
+
+/// Everything that flags and the configuration file can say.
+struct Settings: Sendable {
+  enum Clock: String, CaseIterable, Sendable {
+    case real, manual
+  }
+
+  enum FrameLogging: String, CaseIterable, Sendable {
+    case off, summary, all
+  }
+
+  var socket: String?
+  var display: DisplayOptions = DisplayOptions()
+  var clock: Clock = .real
+  var sceneFiles: [String] = []
+  var assetFolders: [String] = []
+  var stateFolder: String?
+  var logFormat: Log.Format = .auto
+  var logFrames: FrameLogging = .summary
+  var disabled: Set<Optimization> = []
+  var limits: DaemonLimits = DaemonLimits()
+
+  /// Takes back what cannot change while the daemon runs, and names whatever of it was different.
+  mutating func keepFixedValues(of running: Settings) -> [String] {
+    var names: [String] = []
+    func keep<Value: Equatable>(_ name: String, _ path: WritableKeyPath<Settings, Value>) {
+      if self[keyPath: path] != running[keyPath: path], names.last != name { names.append(name) }
+      self[keyPath: path] = running[keyPath: path]
+    }
+    keep("socket", \.socket)
+    keep("backend", \.display.backend)
+    keep("device", \.display.device)
+    keep("render-device", \.display.renderDevice)
+    keep("size", \.display.width)
+    keep("size", \.display.height)
+    keep("refresh", \.display.refresh)
+    keep("clock", \.clock)
+    keep("state", \.stateFolder)
+    return names
+  }
+}
+enum Optimization: String, CaseIterable, Sendable { case damage, batching, occlusion, caching }

@@ -1,0 +1,86 @@
+import Glibc
+import Platform
+
+/// The listening socket.
+final class Listener {
+  let socket: FileDescriptor
+  /// Nil for a socket that belongs to systemd.
+  let path: String?
+
+  init(inherited socket: FileDescriptor) {
+    self.socket = socket
+    path = nil
+    Self.makeNonBlocking(socket)
+  }
+
+  /// Call this before any thread starts, as it changes the umask for a moment.
+  init(path: String) throws {
+    self.path = path
+    if let slash = path.lastIndex(of: "/"), slash != path.startIndex { mkdir(String(path[..<slash]), 0o755) }
+    try Self.removeStaleSocket(at: path)
+    let socket = try Self.makeSocket()
+    let mask = umask(0o117)
+    defer { umask(mask) }
+    try Self.call("listen at", path) { bind(socket.raw, $0, $1) }
+    try systemCall("listen at \(path)") { listen(socket.raw, SOMAXCONN) }
+    self.socket = socket
+  }
+
+  /// Nil when nobody is waiting.
+  func accept() throws(SystemError) -> FileDescriptor? {
+    do {
+      let client = FileDescriptor(owning: try systemCall("accept a client") { Glibc.accept(socket.raw, nil, nil) })
+      Self.makeNonBlocking(client)
+      return client
+    } catch {
+      guard error.code == EAGAIN || error.code == ECONNABORTED else { throw error }
+      return nil
+    }
+  }
+
+  func removeFile() {
+    if let path { unlink(path) }
+  }
+
+  private static func makeNonBlocking(_ socket: FileDescriptor) {
+    _ = fcntl(socket.raw, F_SETFL, O_NONBLOCK)
+    _ = fcntl(socket.raw, F_SETFD, FD_CLOEXEC)
+  }
+
+  private static func makeSocket() throws -> FileDescriptor {
+    let raw = try systemCall("create a socket") { Glibc.socket(AF_UNIX, Int32(SOCK_STREAM.rawValue), 0) }
+    let socket = FileDescriptor(owning: raw)
+    makeNonBlocking(socket)
+    return socket
+  }
+
+  /// A killed daemon leaves its socket behind. A socket that answers, or any other file, is not ours to remove.
+  private static func removeStaleSocket(at path: String) throws {
+    var status = stat()
+    guard lstat(path, &status) == 0 else { return }
+    guard status.st_mode & S_IFMT == S_IFSOCK else { throw Failure("\(path) exists and is not a socket") }
+    let probe = try makeSocket()
+    do {
+      try call("connect to", path) { connect(probe.raw, $0, $1) }
+    } catch let error as SystemError where error.code == ECONNREFUSED {
+      try systemCall("remove the stale socket \(path)") { unlink(path) }
+      return
+    }
+    throw Failure("another daemon is listening at \(path); stop it, or choose another --socket")
+  }
+
+  private static func call(_ action: String, _ path: String, _ body: (UnsafePointer<sockaddr>, socklen_t) -> Int32)
+    throws
+  {
+    var address = sockaddr_un()
+    address.sun_family = sa_family_t(AF_UNIX)
+    let room = MemoryLayout.size(ofValue: address.sun_path) - 1
+    guard path.utf8.count <= room else { throw Failure("the socket path \(path) is longer than \(room) bytes") }
+    withUnsafeMutableBytes(of: &address.sun_path) { $0.copyBytes(from: path.utf8) }
+    try systemCall("\(action) \(path)") {
+      withUnsafePointer(to: address) {
+        $0.withMemoryRebound(to: sockaddr.self, capacity: 1) { body($0, socklen_t(MemoryLayout<sockaddr_un>.size)) }
+      }
+    }
+  }
+}

@@ -1,0 +1,53 @@
+import Testing
+import Wire
+
+@testable import Server
+
+@Suite struct LogRecords {
+  private let record = LogRecord(
+    level: .warning, event: "refused", message: "a\nerror: b\u{1B}[2J\u{2028}é",
+    fields: ["method": "x\nPRIORITY=0", "p99Ms": 1.5])
+
+  @Test func textFromClientsStaysOnItsLine() {
+    #expect(record.textLine == #"warning: a\u000aerror: b\u001b[2J\u2028é"#)
+  }
+
+  @Test func journalFieldsCannotBeForged() {
+    #expect(
+      record.journalFields.dropFirst() == [
+        "PRIORITY=4", "LAMINA_EVENT=refused", #"LAMINA_METHOD=x\u000aPRIORITY=0"#, "LAMINA_P99_MS=1.5",
+      ])
+  }
+
+  @Test func jsonKeepsTheTextExactly() throws {
+    #expect(!record.jsonLine.contains { $0.isNewline })
+    #expect(try JSON(parsing: record.jsonLine)["message"]?.string == record.message)
+  }
+}
+
+@Suite struct FrameSummaries {
+  private func frame(at time: Double, render: Double = 1, missed: Bool = false) -> FrameRecord {
+    FrameRecord(output: "A", time: time, period: 0.02, renderMs: render, missed: missed)
+  }
+
+  @Test func percentilesGoByNearestRankOverRecentFrames() {
+    var times = FrameTimes(capacity: 100)
+    #expect(times.percentiles == (0, 0, 0))
+    for value in [5000] + (1...100) { times.add(Double(value)) }
+    #expect(times.percentiles == (50, 99, 100))
+    #expect(times.count == 101)
+  }
+
+  @Test func aRestDoesNotLowerTheRateAndAMissIsBlamed() {
+    var statistics = FrameStatistics()
+    #expect(statistics.summariesDue == nil)
+    let frames = [frame(at: 0), frame(at: 0.02, missed: true), frame(at: 5), frame(at: 5.04, render: 30, missed: true)]
+    for frame in frames { statistics.addToSummary(frame, now: 100 + frame.time) }
+    #expect(statistics.summariesDue == 110)
+    #expect(
+      statistics.takeSummaries().map(\.message) == [
+        "A: 4 frames at 40 fps; p50 1 ms, p99 30 ms, max 30 ms; 2 missed (1 in render, 1 in schedule)"
+      ])
+    #expect(statistics.summariesDue == nil)
+  }
+}
