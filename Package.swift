@@ -35,9 +35,9 @@ let package: Package = Package(
     library("CGLES", pkgConfig: "glesv2", debian: ["libgles-dev"]),
     library("CEGL", pkgConfig: "egl", debian: ["libegl-dev"]),
 
-    // Motion
+    module("Motion", uses: ["Geometry"]),
 
-    // Scene
+    module("Scene", uses: ["Geometry", "Motion", "Typography", "Wire"]),
 
     // Dynamics
 

@@ -1,0 +1,62 @@
+import Geometry
+import Wire
+
+extension JSON {
+  public func asPoint() throws -> Point {
+    let numbers = try asNumbers(count: 2, "a point [x, y]")
+    return Point(numbers[0], numbers[1])
+  }
+
+  public func asSize() throws -> Size {
+    let numbers = try asNumbers(count: 2, "a size [width, height]")
+    return Size(try nonNegative(numbers, 0), try nonNegative(numbers, 1))
+  }
+
+  public func asRect() throws -> Rect {
+    let numbers = try asNumbers(count: 4, "a rect [x, y, width, height]")
+    return Rect(x: numbers[0], y: numbers[1], width: try nonNegative(numbers, 2), height: try nonNegative(numbers, 3))
+  }
+
+  /// Radians, or text such as `"45deg"`.
+  public func asAngle() throws -> Double {
+    try asQuantity("an angle in radians, or as \"45deg\" or \"1turn\"", parseAngle)
+  }
+
+  /// Seconds, or text such as `"250ms"`.
+  public func asTime() throws -> Double {
+    try asQuantity("a time in seconds, or as \"250ms\"", parseTime)
+  }
+
+  public func asPath() throws -> Path {
+    guard let string else { throw mismatch("SVG path data, as \"M0 0 L10 10\"") }
+    return try translatingSyntaxErrors { try Path(svg: string) }
+  }
+
+  public func asMatrix() throws -> Matrix {
+    guard let string else { return Matrix(try asNumbers(count: 16, "16 numbers or a CSS transform list")) }
+    let matrix = try translatingSyntaxErrors { try Matrix(css: string) }
+    for number in matrix.numbers { _ = try JSON.number(number).asNumber() }
+    return matrix
+  }
+
+  public init(_ point: Point) { self.init(numbers: [point.x, point.y]) }
+  public init(_ size: Size) { self.init(numbers: [size.width, size.height]) }
+
+  private func asQuantity(_ expected: String, _ parse: (String) throws -> Double) throws -> Double {
+    if number != nil { return try asNumber() }
+    guard let string else { throw mismatch(expected) }
+    return try JSON.number(translatingSyntaxErrors { try parse(string) }).asNumber()
+  }
+
+  private func nonNegative(_ numbers: [Double], _ index: Int) throws -> Double {
+    try at(.index(index)) { try numbers[index].checked(in: 0...Self.largestMagnitude) }
+  }
+}
+
+func translatingSyntaxErrors<Result>(_ body: () throws -> Result) throws -> Result {
+  do {
+    return try body()
+  } catch let error as SyntaxError {
+    throw RequestError(.invalidValue, error.message)
+  }
+}
