@@ -39,7 +39,9 @@ let package: Package = Package(
 
     module("Scene", uses: ["Geometry", "Motion", "Typography", "Wire"]),
 
-    // Dynamics
+    .target(name: "CBox2D", path: "Sources/System/CBox2D", linkerSettings: [.linkedLibrary("box2d")]),
+    module("Dynamics", uses: ["Geometry", "Scene", "CBox2D"]),
+    tests(of: "Dynamics", uses: ["Wire"]),
 
     module("Typography", uses: ["Geometry", "Wire"]),
     tests(of: "Typography"),

@@ -1,0 +1,64 @@
+import CBox2D
+import Geometry
+
+/// Box2D's world. It and its bodies and joints speak in points, and are the only code that knows about metres.
+final class Solver {
+  /// A body that hides under more shapes than this waits, since finding their pairs takes quadratic time.
+  private static let deepestPile: Int32 = 64
+  /// Past this many pairs of near shapes, items pass through each other instead of stalling the frame.
+  private static let mostContacts: Int32 = 60_000
+
+  let handle: OpaquePointer
+  var ledger: ContactLedger = ContactLedger()
+  private var bodiesMade: Int = 0
+
+  init() {
+    handle = physics_world_create(
+      { a, b in Body.owner(a).solver.letsCollide(Body.owner(a), Body.owner(b)) },
+      { a, b, began, point in
+        let (a, b) = (Body.owner(a), Body.owner(b))
+        if began { a.solver.ledger.begin(a, b, at: Point(metres: point)) } else { a.solver.ledger.end(a, b) }
+      })
+  }
+
+  deinit { physics_world_destroy(handle) }
+
+  func nextSerial() -> Int {
+    bodiesMade += 1
+    return bodiesMade
+  }
+
+  func step(seconds: Double) {
+    ledger.forgetChanges()
+    physics_world_step(handle, Float(seconds))
+    ledger.reportEnds()
+  }
+
+  func isCrowded(at point: Point) -> Bool {
+    physics_world_count_shapes(handle, point.metres, Self.deepestPile) >= Self.deepestPile
+  }
+
+  private func letsCollide(_ a: Body, _ b: Body) -> Bool {
+    let contacts = physics_world_contact_count(handle)
+    guard a.isBoundary || b.isBoundary else {
+      return contacts < Self.mostContacts && a.groups.withItems.contains(where: b.groups.withItems.contains)
+    }
+    return contacts < 2 * Self.mostContacts && a.groups.withBoundaries.contains(where: b.groups.withBoundaries.contains)
+  }
+}
+
+extension Double {
+  /// Box2D is tuned for bodies of about a metre, and at this scale its units of mass and force are UIKit's.
+  static let pointsPerMetre: Double = 100
+
+  /// In single precision and never NaN or infinite.
+  var bounded: Float { isNaN ? 0 : Float(clamped(-1e24, 1e24)) }
+  var metres: Float { (self / .pointsPerMetre).bounded }
+  var squareMetres: Float { (self / .pointsPerMetre).metres }
+}
+
+extension Point {
+  init(metres: PhysicsVector) { self = Point(Double(metres.x), Double(metres.y)) * .pointsPerMetre }
+
+  var metres: PhysicsVector { PhysicsVector(x: x.metres, y: y.metres) }
+}

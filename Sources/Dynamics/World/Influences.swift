@@ -1,0 +1,30 @@
+import Geometry
+import Scene
+
+/// All that the behaviors ask of one item.
+struct Influences {
+  /// The acceleration of a gravity of 1, in pt/s².
+  static let unitGravity: Double = 1000
+  /// The acceleration that a force of 1 gives a mass of 1, in pt/s².
+  static let unitForce: Double = 100
+
+  var material: Material = Material()
+  var groups: Body.Groups = Body.Groups()
+  var gravity: Point = .zero
+  var push: Thrust = Thrust()
+  var snap: Snap?
+  var fields: [Field] = []
+  /// The farthest that an attachment is from the centre of the item's bounds.
+  var lever: Double = 0
+}
+
+/// Pushes, summed about the centre of an item's bounds.
+struct Thrust {
+  private(set) var force: Point = .zero
+  private(set) var torque: Double = 0
+
+  mutating func add(_ push: Push) {
+    force = force + push.direction * Influences.unitForce
+    torque += push.offset.cross(push.direction * Influences.unitForce)
+  }
+}
