@@ -21,6 +21,7 @@ func tests(of name: String, uses others: [Target.Dependency] = []) -> Target {
 
 let package: Package = Package(
   name: "Lamina",
+  products: [.library(name: "LaminaClient", targets: ["LaminaClient"])],
   targets: [
     module("Geometry"),
     tests(of: "Geometry"),
@@ -58,6 +59,6 @@ let package: Package = Package(
     module("Server", uses: ["CLinux", "CSystemd", "Display", "Geometry", "Platform", "Wire"]),
     tests(of: "Server"),
 
-    // Client
+    module("LaminaClient", uses: ["Wire", "Platform"]),
   ]
 )

@@ -6,3 +6,6 @@ public func monotonicTime() -> Double {
   clock_gettime(CLOCK_MONOTONIC, &now)
   return Double(now.tv_sec) + Double(now.tv_nsec) * 1e-9
 }
+
+/// Blocks this thread. A signal ends the sleep early.
+public func sleep(seconds: Double) { usleep(useconds_t(min(max(seconds, 0), 3600) * 1e6)) }

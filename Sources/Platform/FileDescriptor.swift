@@ -15,6 +15,10 @@ public final class FileDescriptor: Sendable {
 
   /// Writes every byte to a blocking descriptor. `name` is for the error message.
   public func writeAll(_ bytes: [UInt8], name: String) throws(SystemError) {
+    try withExtendedLifetime(self) { () throws(SystemError) in try Self.writeAll(bytes, to: raw, name: name) }
+  }
+
+  static func writeAll(_ bytes: [UInt8], to raw: Int32, name: String) throws(SystemError) {
     var written = 0
     while written < bytes.count {
       written += try systemCall("write \(name)") {

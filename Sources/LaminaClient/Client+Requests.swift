@@ -1,0 +1,134 @@
+import Wire
+
+/// What a commit waits for before it answers.
+public enum Wait: String, Sendable {
+  case presented, completed
+}
+
+public struct Transaction: Equatable, Sendable {
+  /// As in the `presented` and `completed` events.
+  public let number: Int
+  /// After `wait: .completed`, whether the animations ran to their end.
+  public let finished: Bool?
+}
+
+public enum TouchPhase: String, PropertyValue {
+  case down, move, up, cancel
+}
+
+extension Client {
+  /// Makes all the changes in one frame, or throws and makes none.
+  ///
+  /// - Parameters:
+  ///   - animation: How `set` and `apply` animate; `.disabled` for not at all.
+  ///   - name: Makes the commit's animations a property animator, which `Op.control` drives.
+  @discardableResult
+  public func commit(
+    _ ops: [Op], animation: Animation? = nil, name: String? = nil, paused: Bool? = nil, wait: Wait? = nil
+  ) async throws -> Transaction {
+    let params = JSONObject(given: [
+      "ops": .array(ops.map(\.json)), "animation": animation?.json, "name": name?.json, "paused": paused?.json,
+      "wait": wait?.rawValue.json,
+    ])
+    let result = try await call("commit", params)
+    return Transaction(number: try result.read("transaction"), finished: result["finished"]?.bool)
+  }
+
+  @discardableResult
+  public func commit(
+    _ ops: Op..., animation: Animation? = nil, name: String? = nil, paused: Bool? = nil, wait: Wait? = nil
+  ) async throws -> Transaction {
+    try await commit(ops, animation: animation, name: name, paused: paused, wait: wait)
+  }
+
+  /// A property as it was set, and as it shows now.
+  public func get<V>(_ property: PropertyPath<V>, of id: String) async throws -> (model: V, presentation: V) {
+    let result = try await call("get", ["id": id.json, "keyPath": Properties.name(of: property).json])
+    return (try result.read("model"), try result.read("presentation"))
+  }
+
+  public func dump(_ id: String = "root") async throws -> Layer {
+    Layer(description: try await call("dump", ["id": id.json]).read("layer", as: JSON.self).asObject())
+  }
+
+  /// The frontmost layer at a point of the root, and that point in the layer.
+  public func hitTest(_ point: Point) async throws -> (id: String?, point: Point) {
+    let result = try await call("hitTest", ["point": point.json])
+    return (result["id"]?.string, try result.read("point"))
+  }
+
+  public func convert(_ point: Point, from: String, to: String) async throws -> Point {
+    try await call("convert", ["point": point.json, "from": from.json, "to": to.json]).read("point")
+  }
+
+  /// The size that a text layer needs, if wrapped at `width`.
+  public func measure(_ text: Values, width: Double? = nil) async throws -> Size {
+    var params = text.fields
+    params["width"] = width?.json
+    return try await call("measure", params).read("size")
+  }
+
+  /// Uploads a PNG, JPEG or WebP file for `contents` to name, and returns its size.
+  @discardableResult
+  public func upload(image file: [UInt8], as name: String) async throws -> Size {
+    try await call("asset", ["name": name.json, "data": Base64.encode(file).json]).read("size")
+  }
+
+  /// Uploads a font file, and returns the family for `font` to name.
+  @discardableResult
+  public func upload(font file: [UInt8], as name: String) async throws -> String {
+    try await call("asset", ["name": name.json, "data": Base64.encode(file).json]).read("family")
+  }
+
+  public func release(asset name: String) async throws {
+    try await call("asset", ["name": name.json, "data": .null])
+  }
+
+  /// What an output shows now, as a PNG file.
+  public func snapshot(output: String? = nil) async throws -> [UInt8] {
+    try Base64.decode(await call("snapshot", JSONObject(given: ["output": output?.json])).read("png"))
+  }
+
+  /// Acts as a finger would, at a pixel of the snapshot.
+  public func touch(_ phase: TouchPhase, at point: Point, slot: Int = 0, output: String? = nil) async throws {
+    let params = JSONObject(given: [
+      "phase": phase.json, "point": point.json, "slot": slot.json, "output": output?.json,
+    ])
+    try await call("touch", params)
+  }
+
+  public func outputs() async throws -> [Output] { try await call("info")["outputs"]?.asList(Output.init) ?? [] }
+
+  @discardableResult
+  public func configure(
+    output name: String? = nil, power: Bool? = nil, brightness: Double? = nil, rotation: Int? = nil
+  ) async throws -> Output {
+    let params = JSONObject(given: [
+      "name": name?.json, "power": power?.json, "brightness": brightness?.json, "rotation": rotation?.json,
+    ])
+    return try Output(await call("output", params))
+  }
+}
+
+public struct Output: Equatable, Sendable {
+  public let name: String
+  public let isConnected: Bool
+  public let isPowered: Bool
+  /// Nil while nothing is connected.
+  public let size: Size?
+  public let scale: Double
+  /// In hertz.
+  public let refresh: Double?
+  /// Clockwise, in degrees.
+  public let rotation: Int
+
+  init(_ json: JSON) throws {
+    name = try json.read("name")
+    isConnected = try json.read("connected")
+    isPowered = try json.read("power")
+    size = try? json.read("size")
+    scale = try json.read("scale")
+    refresh = try? json.read("refresh")
+    rotation = try json.read("rotation")
+  }
+}

@@ -1,0 +1,73 @@
+import Wire
+
+/// Something that happened in the daemon. A field is nil where it does not apply to the kind.
+public struct Event: Equatable, Sendable {
+  /// Not an enumeration, because later versions add kinds.
+  public struct Kind: RawRepresentable, Hashable, Sendable {
+    public let rawValue: String
+
+    public init(rawValue: String) { self.rawValue = rawValue }
+    private init(_ name: String = #function) { rawValue = name }
+
+    public static var presented: Kind { Kind() }
+    public static var completed: Kind { Kind() }
+    public static var animationStarted: Kind { Kind() }
+    public static var animationStopped: Kind { Kind() }
+    public static var frame: Kind { Kind() }
+    public static var output: Kind { Kind() }
+    public static var touch: Kind { Kind() }
+    public static var gesture: Kind { Kind() }
+    public static var scroll: Kind { Kind() }
+    public static var key: Kind { Kind() }
+    public static var contact: Kind { Kind() }
+    public static var rest: Kind { Kind() }
+    /// From the library: the connection was lost, and with it any transient scene.
+    public static var disconnected: Kind { Kind() }
+    /// From the library: the connection is back. See `restarted`.
+    public static var reconnected: Kind { Kind() }
+  }
+
+  public enum GestureState: String, PropertyValue {
+    case began, changed, ended, cancelled
+  }
+
+  public let kind: Kind
+  /// Everything that was sent.
+  public let params: JSON
+
+  public var time: Double? { field() }
+  public var scene: String? { field() }
+  /// The layer.
+  public var id: String? { field() }
+  public var transaction: Int? { field() }
+  /// Of a commit, a keyboard key or an output.
+  public var name: String? { field() }
+  /// Of an animation.
+  public var key: String? { field() }
+  public var finished: Bool? { field() }
+  public var point: Point? { field() }
+  public var phase: TouchPhase? { field() }
+  public var slot: Int? { field() }
+  public var gesture: Gesture? { field() }
+  public var state: GestureState? { field() }
+  public var translation: Point? { field() }
+  public var velocity: Point? { field() }
+  public var direction: String? { field() }
+  public var scale: Double? { field() }
+  public var rotation: Double? { field() }
+  public var contentOffset: Point? { field() }
+  /// A keyboard key's evdev code.
+  public var code: Int? { field() }
+  public var down: Bool? { field() }
+  public var began: Bool? { field() }
+  public var other: String? { field() }
+  public var boundary: String? { field() }
+  /// After `reconnected`: whether this is a new run of the daemon, which has only what it kept on disk.
+  public var restarted: Bool? { field() }
+
+  private func field<V: PropertyValue>(_ name: String = #function) -> V? { params[name].flatMap(V.init(json:)) }
+}
+
+extension Event {
+  init(name: String, params: JSON) { self.init(kind: Kind(rawValue: name), params: params) }
+}

@@ -1,0 +1,91 @@
+import Wire
+
+/// An explicit animation if it names a property; otherwise the manner in which a change animates.
+public struct Animation: Equatable, Sendable {
+  public let json: JSON
+
+  public init(json: JSON) { self.json = json }
+
+  private init(_ fields: KeyValuePairs<String, JSON?>) { json = .object(JSONObject(given: fields)) }
+
+  /// Changes show at once.
+  public static let disabled: Animation = Animation(json: false)
+
+  public static func curve(_ curve: TimingFunction = .default, duration: Double) -> Animation {
+    Animation(["duration": duration.json, "timingFunction": curve.json])
+  }
+
+  /// A spring by how it feels. `bounce` runs from -1 (sluggish) through 0 (no overshoot) to 1.
+  public static func spring(duration: Double = 0.5, bounce: Double = 0) -> Animation {
+    Animation(["type": "spring", "duration": duration.json, "bounce": bounce.json])
+  }
+
+  public static func spring(mass: Double = 1, stiffness: Double, damping: Double, initialVelocity: Double? = nil)
+    -> Animation
+  {
+    Animation([
+      "type": "spring", "mass": mass.json, "stiffness": stiffness.json, "damping": damping.json,
+      "initialVelocity": initialVelocity?.json,
+    ])
+  }
+
+  /// `using` is a `curve` or a `spring`; by default the animation is linear and lasts 0.25 s.
+  public static func basic<V>(
+    _ property: PropertyPath<V>, from: V? = nil, to: V? = nil, by: V? = nil, using manner: Animation? = nil
+  ) -> Animation {
+    (manner ?? Animation(json: [:])).with("keyPath", Properties.name(of: property).json)
+      .with("from", from?.json).with("to", to?.json).with("by", by?.json)
+  }
+
+  public static func keyframes<V>(
+    _ property: PropertyPath<V>, values: [V], keyTimes: [Double]? = nil, curves: [TimingFunction]? = nil,
+    mode: CalculationMode? = nil
+  ) -> Animation {
+    Animation([
+      "type": "keyframe", "keyPath": Properties.name(of: property).json, "values": values.json,
+      "keyTimes": keyTimes?.json, "timingFunctions": curves?.json, "calculationMode": mode?.json,
+    ])
+  }
+
+  /// Moves the layer along SVG path data.
+  public static func along(_ path: String, mode: CalculationMode? = nil, rotation: RotationMode? = nil) -> Animation {
+    Animation([
+      "type": "keyframe", "keyPath": "position", "path": path.json, "calculationMode": mode?.json,
+      "rotationMode": rotation?.json,
+    ])
+  }
+
+  public static func group(_ animations: [Animation]) -> Animation {
+    Animation(["type": "group", "animations": .array(animations.map(\.json))])
+  }
+
+  /// From the layer's look before the commit to its look after.
+  public static func transition(_ style: TransitionStyle, from edge: Edge? = nil) -> Animation {
+    Animation(["type": "transition", "style": style.json, "from": edge?.json])
+  }
+
+  public func duration(_ seconds: Double) -> Animation { with("duration", seconds.json) }
+  public func delay(_ seconds: Double) -> Animation { with("delay", seconds.json) }
+  public func beginTime(_ time: Double) -> Animation { with("beginTime", time.json) }
+  public func speed(_ factor: Double) -> Animation { with("speed", factor.json) }
+  public func timeOffset(_ seconds: Double) -> Animation { with("timeOffset", seconds.json) }
+  /// May be `.infinity`.
+  public func repeatCount(_ count: Double) -> Animation {
+    with("repeatCount", count == .infinity ? "infinite" : count.json)
+  }
+  public func repeatDuration(_ seconds: Double) -> Animation { with("repeatDuration", seconds.json) }
+  public func autoreverses(_ isOn: Bool = true) -> Animation { with("autoreverses", isOn.json) }
+  public func fillMode(_ mode: FillMode) -> Animation { with("fillMode", mode.json) }
+  public func removedOnCompletion(_ isOn: Bool) -> Animation { with("removedOnCompletion", isOn.json) }
+  public func timingFunction(_ curve: TimingFunction) -> Animation { with("timingFunction", curve.json) }
+  public func additive(_ isOn: Bool = true) -> Animation { with("additive", isOn.json) }
+  public func cumulative(_ isOn: Bool = true) -> Animation { with("cumulative", isOn.json) }
+  public func updatesModel(_ isOn: Bool = true) -> Animation { with("updatesModel", isOn.json) }
+
+  /// Sets any field by its name in the protocol; nil removes it. `disabled` stays as it is.
+  public func with(_ field: String, _ value: JSON?) -> Animation {
+    guard var fields = json.object else { return self }
+    fields[field] = value
+    return Animation(json: .object(fields))
+  }
+}
