@@ -47,7 +47,14 @@ let package: Package = Package(
     module("Typography", uses: ["Geometry", "Wire"]),
     tests(of: "Typography"),
 
-    // Content
+    library("CPNG", pkgConfig: "libpng16", debian: ["libpng-dev"]),
+    library("CTurboJPEG", pkgConfig: "libturbojpeg", debian: ["libturbojpeg0-dev"]),
+    library("CWebP", pkgConfig: "libwebpdemux", debian: ["libwebp-dev"]),
+    library("CPango", pkgConfig: "pangocairo", debian: ["libpango1.0-dev"]),
+    module(
+      "Content",
+      uses: ["Geometry", "Wire", "Platform", "Typography", "CLinux", "CPNG", "CTurboJPEG", "CWebP", "CPango"]),
+    tests(of: "Content", uses: ["CTurboJPEG"]),
 
     // Render
 

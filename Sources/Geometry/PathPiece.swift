@@ -14,13 +14,15 @@ struct PathPiece: Sendable {
   var segment: Path.Segment { isLine ? .line(end) : .curve(first, second, end) }
   var reversed: PathPiece { PathPiece(start: end, first: second, second: first, end: start, isLine: isLine) }
 
+  /// The length of the control polygon.
+  var hullLength: Double { (first - start).length + (second - first).length + (end - second).length }
+
   func point(at t: Double) -> Point { isLine ? start.mixed(with: end, by: t) : blossom(t, t, t) }
 
   /// The direction of travel, of length 1. Where the curve stands still, it is that of a moment further inside.
   func tangent(at t: Double) -> Point {
     var direction = velocity(at: t)
-    let reach = (first - start).length + (second - first).length + (end - second).length
-    if direction.length <= reach * 1e-12 { direction = velocity(at: t < 0.5 ? t + 1e-6 : t - 1e-6) }
+    if direction.length <= hullLength * 1e-12 { direction = velocity(at: t < 0.5 ? t + 1e-6 : t - 1e-6) }
     return direction.length > 0 ? direction / direction.length : Point(1, 0)
   }
 

@@ -7,3 +7,6 @@
 
 // prctl is variadic, so Swift cannot call it.
 static inline void lamina_name_this_thread(const char *name) { prctl(PR_SET_NAME, name); }
+
+// Glibc declares this only under _GNU_SOURCE.
+int memfd_create(const char *name, unsigned int flags);

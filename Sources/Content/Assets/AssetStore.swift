@@ -1,0 +1,119 @@
+import Synchronization
+import Wire
+
+/// Images and fonts by name: what clients have uploaded, and else the files in the assets folders.
+public final class AssetStore: Sendable {
+  public enum Lookup: Sendable {
+    case ready(Picture)
+    case failed(RequestError)
+    /// The file must be read first, which `load` does. It belongs on a worker.
+    case unloaded(Workload, load: @Sendable () -> Result<Picture, RequestError>)
+  }
+
+  private struct WeakPicture {
+    weak var picture: Picture?
+  }
+
+  private struct State {
+    var folders: [String]
+    var pixelLimit: Int
+    var uploads: [String: Asset] = [:]
+    var uploadedBytes: Int = 0
+    var released: Set<String> = []
+    /// A file's picture lives while a layer holds it, or while it is among the recent ones.
+    var files: [AssetFile: WeakPicture] = [:]
+    var recentFiles: RecentCache<AssetFile, Picture> = RecentCache(mostEntries: 128, budget: 16 << 20)
+    var nextSweep: Int = 0
+  }
+
+  /// A file is held whole in memory.
+  private static let largestFile: Int = 256 << 20
+
+  private let state: Mutex<State>
+  private let fonts: FontLibrary
+
+  public init(folders: [String], pixelLimit: Int, fonts: FontLibrary = .shared) {
+    state = Mutex(State(folders: folders, pixelLimit: pixelLimit))
+    self.fonts = fonts
+  }
+
+  public func configure(folders: [String], pixelLimit: Int) {
+    state.withLock { ($0.folders, $0.pixelLimit) = (folders, pixelLimit) }
+  }
+
+  /// With those that are released but still in use.
+  public var uploads: [String: Asset] { state.withLock { $0.uploads } }
+  public var uploadedBytes: Int { state.withLock { $0.uploadedBytes } }
+  /// The uploads that wait for `dropReleased`.
+  public var released: Set<String> { state.withLock { $0.released } }
+
+  /// Adds an upload, or replaces the one with that name.
+  public func store(_ asset: Asset, named name: String) { set(asset, named: name) }
+
+  /// Marks an upload to be dropped once it is unused. False if there is none of that name.
+  @discardableResult public func release(_ name: String) -> Bool {
+    state.withLock { state in
+      guard state.uploads[name] != nil else { return false }
+      state.released.insert(name)
+      return true
+    }
+  }
+
+  /// Drops the released uploads that nothing shows any more.
+  public func dropReleased(unless isInUse: (_ name: String, Asset) -> Bool) {
+    let candidates = state.withLock { state in
+      state.released.compactMap { name in state.uploads[name].map { (name, $0) } }
+    }
+    for (name, asset) in candidates where !isInUse(name, asset) { set(nil, named: name) }
+  }
+
+  /// Looks at the file system, but reads no file. A file that has changed since it was loaded is loaded again.
+  public func picture(named name: String) -> Lookup {
+    let (upload, folders, pixelLimit) = state.withLock { ($0.uploads[name], $0.folders, $0.pixelLimit) }
+    switch upload {
+    case .picture(let picture): return .ready(picture)
+    case .font: return .failed(.badAsset(name, "it is a font, not an image"))
+    case nil: break
+    }
+    do {
+      let file = try AssetFile(finding: name, in: folders)
+      if let picture = loadedPicture(of: file) { return .ready(picture) }
+      if file.size > Self.largestFile {
+        return .failed(.badAsset(name, "it is larger than \(Self.largestFile >> 20) MiB"))
+      }
+      return .unloaded(file.size > 1 << 20 ? .heavy : .light) {
+        Result { () throws(RequestError) in try self.load(file, name: name, pixelLimit: pixelLimit) }
+      }
+    } catch {
+      return .failed(error)
+    }
+  }
+
+  private func set(_ asset: Asset?, named name: String) {
+    state.withLock { state in
+      state.uploadedBytes += (asset?.bytes.count ?? 0) - (state.uploads[name]?.bytes.count ?? 0)
+      state.uploads[name] = asset
+      state.released.remove(name)
+    }
+    if case .font(let font) = asset { fonts.set(font, named: name) } else { fonts.set(nil, named: name) }
+  }
+
+  private func loadedPicture(of file: AssetFile) -> Picture? {
+    state.withLock { $0.recentFiles.value(for: file) ?? $0.files[file]?.picture }
+  }
+
+  private func load(_ file: AssetFile, name: String, pixelLimit: Int) throws(RequestError) -> Picture {
+    if let picture = loadedPicture(of: file) { return picture }
+    let picture = try Picture(name: name, bytes: file.read(name: name), pixelLimit: pixelLimit)
+    return state.withLock { state in
+      if let rival = state.files[file]?.picture { return rival }
+      if state.files.count >= state.nextSweep {
+        state.files = state.files.filter { $0.value.picture != nil }
+        state.nextSweep = 2 * state.files.count + 64
+      }
+      state.files[file] = WeakPicture(picture: picture)
+      state.recentFiles.insert(picture, for: file, cost: picture.bytes.count)
+      return picture
+    }
+  }
+}

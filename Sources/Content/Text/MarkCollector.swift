@@ -1,0 +1,98 @@
+import CPango
+import Geometry
+import Typography
+
+/// Turns shaped lines into marks, and sorts them by whether they take the layer's colour.
+struct MarkCollector {
+  private typealias Mark = GlyphDrawing.Mark
+  private typealias Marks = (glyphs: [Mark], rules: [Mark])
+
+  /// Further colour glyphs are kept coarsely, which bounds the memory of a text that has thousands.
+  private static let mostDetailedImages: Int = 256
+
+  private let cache: GlyphCache
+  private var plainMarks: Marks = ([], [])
+  private var coloredMarks: Marks = ([], [])
+  private var detailedImages: Set<PangoGlyph> = []
+
+  init(cache: GlyphCache) {
+    self.cache = cache
+  }
+
+  var plain: GlyphDrawing? { GlyphDrawing(glyphs: plainMarks.glyphs, rules: plainMarks.rules, hasColors: false) }
+  var colored: GlyphDrawing? { GlyphDrawing(glyphs: coloredMarks.glyphs, rules: coloredMarks.rules, hasColors: true) }
+
+  /// `origin` is the left end of the baseline.
+  mutating func add(_ line: ShapedText.Line, of text: ShapedText, at origin: Point) {
+    var pen = origin
+    for item in elements(of: line.pango.pointee.runs, as: PangoGlyphItem.self) {
+      let (string, source) = (item.pointee.glyphs.pointee, item.pointee.item.pointee)
+      let font = source.analysis.font
+      let size = font.map(GlyphCache.emSize).map { $0 * text.points(PANGO_SCALE) } ?? 0
+      var (run, offset) = (text.run(at: source.offset), source.offset)
+      var ruleStart = pen
+      for index in 0..<Int(string.num_glyphs) {
+        if text.runs.count > 1, source.offset + string.log_clusters[index] != offset {
+          offset = source.offset + string.log_clusters[index]
+          if case let next = text.run(at: offset), next != run {
+            addRules(of: run, font: font, text: text, from: ruleStart, to: pen.x)
+            (run, ruleStart) = (next, pen)
+          }
+        }
+        let glyph = string.glyphs[index]
+        if let font, size > 0, let shape = shape(of: glyph, in: font) {
+          let shift = Point(text.points(glyph.geometry.x_offset), text.points(glyph.geometry.y_offset))
+          let mark = Mark(shape: shape, origin: pen + shift, size: size, color: run.foregroundColor ?? .white)
+          if run.foregroundColor != nil || glyph.attr.is_color != 0 {
+            coloredMarks.glyphs.append(mark)
+          } else {
+            plainMarks.glyphs.append(mark)
+          }
+        }
+        pen.x += text.points(glyph.geometry.width)
+      }
+      addRules(of: run, font: font, text: text, from: ruleStart, to: pen.x)
+    }
+  }
+
+  /// Nil for a glyph with no ink.
+  private mutating func shape(of glyph: PangoGlyphInfo, in font: UnsafeMutablePointer<PangoFont>) -> GlyphShape? {
+    let (empty, unknown): (PangoGlyph, PangoGlyph) = (0x0fff_ffff, 0x1000_0000)
+    if glyph.glyph == empty { return nil }
+    if glyph.glyph & unknown != 0 { return g_unichar_isspace(glyph.glyph & ~unknown) != 0 ? nil : .missing }
+    var detail: GlyphCache.Detail?
+    if glyph.attr.is_color != 0 {
+      if detailedImages.count < Self.mostDetailedImages { detailedImages.insert(glyph.glyph) }
+      detail = detailedImages.contains(glyph.glyph) ? .full : .coarse
+    }
+    let shape = cache.shape(of: glyph.glyph, in: font, detail: detail)
+    return shape.bounds.isEmpty ? nil : shape
+  }
+
+  private mutating func addRules(
+    of run: TextRun, font: UnsafeMutablePointer<PangoFont>?, text: ShapedText, from start: Point, to end: Double
+  ) {
+    guard run.underline == true || run.strikethrough == true, end > start.x else { return }
+    let metrics = pango_font_get_metrics(font, nil)
+    defer { pango_font_metrics_unref(metrics) }
+    func add(above position: Int32, thickness: Int32) {
+      // On whole points, like the baseline, so that the rule is crisp.
+      let box = Rect(
+        x: 0, y: -text.points(position).rounded(), width: end - start.x,
+        height: max(text.points(thickness).rounded(), 1))
+      let mark = Mark(
+        shape: GlyphShape(outline: Path(rect: box)), origin: start, size: 1, color: run.foregroundColor ?? .white)
+      if run.foregroundColor == nil { plainMarks.rules.append(mark) } else { coloredMarks.rules.append(mark) }
+    }
+    if run.underline == true {
+      add(
+        above: pango_font_metrics_get_underline_position(metrics),
+        thickness: pango_font_metrics_get_underline_thickness(metrics))
+    }
+    if run.strikethrough == true {
+      add(
+        above: pango_font_metrics_get_strikethrough_position(metrics),
+        thickness: pango_font_metrics_get_strikethrough_thickness(metrics))
+    }
+  }
+}

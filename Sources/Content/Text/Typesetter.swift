@@ -1,0 +1,117 @@
+import CPango
+import Typography
+
+/// A pango font map with what has been looked up in it. One thread at a time may use it.
+final class Typesetter: @unchecked Sendable {
+  /// What a `font` stands for.
+  struct Face {
+    var families: String
+    var weight: Double?
+    var isItalic: Bool = false
+  }
+
+  private static let genericFamilies: Set<String> = [
+    "sansserif", "sans", "serif", "monospace", "mono", "cursive", "fantasy", "systemui", "emoji", "math",
+  ]
+  /// pango never forgets a style that it has matched, so a typesetter that has seen this many is replaced.
+  private static let mostStyles: Int = 512
+
+  let context: OpaquePointer?
+  let glyphs: GlyphCache = GlyphCache()
+  private let fontMap: UnsafeMutablePointer<PangoFontMap>?
+  private let uploads: [String: UploadedFont]
+  private let generation: Int
+  private let families: Set<String>
+  private var faces: [String: Face] = [:]
+  private var styles: Set<UInt32> = []
+  private var missingFonts: [String] = []
+
+  init(uploads: [String: UploadedFont], generation: Int) {
+    self.uploads = uploads
+    self.generation = generation
+    // A configuration that is in use must not change, so each set of uploads gets its own.
+    let config = uploads.isEmpty ? FcConfigReference(nil) : FcInitLoadConfigAndFonts()
+    defer { FcConfigDestroy(config) }
+    for font in uploads.values.sorted(by: { $0.serial > $1.serial }) {
+      let known = Self.patterns(in: config, FcSetApplication).count
+      FcConfigAppFontAddFile(config, font.path)
+      for face in Self.patterns(in: config, FcSetApplication).dropFirst(known) {
+        FcPatternAddString(face, FC_FAMILY, font.alias)
+      }
+    }
+    let patterns = Self.patterns(in: config, FcSetSystem) + Self.patterns(in: config, FcSetApplication)
+    families = Self.genericFamilies.union(patterns.flatMap { strings(FC_FAMILY, of: $0) }.map(\.familyKey))
+
+    fontMap = pango_cairo_font_map_new()
+    pango_fc_font_map_set_config(OpaquePointer(fontMap), config)
+    context = pango_font_map_create_context(fontMap)
+    pango_context_set_round_glyph_positions(context, 0)
+    pango_cairo_context_set_font_options(context, glyphs.options)
+  }
+
+  deinit {
+    g_object_unref(UnsafeMutableRawPointer(context))
+    g_object_unref(fontMap)
+  }
+
+  func isReusable(in generation: Int) -> Bool {
+    generation == self.generation && styles.count + faces.count < Self.mostStyles
+  }
+
+  func takeMissingFonts() -> [String] {
+    defer { missingFonts = [] }
+    return missingFonts
+  }
+
+  /// A pango font description, which the caller frees. `size` is in pango's units.
+  func describe(font: String, weight: Double, isItalic: Bool?, size: Double) -> OpaquePointer? {
+    let face = faces[font] ?? resolve(font)
+    faces[font] = face
+    let weight = weight == TextSpec.regularWeight ? face.weight ?? weight : weight
+    let description = pango_font_description_new()
+    pango_font_description_set_family(description, face.families)
+    pango_font_description_set_weight(description, PangoWeight(UInt32(weight.clamped(100, 1000))))
+    pango_font_description_set_style(description, isItalic ?? face.isItalic ? PANGO_STYLE_ITALIC : PANGO_STYLE_NORMAL)
+    pango_font_description_set_absolute_size(description, size)
+    styles.insert(pango_font_description_hash(description))
+    return description
+  }
+
+  private func resolve(_ font: String) -> Face {
+    if let upload = uploads[font] { return Face(families: upload.alias) }
+    let names = font.withoutControls.split(separator: ",").map { name in
+      let words = name.split { " \"'".contains($0) }.joined(separator: " ")
+      return uploads[words]?.alias ?? words
+    }
+    if names.isEmpty { return Face(families: TextSpec.defaultFont) }
+    if names.contains(where: { families.contains($0.familyKey) }) {
+      return Face(families: names.joined(separator: ","))
+    }
+
+    // The name may end in a style, as "DejaVu Sans Bold" and "DejaVuSans-Oblique" do.
+    let parsed = pango_font_description_from_string(String(names[0].map { $0 == "-" ? " " : $0 }))
+    defer { pango_font_description_free(parsed) }
+    let family = pango_font_description_get_family(parsed).map { String(cString: $0) } ?? ""
+    let isKnown = families.contains(family.familyKey)
+    if !isKnown { missingFonts.append(font) }
+    return Face(
+      families: isKnown ? family : names.joined(separator: ","),
+      weight: Double(pango_font_description_get_weight(parsed).rawValue),
+      isItalic: pango_font_description_get_style(parsed) != PANGO_STYLE_NORMAL)
+  }
+
+  private static func patterns(in config: OpaquePointer?, _ set: FcSetName) -> [OpaquePointer?] {
+    guard let fonts = FcConfigGetFonts(config, set)?.pointee else { return [] }
+    return Array(UnsafeBufferPointer(start: fonts.fonts, count: Int(fonts.nfont)))
+  }
+}
+
+extension String {
+  /// fontconfig ignores case and spaces in the names of families.
+  fileprivate var familyKey: String { lowercased().filter { $0 != " " && $0 != "-" } }
+
+  /// Without the control characters that would end a C string or be drawn as boxes.
+  var withoutControls: String {
+    String(decoding: utf8.filter { $0 >= 0x20 || $0 == 0x09 || $0 == 0x0a || $0 == 0x0d }, as: UTF8.self)
+  }
+}

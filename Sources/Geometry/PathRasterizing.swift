@@ -1,0 +1,49 @@
+/// What a rasteriser needs to know of a path before it draws.
+extension Path {
+  /// A box around a stroke that reaches `radius` to each side, with the tips of its miters if it has any.
+  public func strokeBounds(radius: Double, cap: LineCap, miterLimit: Double?) -> Rect {
+    var box = Rect.null
+    for subpath in subpaths {
+      box = box.union(subpath.bounds.outset(by: cap == .square ? radius * (2.0).squareRoot() : radius))
+      guard let miterLimit else { continue }
+      let pieces = subpath.drawn.filter { $0.hullLength > 0 }
+      for (before, after) in zip(pieces, pieces.dropFirst() + pieces.prefix(subpath.isClosed ? 1 : 0)) {
+        let (incoming, outgoing) = (before.tangent(at: 1), after.tangent(at: 0))
+        let ratio = 2 / (incoming + outgoing).length
+        let outward = incoming - outgoing
+        guard ratio <= miterLimit * 1.05, outward.length > 0 else { continue }
+        box = box.union(before.end + outward * (radius * ratio / outward.length))
+      }
+    }
+    return box
+  }
+
+  /// At least the length, and quicker to find.
+  public var hullLength: Double { subpaths.reduce(0) { $0 + $1.drawn.reduce(0) { $0 + $1.hullLength } } }
+
+  /// A path that is the same inside `window` and winds the same around it, but never leaves `limit`, which must
+  /// hold the window with room to spare.
+  public func confined(to limit: Rect, keeping window: Rect) -> Path {
+    func clamped(_ point: Point) -> Point {
+      Point(point.x.clamped(limit.minX, limit.maxX), point.y.clamped(limit.minY, limit.maxY))
+    }
+    var kept: [Segment] = []
+    func add(_ piece: PathPiece, depth: Int) {
+      let hull = Rect.null.union(piece.start).union(piece.first).union(piece.second).union(piece.end)
+      if limit.contains(hull) {
+        kept.append(piece.segment)
+      } else if hull.intersects(window), depth < 40 {
+        add(piece.part(from: 0, to: 0.5), depth: depth + 1)
+        add(piece.part(from: 0.5, to: 1), depth: depth + 1)
+      } else {
+        kept.append(.line(clamped(piece.end)))
+      }
+    }
+    for subpath in subpaths {
+      kept.append(.move(clamped(subpath.start)))
+      for piece in subpath.drawn { add(piece, depth: 0) }
+      if subpath.isClosed { kept.append(.close) }
+    }
+    return Path(segments: kept)
+  }
+}
