@@ -58,7 +58,11 @@ let package: Package = Package(
 
     // Render
 
-    module("Display", uses: ["Geometry", "Platform", "CEGL", "CGLES"]),
+    library("CDRM", pkgConfig: "libdrm", debian: ["libdrm-dev"]),
+    library("CGBM", pkgConfig: "gbm", debian: ["libgbm-dev"]),
+    library("CUdev", pkgConfig: "libudev", debian: ["libudev-dev"]),
+    module("Display", uses: ["Geometry", "Platform", "CDRM", "CEGL", "CGBM", "CGLES", "CUdev"]),
+    tests(of: "Display", uses: ["CDRM", "CGLES"]),
 
     // Input
 

@@ -1,4 +1,5 @@
 import Geometry
+import Platform
 
 /// Outputs, and the GLES context that draws on them.
 ///
@@ -76,4 +77,12 @@ public struct DisplayError: Error, Equatable, CustomStringConvertible {
   public let description: String
 
   init(_ description: String) { self.description = description }
+
+  static func wrapping<Value>(_ work: () throws(SystemError) -> Value) throws(DisplayError) -> Value {
+    do {
+      return try work()
+    } catch {
+      throw DisplayError(error.description)
+    }
+  }
 }

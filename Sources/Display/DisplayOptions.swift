@@ -1,3 +1,5 @@
+import Platform
+
 /// What to open. Only `settings` can change afterwards.
 public struct DisplayOptions: Equatable, Sendable {
   public enum Backend: String, CaseIterable, Sendable { case auto, drm, headless }
@@ -17,7 +19,25 @@ public struct DisplayOptions: Equatable, Sendable {
 
   /// Call this on the render thread. The backend's first events say what was chosen and which outputs need a frame.
   public func open() throws(DisplayError) -> any DisplayBackend {
-    guard backend != .drm else { throw DisplayError("no card can scan out") }
-    return try HeadlessBackend(options: self, events: EventQueue())
+    let events = EventQueue()
+    if backend != .headless {
+      do {
+        return try openKMS(events: events)
+      } catch {
+        // A card that was asked for by name is wanted as much as the backend would be.
+        guard backend == .auto, device == nil else { throw error }
+        events.send(.log(.info, error.description))
+      }
+    }
+    return try HeadlessBackend(options: self, events: events)
+  }
+
+  private func openKMS(events: EventQueue) throws(DisplayError) -> KMSBackend {
+    let host = try DisplayError.wrapping { () throws(SystemError) in try LinuxHost(options: self) }
+    let card = try host.findCard()
+    guard card.isMaster || backend == .drm || device != nil else {
+      throw DisplayError("another program is DRM master of \(card.path)")
+    }
+    return try KMSBackend(device: card, host: host, settings: settings, events: events)
   }
 }

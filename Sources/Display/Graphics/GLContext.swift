@@ -6,6 +6,8 @@ import Platform
 final class GLContext {
   let display: EGLDisplay
   private(set) var rendererName: String = ""
+  private(set) var isSoftware: Bool = false
+  private let nativeOwner: AnyObject?
   private let displayExtensions: Set<Substring>
   private var extensions: Set<Substring> = []
   private var context: EGLContext?
@@ -14,12 +16,15 @@ final class GLContext {
   private var resetStatus: PFNGLGETGRAPHICSRESETSTATUSEXTPROC?
   private var eglReportedLoss: Bool = false
 
-  /// `visuals` are the pixel formats of the windows that will be drawn on, best first.
-  init(platform: EGLint, native: UnsafeMutableRawPointer?, visuals: [UInt32] = []) throws(DisplayError) {
+  /// `owner` keeps `native` valid. `visuals` are the pixel formats of the windows that will be drawn on, best first.
+  init(platform: EGLint, native: UnsafeMutableRawPointer?, owner: AnyObject? = nil, visuals: [UInt32] = [])
+    throws(DisplayError)
+  {
     guard let getDisplay = Self.function("eglGetPlatformDisplayEXT", as: PFNEGLGETPLATFORMDISPLAYEXTPROC.self),
       let display = getDisplay(EGLenum(platform), native, nil), eglInitialize(display, nil, nil) == EGL_TRUE
     else { throw Self.failure("start EGL (are libegl-mesa0 and libgl1-mesa-dri installed?)") }
     self.display = display
+    nativeOwner = owner
     displayExtensions = Self.words(eglQueryString(display, EGL_EXTENSIONS))
     eglBindAPI(EGLenum(EGL_OPENGL_ES_API))
     if !displayExtensions.contains("EGL_KHR_no_config_context") {
@@ -30,7 +35,8 @@ final class GLContext {
 
   deinit {
     destroyContext()
-    eglTerminate(display)
+    // A display that is not tied to a device of ours is shared by the whole process.
+    if nativeOwner != nil { eglTerminate(display) }
   }
 
   /// A context with no window system: on a GPU if there is one, else in software.
@@ -40,7 +46,7 @@ final class GLContext {
   }
 
   /// A context with no window system on the first GPU that gives one.
-  static func onGPU() -> GLContext? {
+  private static func onGPU() -> GLContext? {
     guard environmentVariable("LIBGL_ALWAYS_SOFTWARE") == nil,
       let listDevices = function("eglQueryDevicesEXT", as: PFNEGLQUERYDEVICESEXTPROC.self),
       let describe = function("eglQueryDeviceStringEXT", as: PFNEGLQUERYDEVICESTRINGEXTPROC.self)
@@ -56,8 +62,6 @@ final class GLContext {
     }
     return nil
   }
-
-  var isSoftware: Bool { ["llvmpipe", "softpipe"].contains(where: rendererName.hasPrefix) }
 
   /// Whether a GPU reset has taken the context and everything in it.
   var isLost: Bool { eglReportedLoss || (resetStatus?() ?? 0) != GL_NO_ERROR }
@@ -129,6 +133,7 @@ final class GLContext {
     try check(eglMakeCurrent(display, nil, nil, context), "use a GLES context without a window")
     eglReportedLoss = false
     rendererName = glGetString(GLenum(GL_RENDERER)).map { String(cString: $0) } ?? "an unnamed driver"
+    isSoftware = ["llvmpipe", "softpipe"].contains(where: rendererName.hasPrefix)
     extensions = Set(glGetString(GLenum(GL_EXTENSIONS)).map { String(cString: $0).split(separator: " ") } ?? [])
     resetStatus = ["EXT", "KHR"].first { has("GL_\($0)_robustness") }.flatMap {
       Self.function("glGetGraphicsResetStatus\($0)", as: PFNGLGETGRAPHICSRESETSTATUSEXTPROC.self)

@@ -1,0 +1,63 @@
+import CDRM
+import Glibc
+import Platform
+
+/// A buffer registered with a card for scanning out.
+final class Framebuffer {
+  struct Plane {
+    var handle: UInt32
+    var stride: UInt32
+    var offset: UInt32 = 0
+  }
+
+  let id: UInt32
+  private let card: LinuxCard
+
+  /// An invalid `modifier` means that the driver knows the tiling by itself, which need not be linear.
+  init(card: LinuxCard, layout: BufferLayout, planes: [Plane], modifier: UInt64 = lamina_modifier_invalid)
+    throws(SystemError)
+  {
+    let padded = (planes + Array(repeating: Plane(handle: 0, stride: 0), count: 4)).prefix(4)
+    let (width, height) = (UInt32(layout.width), UInt32(layout.height))
+    var id: UInt32 = 0
+    func add(modifiers: [UInt64]?) -> Int32 {
+      drmModeAddFB2WithModifiers(
+        card.descriptor, width, height, layout.format.fourCC, padded.map(\.handle), padded.map(\.stride),
+        padded.map(\.offset), modifiers, &id, modifiers == nil ? 0 : UInt32(DRM_MODE_FB_MODIFIERS))
+    }
+    let hasModifier = modifier != lamina_modifier_invalid && !layout.modifiers.isEmpty
+    let modifiers = padded.map { $0.handle == 0 ? 0 : modifier }
+    try card.check(add(modifiers: hasModifier ? modifiers : nil), "add a framebuffer")
+    self.id = id
+    self.card = card
+  }
+
+  deinit { drmModeRmFB(card.descriptor, id) }
+}
+
+/// A framebuffer in memory that the CPU can write, which every display driver offers.
+final class DumbBuffer {
+  let framebuffer: Framebuffer
+  let stride: Int
+  let bytes: UnsafeMutableRawBufferPointer
+
+  init(card: LinuxCard, layout: BufferLayout) throws(SystemError) {
+    var plane = Framebuffer.Plane(handle: 0, stride: 0)
+    var size: UInt64 = 0
+    var offset: UInt64 = 0
+    try card.check(
+      drmModeCreateDumbBuffer(
+        card.descriptor, UInt32(layout.width), UInt32(layout.height), UInt32(layout.format.bytesPerPixel * 8), 0,
+        &plane.handle, &plane.stride, &size), "allocate a buffer")
+    // The framebuffer and the mapping each keep the memory alive.
+    defer { drmModeDestroyDumbBuffer(card.descriptor, plane.handle) }
+    framebuffer = try Framebuffer(card: card, layout: layout, planes: [plane])
+    try card.check(drmModeMapDumbBuffer(card.descriptor, plane.handle, &offset), "map a buffer")
+    let start = mmap(nil, Int(size), PROT_READ | PROT_WRITE, MAP_SHARED, card.descriptor, off_t(offset))
+    try card.check(start == MAP_FAILED ? -errno : 0, "map a buffer")
+    stride = Int(plane.stride)
+    bytes = UnsafeMutableRawBufferPointer(start: start, count: Int(size))
+  }
+
+  deinit { munmap(bytes.baseAddress, bytes.count) }
+}

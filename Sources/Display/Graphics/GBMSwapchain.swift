@@ -1,0 +1,90 @@
+import CEGL
+import CGBM
+import CGLES
+import Geometry
+import Platform
+
+/// An EGL window whose buffers the card scans out with no copy.
+final class GBMSwapchain: Swapchain {
+  private let card: LinuxCard
+  private let context: GLContext
+  private let layout: BufferLayout
+  private let window: OpaquePointer
+  private let surface: EGLSurface
+  private let reportsAge: Bool
+  private var shown: OpaquePointer?
+  private var finished: OpaquePointer?
+
+  init(card: LinuxCard, device: GBMDevice, context: GLContext, layout: BufferLayout) throws(DisplayError) {
+    try context.checkFits(width: layout.width, height: layout.height)
+    let (width, height, format) = (UInt32(layout.width), UInt32(layout.height), layout.format.fourCC)
+    guard let config = context.windowConfig(visual: format) else {
+      throw DisplayError("\(context.rendererName) cannot draw \(layout.format)")
+    }
+    let window =
+      layout.modifiers.isEmpty
+      ? gbm_surface_create(
+        device.raw, width, height, format, GBM_BO_USE_SCANOUT.rawValue | GBM_BO_USE_RENDERING.rawValue)
+      : gbm_surface_create_with_modifiers(
+        device.raw, width, height, format, layout.modifiers, UInt32(layout.modifiers.count))
+    guard let window else { throw DisplayError("GBM refuses \(layout.format) buffers") }
+    guard let surface = eglCreateWindowSurface(context.display, config, EGLNativeWindowType(bitPattern: window), nil)
+    else {
+      gbm_surface_destroy(window)
+      throw DisplayError("EGL refuses a window of \(layout.format) buffers")
+    }
+    self.card = card
+    self.context = context
+    self.layout = layout
+    self.window = window
+    self.surface = surface
+    reportsAge = context.has("EGL_EXT_buffer_age") || context.has("EGL_KHR_partial_update")
+  }
+
+  deinit {
+    for case let buffer? in [shown, finished] { gbm_surface_release_buffer(window, buffer) }
+    context.destroy(surface)
+    gbm_surface_destroy(window)
+  }
+
+  func begin() throws(DisplayError) -> FrameTarget {
+    try context.makeCurrent(surface)
+    var age: EGLint = 0
+    // GBM allocates lazily, so this is where buffers that cannot be made are found out.
+    if reportsAge {
+      try context.check(eglQuerySurface(context.display, surface, EGL_BUFFER_AGE_EXT, &age), "get a buffer")
+    }
+    return FrameTarget(framebuffer: 0, width: layout.width, height: layout.height, isTopDown: false, age: Int(age))
+  }
+
+  func finish(damage: [PixelRect]) throws(DisplayError) -> UInt32 {
+    // The kernel waits for a GPU's fence before it flips, but knows nothing of a software renderer's threads.
+    if context.isSoftware { glFinish() }
+    try context.check(eglSwapBuffers(context.display, surface), "finish a frame")
+    guard let buffer = gbm_surface_lock_front_buffer(window) else { throw DisplayError("GBM has no finished buffer") }
+    finished = buffer
+    if let known = gbm_bo_get_user_data(buffer) {
+      return Unmanaged<Framebuffer>.fromOpaque(known).takeUnretainedValue().id
+    }
+    return try DisplayError.wrapping { () throws(SystemError) in try register(buffer) }.id
+  }
+
+  func frameWasShown() {
+    if let shown { gbm_surface_release_buffer(window, shown) }
+    (shown, finished) = (finished, nil)
+  }
+
+  /// The buffer owns its framebuffer, because Mesa frees buffers when it sees fit.
+  private func register(_ buffer: OpaquePointer) throws(SystemError) -> Framebuffer {
+    let planes = (0..<max(gbm_bo_get_plane_count(buffer), 1)).map { plane in
+      Framebuffer.Plane(
+        handle: gbm_bo_get_handle_for_plane(buffer, plane).u32, stride: gbm_bo_get_stride_for_plane(buffer, plane),
+        offset: gbm_bo_get_offset(buffer, plane))
+    }
+    let framebuffer = try Framebuffer(card: card, layout: layout, planes: planes, modifier: gbm_bo_get_modifier(buffer))
+    gbm_bo_set_user_data(buffer, Unmanaged.passRetained(framebuffer).toOpaque()) { _, framebuffer in
+      Unmanaged<Framebuffer>.fromOpaque(framebuffer!).release()
+    }
+    return framebuffer
+  }
+}

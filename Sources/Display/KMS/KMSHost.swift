@@ -1,0 +1,43 @@
+/// The machine around the KMS backend. It is a protocol so that tests can script cards, hotplug and time.
+protocol KMSHost: AnyObject {
+  var now: Double { get }
+  /// Readable on hotplug, and when the card in use has an event.
+  var descriptor: Int32? { get }
+  /// The folder that lists backlights.
+  var backlightFolder: String { get }
+
+  /// Opens the card best suited to showing frames. Another program may be its master.
+  func findCard() throws(DisplayError) -> any DRMDevice
+  /// Starts using `card`, or no card, and makes a GL context current. Release the last graphics first.
+  func use(_ card: (any DRMDevice)?) throws(DisplayError) -> any Graphics
+  /// Whether a card or a monitor has come, gone or changed since the last call.
+  func takeHotplug() -> Bool
+  func hideConsole() throws(DisplayError)
+  func restoreConsole()
+}
+
+/// A card of which this process is master.
+final class Card {
+  let device: any DRMDevice
+  let graphics: any Graphics
+  let modeSetter: any ModeSetter
+  private var lastToken: UInt = 0
+
+  init(device: any DRMDevice, graphics: any Graphics) {
+    self.device = device
+    self.graphics = graphics
+    modeSetter = device.isAtomic ? AtomicModeSetter(device: device) : LegacyModeSetter(device: device)
+  }
+
+  func nextToken() -> UInt {
+    lastToken &+= 1
+    return lastToken
+  }
+}
+
+/// Trouble that one output cannot mend by itself.
+enum CardFault: Error {
+  case cardLost(String)
+  case contextLost
+  case hopeless(String)
+}

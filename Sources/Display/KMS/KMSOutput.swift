@@ -1,0 +1,124 @@
+import Platform
+
+/// A connector by its name: what it was told, what is plugged into it, and its scanout while it has one.
+/// It outlives monitors and cards, so that power, rotation and size survive a replug.
+final class KMSOutput {
+  private let host: any KMSHost
+  private let events: EventQueue
+  private var report: DisplayOutput
+  private(set) var settings: OutputSettings
+  private(set) var connector: DRMConnector?
+  private(set) var scanout: Scanout?
+  /// The modes to try, best first.
+  private var modes: [DRMMode] = []
+  private var clientRotation: OutputRotation?
+
+  init(name: String, settings: OutputSettings, host: any KMSHost, events: EventQueue) {
+    report = DisplayOutput(name: name)
+    self.settings = settings
+    self.host = host
+    self.events = events
+  }
+
+  var name: String { report.name }
+  var wantsPipe: Bool { connector?.hasMonitor == true && settings.mode != .off }
+  var isReady: Bool { report.isPowered && scanout?.isIdle == true }
+  var hasRefusedEveryMode: Bool { scanout != nil && scanout?.mode == nil }
+
+  /// Brings the report up to date and returns it.
+  func makeReport() -> DisplayOutput {
+    if let mode = scanout?.mode ?? modes.first {
+      (report.width, report.height, report.refresh) = (mode.width, mode.height, mode.refresh)
+    } else if case .size(let width, let height, let refresh) = settings.mode {
+      (report.width, report.height, report.refresh) = (width, height, refresh ?? report.refresh)
+    }
+    report.isConnected = scanout?.mode != nil
+    report.scale = settings.scale
+    report.rotation = clientRotation ?? settings.rotation ?? connector?.mounting ?? .upright
+    return report
+  }
+
+  /// Takes in what a probe found. `shownMode` is the mode on the connector now.
+  func update(connector found: DRMConnector?, shownMode: DRMMode?) {
+    let isSameMonitor = found?.id == connector?.id && found?.modes == connector?.modes
+    connector = found
+    report.brightness = backlight?.brightness
+    if scanout == nil {
+      chooseModes(shownMode: shownMode)
+    } else if !wantsPipe || !isSameMonitor || hasRefusedEveryMode {
+      if !wantsPipe { events.send(.log(.info, "\(name) was unplugged")) }
+      stop()
+      chooseModes(shownMode: nil)
+    } else if found?.hasBadLink == true, report.isPowered {
+      events.send(.log(.warning, "\(name) has a bad link; setting the output up again"))
+      scanout?.darken()
+    }
+  }
+
+  func start(on pipe: Pipe, of card: Card, index: Int) {
+    scanout = Scanout(pipe: pipe, modes: modes, card: card, output: index, host: host, events: events)
+    if !report.isPowered { scanout?.darken() }
+  }
+
+  /// Lets go of the card without touching it.
+  func abandonCard() {
+    scanout?.releaseBuffers()
+    scanout = nil
+  }
+
+  func configure(_ new: OutputSettings) {
+    let old = settings
+    settings = new
+    if new.rotation != old.rotation { clientRotation = nil }
+    if new.mode != old.mode { stop() }
+    if new.rotation != old.rotation || new.scale != old.scale { scanout?.discardPicture() }
+  }
+
+  func apply(_ change: OutputChange) throws(DisplayError) {
+    if let brightness = change.brightness {
+      guard let backlight else {
+        throw DisplayError(
+          "\(name) has no backlight; if it should, name one from \(host.backlightFolder) in [output \(name)]")
+      }
+      try DisplayError.wrapping { () throws(SystemError) in try backlight.set(brightness: brightness) }
+      report.brightness = brightness
+    }
+    if let rotation = change.rotation {
+      if rotation != report.rotation { scanout?.discardPicture() }
+      clientRotation = rotation
+    }
+    if let isPowered = change.isPowered, isPowered != report.isPowered {
+      report.isPowered = isPowered
+      if !isPowered { scanout?.darken() }
+    }
+  }
+
+  /// Looked for each time, since its driver may load after the display's.
+  private var backlight: Backlight? {
+    connector.flatMap { Backlight(in: host.backlightFolder, named: settings.backlight, for: $0) }
+  }
+
+  private func stop() {
+    scanout?.darken()
+    scanout = nil
+  }
+
+  private func chooseModes(shownMode: DRMMode?) {
+    guard wantsPipe, let offered = connector?.modes else { return }
+    var first: DRMMode?
+    switch settings.mode {
+    case .size(let width, let height, let refresh):
+      first = offered.matching(width: width, height: height, refresh: refresh)
+      if first == nil {
+        let wanted = refresh.map { describeMode(width: width, height: height, refresh: $0) } ?? "\(width)x\(height)"
+        events.send(.log(.warning, "\(name) has no mode \(wanted); it offers \(offered.summary)"))
+      }
+    case .current:
+      // Firmware may use timings of its own, but a size that the monitor does not list is left from another monitor.
+      first = offered.contains { $0.width == shownMode?.width && $0.height == shownMode?.height } ? shownMode : nil
+    case .preferred, .off:
+      break
+    }
+    modes = offered.ordered(first: first)
+  }
+}

@@ -1,0 +1,12 @@
+#include <drm_fourcc.h>
+#include <linux/kd.h>
+#include <sys/ioctl.h>
+#include <xf86drm.h>
+#include <xf86drmMode.h>
+
+// Swift imports no macro that calls another.
+static const uint32_t lamina_format_xrgb8888 = DRM_FORMAT_XRGB8888;
+static const uint32_t lamina_format_argb8888 = DRM_FORMAT_ARGB8888;
+static const uint32_t lamina_format_xbgr8888 = DRM_FORMAT_XBGR8888;
+static const uint32_t lamina_format_rgb565 = DRM_FORMAT_RGB565;
+static const uint64_t lamina_modifier_invalid = DRM_FORMAT_MOD_INVALID;
