@@ -64,7 +64,9 @@ let package: Package = Package(
     module("Display", uses: ["Geometry", "Platform", "CDRM", "CEGL", "CGBM", "CGLES", "CUdev"]),
     tests(of: "Display", uses: ["CDRM", "CGLES"]),
 
-    // Input
+    library("CInput", pkgConfig: "libinput", debian: ["libinput-dev", "libudev-dev", "libevdev-dev"]),
+    module("Input", uses: ["Geometry", "Motion", "Scene", "Dynamics", "Platform", "Wire", "CInput"]),
+    tests(of: "Input"),
 
     library("CSystemd", pkgConfig: "libsystemd", debian: ["libsystemd-dev"]),
     module("Server", uses: ["CLinux", "CSystemd", "Display", "Geometry", "Platform", "Wire"]),

@@ -8,6 +8,9 @@ struct Motion: Equatable {
   var velocity: Point = .zero
   var spin: Double = 0
   var isAwake: Bool = true
+
+  /// False for NaN too.
+  var isSound: Bool { center.length + velocity.length + abs(angle) + abs(spin) < 1e9 }
 }
 
 /// A rigid body. Destruction is explicit because its order changes Box2D's results.

@@ -14,8 +14,6 @@ struct Influences {
   var push: Thrust = Thrust()
   var snap: Snap?
   var fields: [Field] = []
-  /// The farthest that an attachment is from the centre of the item's bounds.
-  var lever: Double = 0
 }
 
 /// Pushes, summed about the centre of an item's bounds.

@@ -35,13 +35,14 @@ public final class Item {
 
   public var id: String { body.name }
   /// As of the last step.
-  public private(set) var pose: Pose
+  public var pose: Pose { placement.pose }
   /// As of the step before.
   public private(set) var previousPose: Pose
   public var velocity: Point { motion.velocity }
   public var angularVelocity: Double { motion.spin }
 
   let body: Body
+  private(set) var placement: Placement
   private(set) var influences: Influences = Influences()
   private(set) var figure: Figure
   private(set) var mass: Double = 1
@@ -56,12 +57,11 @@ public final class Item {
   var grip: Grip?
   /// Where it was when it last made a move that could be seen.
   private var landmark: Motion = Motion(center: .zero, angle: 0)
-  private var size: Size
 
   init(id: String, at placement: Placement, in solver: Solver) {
     body = Body(in: solver, name: id, isBoundary: false)
-    (pose, previousPose, size) = (placement.pose, placement.pose, placement.size)
-    figure = Figure(.rectangle, size: size)
+    (self.placement, previousPose) = (placement, placement.pose)
+    figure = Figure(.rectangle, size: placement.size)
     pivot = Self.pivot(of: placement, figure)
     teleport(to: pose)
   }
@@ -81,9 +81,10 @@ public final class Item {
   var isLost: Bool { max(abs(motion.center.x), abs(motion.center.y)) > Behavior.reach }
 
   /// Brings the body in line with its behaviors and its layer's size, and leaves alone what has not changed.
-  func adopt(_ next: Influences, _ placement: Placement) {
-    let isReshaped = next.material.shape != influences.material.shape || placement.size != size
-    if isReshaped { (figure, size) = (Figure(next.material.shape, size: placement.size), placement.size) }
+  func adopt(_ next: Influences, _ layer: Placement) {
+    let isReshaped = next.material.shape != influences.material.shape || layer.size != placement.size
+    (placement.size, placement.anchorPoint) = (layer.size, layer.anchorPoint)
+    if isReshaped { figure = Figure(next.material.shape, size: layer.size) }
     let nextPivot = Self.pivot(of: placement, figure)
     let startsSnapping = next.snap != nil && influences.snap == nil
     if nextPivot != pivot || (startsSnapping && abs(pose.rotation) > .pi) {
@@ -97,16 +98,23 @@ public final class Item {
     influences = next
     body.groups = next.groups
     mass = (figure.area / 1e4 * next.material.density).clamped(Self.masses.lowerBound, Self.masses.upperBound)
-    // A joint far from a body that turns too easily gives the solver a matrix that it cannot invert.
-    let lever = next.lever + figure.centroid.length
-    inertia = mass * max(figure.gyration, lever * lever / 1000)
+    inertia = mass * figure.gyration
     body.setMatter(next.material, mass: mass, inertia: inertia)
     motion = body.motion
   }
 
+  /// Makes the item hard enough to turn for a joint `lever` away from its centre of mass. The solver could not invert
+  /// the joint's matrix otherwise, and the joint hides the difference.
+  func brace(forLever lever: Double) {
+    let least = mass * lever * lever / 1000
+    guard inertia < least else { return }
+    inertia = least
+    body.setMatter(influences.material, mass: mass, inertia: inertia)
+  }
+
   /// Keeps the velocity.
   func teleport(to target: Pose) {
-    (pose, previousPose) = (target, target)
+    (placement.pose, previousPose) = (target, target)
     let angle = target.rotation.wrapped
     turns = target.rotation - angle
     body.place(center: (target.position - pivot.rotated(by: angle)).limited(to: 2 * Behavior.reach), angle: angle)
@@ -148,7 +156,8 @@ public final class Item {
     let before = motion
     motion = body.motion
     guard motion.center != before.center || motion.angle != before.angle else { return false }
-    pose = Pose(position: pivot == .zero ? motion.center : motion.center + pivot.rotated(by: angle), rotation: angle)
+    placement.pose = Pose(
+      position: pivot == .zero ? motion.center : motion.center + pivot.rotated(by: angle), rotation: angle)
     if isLost { park(if: false) }
     // Box2D would put it to sleep at the slow end of a gentle swing.
     if body.contactCount == 0, (motion.velocity - before.velocity).length > 0.5 * World.tick { body.setAwake(true) }

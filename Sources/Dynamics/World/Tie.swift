@@ -12,8 +12,8 @@ final class Tie {
   }
 
   /// From the centre of each item's bounds, in its frame.
-  let itemEnd: Point
-  let otherEnd: Point
+  private let itemEnd: Point
+  private let otherEnd: Point
   private var length: Double
   private let neutralAngle: Double
   /// The angle of `other` that the attachment's axis was given for.
@@ -42,8 +42,17 @@ final class Tie {
       && next.toOffset == attachment.toOffset && (other == nil || next.anchor == attachment.anchor)
   }
 
+  /// Call it before every step, since the lever of a channel changes as the item slides along it.
+  func brace() {
+    item.brace(forLever: (itemEnd - item.figure.centroid).length)
+    guard let other else { return }
+    let end = attachment.kind == .sliding ? item.worldPoint(itemEnd) : other.worldPoint(otherEnd)
+    other.brace(forLever: (end - other.motion.center).length)
+  }
+
   /// Makes the joint, or makes it again if the attachment or its items have changed.
   func fasten(ground: Body) {
+    brace()
     let anchorA = other.map { otherEnd - $0.figure.centroid } ?? attachment.anchor ?? .zero
     let anchorB = itemEnd - item.figure.centroid
     let plan = Joint.Plan(

@@ -10,20 +10,10 @@ extension World {
     let leaving = items.filter { itemsByID[$0.id] !== $0 }
     items = placements.map(\.item)
     buildWalls(for: ordered)
-    var influences = influences(of: ordered)
-    // The ends of a new attachment are found from the items as they are now, and its levers change their inertia.
-    for (item, placement) in placements {
-      influences[item.id]?.lever = item.influences.lever
-      item.adopt(influences[item.id] ?? Influences(), placement)
-    }
+    let influences = influences(of: ordered)
+    for (item, placement) in placements { item.adopt(influences[item.id] ?? Influences(), placement) }
     matchTies(to: ordered)
     for item in leaving { item.body.destroy() }
-    let levers = levers()
-    for (item, placement) in placements where levers[item.id, default: 0] != item.influences.lever {
-      var next = item.influences
-      next.lever = levers[item.id, default: 0]
-      item.adopt(next, placement)
-    }
     for tie in ties { tie.fasten(ground: ground) }
     wake()
     for (key, behavior) in ordered where freshKeys.contains(key) { kick(by: behavior) }
@@ -101,15 +91,6 @@ extension World {
       }
     }
     for tie in previous where unused[tie.key] != nil { tie.unfasten() }
-  }
-
-  private func levers() -> [String: Double] {
-    var levers: [String: Double] = [:]
-    for tie in ties {
-      levers[tie.item.id] = max(levers[tie.item.id, default: 0], tie.itemEnd.length)
-      if let other = tie.other { levers[other.id] = max(levers[other.id, default: 0], tie.otherEnd.length) }
-    }
-    return levers
   }
 
   /// The effects that a behavior has once, each time it is set.

@@ -19,7 +19,7 @@ public final class World {
   public var contacts: [Contact] { solver.ledger.changes }
 
   let solver: Solver
-  let ground: Body
+  private(set) var ground: Body
   var behaviors: [String: Behavior] = [:]
   /// Behaviors that were set since the last update, whose one-off effects are due.
   var freshKeys: Set<String> = []
@@ -34,11 +34,7 @@ public final class World {
     ground = Body(in: solver, name: "", isBoundary: true)
   }
 
-  deinit {
-    behaviors = [:]
-    update { _ in nil }
-    ground.destroy()
-  }
+  deinit { demolish() }
 
   public subscript(id: String) -> Item? { itemsByID[id] }
 
@@ -72,6 +68,7 @@ public final class World {
   public func step() {
     let time = Double(steps) * Self.tick
     steps += 1
+    for tie in ties { tie.brace() }
     var isStirred = false
     for item in items {
       if item.isParked { item.park(if: true) }
@@ -83,6 +80,7 @@ public final class World {
       if item.motion.isAwake { item.prepareStep(at: time) }
     }
     solver.step(seconds: Self.tick)
+    guard ties.isEmpty || items.allSatisfy(\.body.motion.isSound) else { return startOver() }
 
     var (isAwake, hasUnwound) = (false, false)
     for item in items {
@@ -92,8 +90,7 @@ public final class World {
     }
     if hasUnwound { for tie in ties { tie.fasten(ground: ground) } }
     stillSteps = isStirred ? 0 : stillSteps + 1
-    isAtRest = !(isAwake || solver.ledger.hasEndsToReport) || stillSteps >= Self.patience
-    if isAtRest { for item in items { item.setAwake(false) } }
+    if !(isAwake || solver.ledger.hasEndsToReport) || stillSteps >= Self.patience { rest() }
   }
 
   /// Any change may take away what an item was lying on, so all are woken.
@@ -101,5 +98,28 @@ public final class World {
     stillSteps = 0
     isAtRest = false
     for item in items where !item.isLost { item.setAwake(true) }
+  }
+
+  private func rest() {
+    isAtRest = true
+    for item in items { item.setAwake(false) }
+  }
+
+  /// Attachments that contradict each other by miles can overflow the solver, which spoils every body that they touch.
+  /// The world is then built again as it was before the step, and stays still until something changes.
+  private func startOver() {
+    let placements = itemsByID.mapValues(\.placement)
+    let kept = behaviors
+    demolish()
+    ground = Body(in: solver, name: "", isBoundary: true)
+    behaviors = kept
+    update { placements[$0] }
+    rest()
+  }
+
+  private func demolish() {
+    behaviors = [:]
+    update { _ in nil }
+    ground.destroy()
   }
 }

@@ -1,0 +1,34 @@
+import Geometry
+
+public enum TouchPhase: String, CaseIterable, Sendable {
+  case down, move, up, cancel
+}
+
+/// What an input device reported.
+public struct DeviceEvent: Equatable, Sendable {
+  /// A place is a fraction of the panel's own width and height, after calibration and before rotation.
+  public enum Kind: Equatable, Sendable {
+    /// `up` and `cancel` have no place.
+    case touch(TouchPhase, slot: Int, place: Point?)
+    /// In pixels, as the user sees the picture.
+    case pointerMoved(by: Point)
+    case pointerPlaced(at: Point)
+    /// The primary button.
+    case button(isDown: Bool)
+    /// In points.
+    case wheel(Point)
+    case key(code: Int, name: String, isDown: Bool)
+  }
+
+  public let kind: Kind
+  /// On the monotonic clock.
+  public let time: Double
+  /// The output that udev's `WL_OUTPUT` ties the device to.
+  public let output: String?
+
+  public init(_ kind: Kind, time: Double, output: String? = nil) {
+    self.kind = kind
+    self.time = time
+    self.output = output
+  }
+}

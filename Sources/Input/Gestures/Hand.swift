@@ -1,0 +1,76 @@
+import Geometry
+import Glibc
+
+/// Tells one finger from all others.
+public struct FingerID: Hashable, Sendable {
+  public enum Source: Sendable { case screen, pointer, client }
+
+  public let source: Source
+  public let slot: Int
+
+  public init(_ source: Source, slot: Int = 0) {
+    self.source = source
+    self.slot = slot
+  }
+}
+
+/// The fingers on one layer, in points of the output. Its measures do not jump when a finger comes or goes.
+struct Hand {
+  /// How far a finger may wander and still be at rest.
+  static let slop: Double = 10
+
+  private(set) var fingers: [(id: FingerID, point: Point)] = []
+  /// The middle of the fingers; after the last has lifted, where that was.
+  private(set) var center: Point = .zero
+  /// How far the hand has moved since the first finger came down.
+  private(set) var translation: Point = .zero
+  /// The translation at which it passed the slop.
+  private(set) var slack: Point?
+  private(set) var startTime: Double = 0
+  private(set) var hadSeveralFingers: Bool = false
+  /// Of the line between the first two fingers, since they became the first two.
+  private(set) var rotation: Double = 0
+  private var firstSpan: Double = 1
+  private var tracker: VelocityTracker = VelocityTracker()
+
+  var isDown: Bool { !fingers.isEmpty }
+  var hasMoved: Bool { slack != nil }
+  var scale: Double { max(span.length, 1) / firstSpan }
+  var spanChange: Double { max(span.length, 1) - firstSpan }
+
+  private var span: Point { fingers.count > 1 ? fingers[1].point - fingers[0].point : .zero }
+  private var middle: Point { fingers.reduce(.zero) { $0 + $1.point } / Double(fingers.count) }
+
+  func velocity(at time: Double) -> Point { tracker.velocity(at: time) }
+  func index(of id: FingerID) -> Int? { fingers.firstIndex { $0.id == id } }
+
+  mutating func add(_ id: FingerID, at point: Point, time: Double) {
+    if !isDown {
+      (translation, slack, startTime) = (.zero, nil, time)
+      tracker.restart(at: .zero, time: time)
+    }
+    hadSeveralFingers = isDown
+    fingers.append((id, point))
+    regroup(afterChangeAt: fingers.count - 1)
+  }
+
+  mutating func move(_ index: Int, to point: Point, time: Double) {
+    let before = span
+    fingers[index].point = point
+    translation = translation + (middle - center)
+    center = middle
+    if before != .zero, span != .zero { rotation += atan2(before.cross(span), before.dot(span)) }
+    if slack == nil, translation.length >= Self.slop { slack = translation * (Self.slop / translation.length) }
+    tracker.add(translation, at: time)
+  }
+
+  mutating func remove(_ index: Int) {
+    fingers.remove(at: index)
+    regroup(afterChangeAt: index)
+  }
+
+  private mutating func regroup(afterChangeAt index: Int) {
+    if isDown { center = middle }
+    if index < 2 { (firstSpan, rotation) = (max(span.length, 1), 0) }
+  }
+}

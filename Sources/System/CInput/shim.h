@@ -1,0 +1,3 @@
+#include <libevdev-1.0/libevdev/libevdev.h>
+#include <libinput.h>
+#include <libudev.h>
