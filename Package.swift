@@ -73,5 +73,17 @@ let package: Package = Package(
     tests(of: "Server"),
 
     module("LaminaClient", uses: ["Wire", "Platform"]),
+    tests(of: "LaminaClient"),
+
+    .systemLibrary(name: "CChildProcess", path: "Sources/System/CChildProcess"),
+    library("CMicroHTTPD", pkgConfig: "libmicrohttpd", debian: ["libmicrohttpd-dev"]),
+    library("CWebPMux", pkgConfig: "libwebpmux", debian: ["libwebp-dev"]),
+    .target(
+      name: "Control",
+      dependencies: ["LaminaClient", "Wire", "Platform", "CChildProcess", "CMicroHTTPD", "CPNG", "CWebPMux"],
+      resources: ["index.html", "viewer.css", "viewer.js"].map { .embedInCode("Viewer/Page/\($0)") },
+      swiftSettings: strict),
+    tests(of: "Control"),
+    program("laminactl", uses: ["Control"]),
   ]
 )

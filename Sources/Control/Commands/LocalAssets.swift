@@ -1,0 +1,64 @@
+import Glibc
+import LaminaClient
+import Platform
+import Wire
+
+/// Enough of a file's status to tell that it has been saved again.
+struct FileStamp: Equatable {
+  private let identity: [Int]
+
+  /// Nil if there is no regular file.
+  init?(_ path: String) {
+    var status = stat()
+    guard stat(path, &status) == 0, status.st_mode & S_IFMT == S_IFREG else { return nil }
+    identity = [Int(truncatingIfNeeded: status.st_ino), status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec]
+  }
+}
+
+/// Uploads the images and fonts that a description needs from this side's disk, which the daemon cannot read.
+struct LocalAssets {
+  /// Every file that was looked for, found or not.
+  private(set) var paths: Set<String> = []
+  private var uploaded: [String: FileStamp] = [:]
+
+  /// An image that is not in `folder` is left to the daemon's own assets. A file goes once, until it changes.
+  mutating func upload(for description: JSON, from folder: String, over connection: Connection) throws {
+    for name in Self.images(in: description).union(Self.namesFont(description) ? Self.fonts(in: folder) : []).sorted() {
+      let path = name.hasPrefix("/") ? name : folder + name
+      paths.insert(path)
+      guard let stamp = FileStamp(path), stamp != uploaded[path] else { continue }
+      try Self.upload(path, as: name, over: connection)
+      uploaded[path] = stamp
+    }
+  }
+
+  @discardableResult
+  static func upload(_ path: String, as name: String, over connection: Connection) throws -> JSON {
+    do {
+      return try connection.call("asset", ["name": name.json, "data": Base64.encode(File.read(path)).json])
+    } catch let error as RequestError {
+      var failure = Failure(SourceError(file: path, message: error.message))
+      failure.reason = error.reason
+      throw failure
+    }
+  }
+
+  /// Each `contents`, wherever it is, and the values of each animation of `contents`.
+  static func images(in json: JSON) -> Set<String> {
+    var names = [json["contents"]]
+    if json["keyPath"] == "contents" { names += [json["from"], json["to"]] + (json["values"]?.array ?? []) }
+    return json.parts.reduce(into: Set(names.compactMap { $0?.string })) { $0.formUnion(images(in: $1)) }
+  }
+
+  private static func namesFont(_ json: JSON) -> Bool { json["font"] != nil || json.parts.contains(where: namesFont) }
+
+  /// A layer names a family, not a file, so all the fonts nearby are sent.
+  private static func fonts(in folder: String) -> [String] {
+    ["", "fonts/"].flatMap { inner in ((try? File.names(in: folder + inner + ".")) ?? []).map { inner + $0 } }
+      .filter { ["ttf", "otf", "ttc"].contains($0.fileExtension) && !$0.dropFirst($0.folder.count).hasPrefix(".") }
+  }
+}
+
+extension JSON {
+  fileprivate var parts: [JSON] { array ?? object?.members.map(\.value) ?? [] }
+}

@@ -1,0 +1,58 @@
+import LaminaClient
+import Wire
+
+/// A scene file, and the way to put it on a daemon's screen.
+struct SceneFile {
+  let path: String
+  let file: JSONFile
+
+  init(path: String) throws {
+    self.path = path
+    file = try Console.readJSON(path)
+    guard file.json.object != nil else { throw file.locate(file.json.mismatch("a layer: an object in braces")) }
+  }
+
+  /// Uploads what the file needs and applies it. `params` are the commit's. The daemon's refusal gets the line and
+  /// column that it is about.
+  @discardableResult
+  func apply(over connection: Connection, scene: String?, params: JSONObject = [:], assets: inout LocalAssets) throws
+    -> JSON
+  {
+    var root = file.json.object ?? [:]
+    let named = try located { try at(.key("scene")) { try root["scene"]?.asString() } }
+    root["scene"] = nil
+    root["$schema"] = nil
+    try assets.upload(for: file.json, from: path.folder, over: connection)
+    var params = params
+    params["scene"] = (scene ?? named)?.json
+    params["ops"] = [["op": "apply", "layer": .object(root)]]
+    return try located(under: [.key("ops"), .index(0), .key("layer")]) { try connection.call("commit", params) }
+  }
+
+  private func located<Result>(under prefix: [PathStep] = [], _ body: () throws -> Result) throws -> Result {
+    try file.locating(under: prefix, body)
+  }
+}
+
+extension JSONFile {
+  /// Runs a request that holds this file's value at `prefix`, and places its refusal in the file. A refusal with a
+  /// path that leads elsewhere is not the file's fault.
+  func locating<Result>(under prefix: [PathStep], _ request: () throws -> Result) throws -> Result {
+    do {
+      return try request()
+    } catch var error as RequestError where error.path.starts(with: prefix) || prefix.starts(with: error.path) {
+      error.path = Array(error.path.dropFirst(prefix.count))
+      var failure = Failure(locate(error))
+      failure.reason = error.reason
+      throw failure
+    }
+  }
+}
+
+extension String {
+  /// Of a path: all up to and with the last slash.
+  var folder: String { lastIndex(of: "/").map { String(self[...$0]) } ?? "" }
+
+  /// Of a path, in lower case and without the dot.
+  var fileExtension: String { lastIndex(of: ".").map { self[$0...].dropFirst().lowercased() } ?? "" }
+}

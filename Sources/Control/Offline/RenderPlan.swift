@@ -1,0 +1,71 @@
+import Wire
+
+extension Option {
+  static let renderFile: Option = .outputFile("NAME.png, NAME.webp, or numbered frames such as frame-%04d.png")
+  static let size: Option = Option("size", "WxH", "in pixels (default: the scene's designSize, else 1280x720)")
+  static let time: Option = Option("time", "SECONDS", letter: "t", "the moment to draw, or to start at (default: 0)")
+  static let length: Option = Option("duration", "SECONDS", letter: "d", "how much to film")
+  static let fps: Option = Option("fps", "N", "frames a second (default: 30)")
+  static let quality: Option = Option("quality", "N", "of a WebP, from 0 to 100, which is lossless (default: 85)")
+}
+
+/// What `render` has been asked for.
+struct RenderPlan {
+  enum Format: Equatable {
+    case png
+    case webp(quality: Double)
+    case numbered(prefix: String, digits: Int, suffix: String)
+  }
+
+  let path: String
+  let format: Format
+  let start: Double
+  let fps: Double
+  let frameCount: Int
+  let size: (width: Int, height: Int)
+
+  init(_ invocation: Invocation, designSize: JSON?) throws {
+    guard let path = invocation[.renderFile] else { throw Failure.usage("say where to save it: -o NAME.png") }
+    self.path = path
+    format = try Self.format(of: path, quality: invocation.number(.quality, in: 0...100) ?? 85)
+    start = try invocation.number(.time, in: 0...1e9) ?? 0
+    fps = try invocation.number(.fps, in: 0.01...1000) ?? 30
+    let duration = try invocation.number(.length, in: 0...86400)
+    frameCount = max(1, Int(((duration ?? 0) * fps).rounded()))
+    size = try invocation[.size].map(Self.size) ?? Self.size(fitting: designSize)
+    if format == .png, duration != nil {
+      throw Failure.usage("a PNG holds one frame; with --duration, save to NAME.webp or frame-%04d.png")
+    }
+  }
+
+  func path(ofFrame index: Int) -> String {
+    guard case .numbered(let prefix, let digits, let suffix) = format else { return path }
+    return prefix + String(repeating: "0", count: max(digits - String(index).count, 0)) + String(index) + suffix
+  }
+
+  private static func format(of path: String, quality: Double) throws -> Format {
+    if path.fileExtension == "webp" { return .webp(quality: quality) }
+    guard path.fileExtension == "png" || path == "-" else {
+      throw Failure.usage("cannot tell what to save as \(path.quoted); end it in .png or .webp")
+    }
+    guard let percent = path.lastIndex(of: "%") else { return .png }
+    let digits = path[percent...].dropFirst().prefix(while: \.isNumber)
+    let rest = path[digits.endIndex...]
+    guard rest.hasPrefix("d"), digits.count <= 2 else { return .png }
+    return .numbered(prefix: String(path[..<percent]), digits: Int(digits) ?? 0, suffix: String(rest.dropFirst()))
+  }
+
+  private static func size(_ text: String) throws -> (width: Int, height: Int) {
+    let sides = text.lowercased().split(separator: "x", omittingEmptySubsequences: false).map { Int($0) ?? 0 }
+    guard sides.count == 2, sides.allSatisfy({ $0 > 0 }) else {
+      throw Failure.usage("--size: expected WIDTHxHEIGHT, such as 800x480, but got \(text.quoted)")
+    }
+    return (sides[0], sides[1])
+  }
+
+  /// A design size that is no use here is left for the daemon to judge.
+  private static func size(fitting designSize: JSON?) -> (width: Int, height: Int) {
+    let sides = designSize?.array?.compactMap(\.number).filter { (1...8192).contains($0) } ?? []
+    return sides.count == 2 ? (Int(sides[0].rounded()), Int(sides[1].rounded())) : (1280, 720)
+  }
+}

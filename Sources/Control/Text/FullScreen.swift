@@ -1,0 +1,37 @@
+import Glibc
+import Platform
+
+/// Takes over the terminal, and gives it back as it was when released.
+final class FullScreen {
+  private var saved: termios?
+
+  init() {
+    var settings = termios()
+    if tcgetattr(STDIN_FILENO, &settings) == 0 {
+      saved = settings
+      settings.c_lflag &= ~tcflag_t(ICANON | ECHO)
+      tcsetattr(STDIN_FILENO, TCSANOW, &settings)
+    }
+    // The alternate screen, no cursor, and no wrapping of long lines.
+    try? write("\u{1B}[?1049h\u{1B}[?25l\u{1B}[?7l")
+  }
+
+  deinit {
+    try? write("\u{1B}[?7h\u{1B}[?25h\u{1B}[?1049l")
+    if var saved { tcsetattr(STDIN_FILENO, TCSANOW, &saved) }
+  }
+
+  /// Readable when a key has been pressed; -1 if there is no keyboard.
+  var keys: Int32 { saved == nil ? -1 : STDIN_FILENO }
+
+  /// Takes one waiting key. A terminal that has gone counts as `q`.
+  var wantsToQuit: Bool {
+    var waiting = pollfd(fd: keys, events: Int16(POLLIN), revents: 0)
+    var key: UInt8 = 0
+    return poll(&waiting, 1, 0) > 0 && (read(keys, &key, 1) < 1 || key == UInt8(ascii: "q"))
+  }
+
+  func show(_ lines: [String]) throws { try write("\u{1B}[H" + lines.joined(separator: "\u{1B}[K\n") + "\u{1B}[J") }
+
+  private func write(_ text: String) throws { try StandardStream.output.write(Array(text.utf8)) }
+}

@@ -1,0 +1,91 @@
+import Glibc
+
+/// Stacked bars of milliseconds, with a mark on those that missed their refresh.
+struct Plot {
+  struct Bar: Equatable {
+    var parts: [Double]
+    var isMissed: Bool
+
+    var total: Double { parts.reduce(0, +) }
+  }
+
+  let title: String
+  /// What a bar stands for.
+  let unit: String
+  let series: [String]
+  let bars: [Bar]
+
+  private static let colors: [String] = ["#2dd4bf", "#6366f1", "#f59e0b"]
+  private static let missedColor: String = "#e11d48"
+  private static let area: (left: Double, top: Double, width: Double, height: Double) = (64, 64, 880, 200)
+  private static let panelHeight: Int = 310
+
+  /// One panel under the other.
+  static func svg(of plots: [Plot]) -> String {
+    let height = plots.count * panelHeight
+    let panels = plots.enumerated().map { "<g transform=\"translate(0 \($0 * panelHeight))\">\n\($1.panel)\n</g>" }
+    return """
+      <svg xmlns="http://www.w3.org/2000/svg" width="960" height="\(height)" viewBox="0 0 960 \(height)" \
+      font-family="sans-serif" font-size="12" fill="#334155">
+      <rect width="100%" height="100%" fill="white"/>
+      \(panels.joined(separator: "\n"))
+      </svg>
+
+      """
+  }
+
+  /// At most `count` bars, each the tallest of those that it stands for, so that no spike is averaged away.
+  static func thinned(_ bars: [Bar], to count: Int) -> [Bar] {
+    guard bars.count > count else { return bars }
+    return (0..<count).map { index in
+      let group = bars[index * bars.count / count..<(index + 1) * bars.count / count]
+      return Bar(parts: group.max { $0.total < $1.total }?.parts ?? [], isMissed: group.contains(where: \.isMissed))
+    }
+  }
+
+  /// The least of 1, 2, 5, 10, 20, … of which five cover `value`.
+  static func gridStep(for value: Double) -> Double {
+    let least = min(max(value, 0.05), 1e12) / 5
+    let decade = pow(10, floor(log10(least)))
+    return [1, 2, 5].map { $0 * decade }.first { $0 >= least } ?? 10 * decade
+  }
+
+  private var panel: String {
+    let (left, top, width, height) = Self.area
+    let shown = Self.thinned(bars, to: 440)
+    let step = Self.gridStep(for: shown.map(\.total).max() ?? 0)
+    let (scale, pitch) = (height / (5 * step), width / Double(max(shown.count, 1)))
+    var parts = [text(title, x: left, y: 24, #"font-size="15" font-weight="bold""#)]
+    for (index, entry) in zip(series + ["missed"], Self.colors + [Self.missedColor]).enumerated() {
+      let x = left + 96 * Double(index)
+      parts += [rect(x, 35, 10, 10, entry.1), text(entry.0, x: x + 15, y: 44)]
+    }
+    for line in 0...5 {
+      let y = top + height - Double(line) * step * scale
+      parts.append(rect(left, y, width, 0.5, "#cbd5e1"))
+      parts.append(text("\((Double(line) * step).brief) ms", x: left - 6, y: y + 4, #"text-anchor="end""#))
+    }
+    for (index, bar) in shown.enumerated() {
+      var y = top + height
+      let (x, thickness) = (left + Double(index) * pitch, pitch > 4 ? pitch - 1 : pitch)
+      for (part, color) in zip(bar.parts, Self.colors) {
+        y -= part * scale
+        parts.append(rect(x, y, thickness, part * scale, color))
+      }
+      if bar.isMissed { parts.append(rect(x, top + height + 3, thickness, 5, Self.missedColor)) }
+    }
+    let note = shown.count < bars.count ? "; each bar is the slowest of its stretch" : ""
+    parts.append(text("\(bars.count) \(unit) in order\(note)", x: left, y: top + height + 26))
+    return parts.joined(separator: "\n")
+  }
+
+  private func rect(_ x: Double, _ y: Double, _ width: Double, _ height: Double, _ color: String) -> String {
+    #"<rect x="\#(x.fixed(2))" y="\#(y.fixed(2))" width="\#(width.fixed(2))" height="\#(height.fixed(2))" "#
+      + #"fill="\#(color)"/>"#
+  }
+
+  private func text(_ text: String, x: Double, y: Double, _ attributes: String = "") -> String {
+    let escaped = text.unicodeScalars.map { "<>&".unicodeScalars.contains($0) ? "&#\($0.value);" : String($0) }.joined()
+    return #"<text x="\#(x.brief)" y="\#(y.brief)" \#(attributes)>\#(escaped)</text>"#
+  }
+}

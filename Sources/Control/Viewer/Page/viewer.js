@@ -1,0 +1,256 @@
+// What comes from the daemon is only ever put into the page as text.
+
+const $ = (id) => document.getElementById(id);
+const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+const MOST_ROWS = 2000;
+const STAGES = ["simulate", "render", "present"];
+
+let outputs = [];
+let scenes = [];
+let frames = [];
+let framesSeen = 0;
+let instance = null;
+let isPictureStale = true;
+let selection = null;
+
+async function post(method, params = {}) {
+  const response = await fetch(method, { method: "POST", body: JSON.stringify(params) });
+  if (response.ok) return response;
+  throw new Error(response.status === 403 ? await response.text() : (await response.json()).error.message);
+}
+
+const call = async (method, params) => (await post(method, params)).json();
+const currentOutput = () => outputs.find((output) => output.name === $("output").value);
+
+function element(tag, text, ...children) {
+  const node = document.createElement(tag);
+  node.append(text, ...children);
+  return node;
+}
+
+function brief(value) {
+  if (typeof value === "number") return String(Number(value.toFixed(3)));
+  if (Array.isArray(value)) return value.map(brief).join(", ");
+  return typeof value === "string" ? value : JSON.stringify(value);
+}
+
+// Runs `step` for ever. It rests at least as long as it worked, so that a small board is not kept busy by its viewer.
+async function repeat(milliseconds, step) {
+  for (;;) {
+    const start = performance.now();
+    if (!document.hidden) await step().catch(() => {});
+    await pause(Math.max(milliseconds, performance.now() - start));
+  }
+}
+
+async function updateStatus() {
+  try {
+    const [info, stats] = await Promise.all([call("info"), call("stats")]);
+    if (JSON.stringify(info.outputs) !== JSON.stringify(outputs) || info.instance !== instance) {
+      const chosen = $("output").value;
+      ({ outputs, instance } = info);
+      const label = (output) => (output.connected ? `${output.size.join("×")}, ${brief(output.refresh)} Hz` : "unplugged");
+      $("output").replaceChildren(...outputs.map((output) => new Option(`${output.name}: ${label(output)}`, output.name)));
+      if (outputs.some((output) => output.name === chosen)) $("output").value = chosen;
+      isPictureStale = true;
+    }
+    const megabytes = (stats.textureBytes / 2 ** 20).toFixed(1);
+    $("status").textContent = `${stats.layers} layers · ${stats.animations} animations · ${megabytes} MiB of textures`;
+    document.body.classList.remove("offline");
+    await updateTree(info.scenes.map((scene) => scene.name ?? scene));
+  } catch (error) {
+    $("status").textContent = error instanceof TypeError ? "laminactl view has ended" : error.message;
+    document.body.classList.add("offline");
+  }
+}
+
+// The picture
+
+async function updatePicture() {
+  const news = await call("frames", { after: framesSeen });
+  const own = news.frames.filter((frame) => frame.output === $("output").value);
+  framesSeen = news.count;
+  frames = frames.concat(own).slice(-300);
+  drawGraph();
+  if (!own.length && !isPictureStale) return;
+  const picture = await createImageBitmap(await (await post("snapshot", { output: $("output").value })).blob());
+  isPictureStale = false;
+  Object.assign($("screen"), { width: picture.width, height: picture.height });
+  $("screen").getContext("2d").drawImage(picture, 0, 0);
+  $("stage").style.setProperty("--aspect", picture.width / picture.height);
+  $("overlay").setAttribute("viewBox", `0 0 ${picture.width} ${picture.height}`);
+  picture.close();
+}
+
+// How a scene's root lies in the picture: scaled to fit, and centred.
+async function placeOfRoot(scene) {
+  const [x, y, width, height] = (await call("get", { scene, id: "root", keyPath: "bounds" })).presentation;
+  const scale = Math.min($("screen").width / width, $("screen").height / height);
+  const left = ($("screen").width - width * scale) / 2 - x * scale;
+  return { scale, left, top: ($("screen").height - height * scale) / 2 - y * scale };
+}
+
+// Touches
+
+const slots = new Map();
+const unsentTouches = [];
+
+function pixelOf(event) {
+  const box = $("screen").getBoundingClientRect();
+  const scale = $("screen").width / box.width;
+  return [(event.clientX - box.left) * scale, (event.clientY - box.top) * scale];
+}
+
+// One at a time, so that they arrive in order; a move that still waits gives way to a newer one.
+async function sendTouch(touch) {
+  const last = unsentTouches.at(-1);
+  if (unsentTouches.length > 1 && touch.phase === "move" && last.phase === "move" && last.slot === touch.slot) {
+    last.point = touch.point;
+  } else if (unsentTouches.push(touch) === 1) {
+    for (; unsentTouches.length; unsentTouches.shift()) await call("touch", unsentTouches[0]).catch(() => {});
+  }
+}
+
+for (const phase of ["down", "move", "up", "cancel"]) {
+  $("screen").addEventListener(`pointer${phase}`, (event) => {
+    if (phase === "down" && event.button === 0) {
+      if ($("inspect").checked) return pick(pixelOf(event));
+      let slot = 0;
+      while ([...slots.values()].includes(slot)) slot++;
+      slots.set(event.pointerId, slot);
+      $("screen").setPointerCapture(event.pointerId);
+    }
+    if (!slots.has(event.pointerId)) return;
+    sendTouch({ phase, point: pixelOf(event), slot: slots.get(event.pointerId), output: $("output").value });
+    if (phase === "up" || phase === "cancel") slots.delete(event.pointerId);
+  });
+}
+
+$("output").addEventListener("change", () => {
+  frames = [];
+  isPictureStale = true;
+});
+
+// The layers
+
+const isOnScreen = (root) => (root.output || outputs[0]?.name) === $("output").value;
+
+async function updateTree(names) {
+  const dump = async (name) => ({ name, root: (await call("dump", { scene: name })).layer });
+  const latest = await Promise.all(names.map(dump));
+  if (JSON.stringify(latest) === JSON.stringify(scenes)) return;
+  scenes = latest;
+  drawTree();
+}
+
+function* layersOf(scene, layer, key, depth, role) {
+  yield { scene, layer, depth, role, key: layer.id ? JSON.stringify([scene, layer.id]) : key };
+  for (const [index, sublayer] of (layer.sublayers ?? []).entries()) {
+    yield* layersOf(scene, sublayer, `${key}/${index}`, depth + 1);
+  }
+  if (layer.mask) yield* layersOf(scene, layer.mask, `${key}/mask`, depth + 1, "mask");
+}
+
+const allLayers = () => scenes.flatMap(({ name, root }) => [...layersOf(name, { id: "root", ...root }, name, 0, `scene ${name}`)]);
+
+function drawTree() {
+  const layers = allLayers();
+  selection = layers.find((entry) => entry.key === selection?.key) ?? layers[0];
+  const rows = layers.slice(0, MOST_ROWS).map((entry) => {
+    const { id, type = "layer", string, contents } = entry.layer;
+    const text = Array.isArray(string) ? string.map((run) => run.string ?? run).join("") : string;
+    const notes = [entry.role, id && type !== "layer" && type, text && `“${text}”`, contents].filter(Boolean);
+    const row = element("button", id ?? `(${type})`, element("span", notes.join(" ")));
+    row.style.setProperty("--depth", entry.depth);
+    row.classList.toggle("selected", entry === selection);
+    row.addEventListener("click", () => select(entry));
+    return row;
+  });
+  if (layers.length > MOST_ROWS) rows.push(element("span", `and ${layers.length - MOST_ROWS} more`));
+  $("tree").replaceChildren(...rows);
+}
+
+function select(entry) {
+  selection = entry;
+  drawTree();
+  const row = $("tree").querySelector(".selected");
+  row?.focus();
+  row?.scrollIntoView({ block: "nearest" });
+}
+
+async function pick([x, y]) {
+  const backToFront = scenes.filter(({ root }) => isOnScreen(root));
+  backToFront.sort((a, b) => (a.root.zPosition ?? 0) - (b.root.zPosition ?? 0));
+  for (const { name } of backToFront.reverse()) {
+    const { scale, left, top } = await placeOfRoot(name);
+    const { id } = await call("hitTest", { scene: name, point: [(x - left) / scale, (y - top) / scale] });
+    const entry = allLayers().find(({ scene, layer }) => scene === name && layer.id === id);
+    if (entry && id !== "root") return select(entry);
+  }
+}
+
+// A layer without an id cannot be asked about, so it shows only what was set on it.
+async function updateSelection() {
+  if (!selection) return;
+  const { scene, layer } = selection;
+  const { sublayers, mask, ...described } = layer;
+  const { model = {}, presentation = {} } = layer.id ? await call("get", { scene, id: layer.id }) : {};
+  const rows = Object.entries({ ...described, ...presentation }).map(([name, value]) => {
+    const row = element("tr", element("th", name), element("td", brief(value)));
+    const isAnimating = name in model && brief(model[name]) !== brief(value);
+    row.className = isAnimating ? "animating" : name in described ? "" : "default";
+    return row;
+  });
+  const text = (nodes) => [...nodes].map((row) => row.className + row.textContent).join("\n");
+  if (text(rows) !== text($("properties").children)) $("properties").replaceChildren(...rows);
+  const isOutlined = layer.id && layer.id !== "root" && isOnScreen(scenes.find(({ name }) => name === scene).root);
+  $("outline").setAttribute("points", isOutlined ? await cornersOf(scene, layer.id, presentation.bounds) : "");
+}
+
+async function cornersOf(scene, id, [x, y, width, height]) {
+  const { scale, left, top } = await placeOfRoot(scene);
+  const corners = [[x, y], [x + width, y], [x + width, y + height], [x, y + height]];
+  const converted = await Promise.all(corners.map((point) => call("convert", { scene, point, from: id, to: "root" })));
+  return converted.map(({ point }) => `${left + point[0] * scale},${top + point[1] * scale}`).join(" ");
+}
+
+// The frame times
+
+function drawGraph() {
+  const canvas = $("graph");
+  const [width, height] = [canvas.clientWidth, canvas.clientHeight];
+  Object.assign(canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
+  const context = canvas.getContext("2d");
+  context.scale(devicePixelRatio, devicePixelRatio);
+  const style = getComputedStyle(canvas);
+  const fill = (color, ...box) => {
+    context.fillStyle = style.getPropertyValue(`--${color}`);
+    context.fillRect(...box);
+  };
+  const times = frames.map((frame) => STAGES.reduce((sum, stage) => sum + frame[`${stage}Ms`], 0)).sort((a, b) => a - b);
+  const percentile = (percent) => times[Math.ceil((times.length * percent) / 100) - 1] ?? 0;
+  const budget = 1000 / (currentOutput()?.refresh || 60);
+  const scale = (height - 20) / Math.max(budget, percentile(99));
+  const pitch = width / 300;
+  frames.forEach((frame, index) => {
+    const x = width - (frames.length - index) * pitch;
+    let y = height;
+    for (const stage of STAGES) {
+      const length = frame[`${stage}Ms`] * scale;
+      fill(stage, x, (y -= length), pitch * 0.8, length);
+    }
+    if (frame.missed) fill("missed", x, 0, pitch * 0.8, 4);
+  });
+  fill("dim", 0, Math.round(height - budget * scale), width, 0.5);
+  context.font = "11px system-ui, sans-serif";
+  context.fillText(`${budget.toFixed(1)} ms, one refresh`, 16, height - budget * scale - 4);
+  const missed = frames.filter((frame) => frame.missed).length;
+  $("figures").textContent = frames.length
+    ? `p50 ${percentile(50).toFixed(1)} ms · p99 ${percentile(99).toFixed(1)} ms · ${missed} of ${frames.length} missed`
+    : "nothing has been drawn yet";
+}
+
+await updateStatus();
+repeat(1000, updateStatus);
+repeat(33, updatePicture);
+repeat(100, updateSelection);

@@ -1,0 +1,38 @@
+import LaminaClient
+import Platform
+import Wire
+
+extension Command {
+  static let view: Command = Command(
+    "view", "", "serve a page that shows the screen, its layers and its frame times", options: [.port]
+  ) { invocation in
+    let port = try invocation.integer(.port, in: 0...65535) ?? 0
+    var connection: Connection? = try invocation.connect()
+    let viewer = Viewer(socket: invocation[.socket])
+    let server = try HTTPServer(port: UInt16(port), handler: viewer.respond)
+    defer { withExtendedLifetime(server) {} }
+    let address = "http://127.0.0.1:\(server.port)/\(viewer.token)/"
+    try invocation.show(["url": address.json]) { address }
+    Console.note(
+      "Open that in a browser; Ctrl-C ends it. From afar: ssh -L \(server.port):127.0.0.1:\(server.port) HOST")
+    while true {
+      do {
+        try passFrames(from: connection ?? invocation.connect(), to: viewer)
+      } catch is ConnectionError {
+        connection = nil
+        sleep(seconds: 0.5)
+      }
+    }
+  }
+}
+
+private func passFrames(from connection: Connection, to viewer: Viewer) throws -> Never {
+  try connection.call("subscribe", ["events": ["frame"]])
+  while true {
+    if let event = try connection.nextEvent(until: nil) { viewer.record(frame: event.params) }
+  }
+}
+
+extension Option {
+  fileprivate static let port: Option = Option("port", "N", "the port on 127.0.0.1 (default: any free one)")
+}

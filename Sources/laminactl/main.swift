@@ -1,0 +1,4 @@
+import Control
+import Glibc
+
+exit(runLaminactl(Array(CommandLine.arguments.dropFirst())))
