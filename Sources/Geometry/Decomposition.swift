@@ -167,30 +167,3 @@ public struct Decomposition: Equatable, Sendable {
     return scaled / (scaled.w < -1e-12 ? -length : length)
   }
 }
-
-extension Matrix {
-  /// Turns about x, then y, then z.
-  public static func rotation(angles: SIMD3<Double>) -> Matrix {
-    guard angles != .zero else { return .identity }
-    let (sz, cz) = (sin(angles.z), cos(angles.z))
-    let aboutZ = Matrix(SIMD4(cz, sz, 0, 0), SIMD4(-sz, cz, 0, 0), SIMD4(0, 0, 1, 0), SIMD4(0, 0, 0, 1))
-    guard angles.x != 0 || angles.y != 0 else { return aboutZ }
-    let (sx, cx, sy, cy) = (sin(angles.x), cos(angles.x), sin(angles.y), cos(angles.y))
-    let tilt = Matrix(
-      SIMD4(cy, 0, -sy, 0), SIMD4(sx * sy, cx, sx * cy, 0), SIMD4(cx * sy, -sx, cx * cy, 0), SIMD4(0, 0, 0, 1))
-    return tilt * aboutZ
-  }
-
-  public var determinant: Double {
-    let (a, b, c, d) = (row1.xyz, row2.xyz, row3.xyz, row4.xyz)
-    let upper: Double = row4.w * a.dot(b.cross(c)) - row3.w * a.dot(b.cross(d))
-    return upper + row2.w * a.dot(c.cross(d)) - row1.w * b.dot(c.cross(d))
-  }
-
-  /// Whether the viewer sees the back of the plane z = 0. A mirror image still faces front.
-  public var facesAway: Bool { determinant < 0 ? flattened.determinant > 0 : flattened.determinant < 0 }
-}
-
-extension SIMD4 where Scalar == Double {
-  @inlinable public var xyz: SIMD3<Double> { SIMD3(x, y, z) }
-}

@@ -27,6 +27,9 @@ extension JSON {
     try asQuantity("a time in seconds, or as \"250ms\"", parseTime)
   }
 
+  /// A time that is not negative.
+  public func asDuration() throws -> Double { try asTime().checked(in: 0...Self.largestMagnitude) }
+
   public func asPath() throws -> Path {
     guard let string else { throw mismatch("SVG path data, as \"M0 0 L10 10\"") }
     return try translatingSyntaxErrors { try Path(svg: string) }

@@ -1,0 +1,30 @@
+import Wire
+
+/// How much all scenes together may hold.
+public struct SceneLimits: Equatable, Sendable {
+  public var treeDepth: Int = 128
+  /// Replicated layers count once per copy.
+  public var layers: Int = 100_000
+  public var particles: Int = 200_000
+  public var dynamicItems: Int = 5000
+
+  /// Animations on one layer, and behaviors on one layer.
+  public static let entriesPerLayer: Int = 4096
+
+  public init() {}
+
+  func check(layers count: Double = 0, items: Double = 0, depth: Int = 0) throws {
+    if count > Double(layers) { throw RequestError.limit("layers", layers, "the number of layers") }
+    if items > Double(dynamicItems) {
+      throw RequestError.limit("dynamicItems", dynamicItems, "the number of dynamic items")
+    }
+    if depth > treeDepth { throw RequestError.limit("treeDepth", treeDepth, "the depth of the layer tree") }
+  }
+
+  static func check(entries: Int) throws {
+    if entries > entriesPerLayer {
+      throw RequestError(
+        .limitExceeded, "a layer may have at most \(entriesPerLayer) animations, and as many behaviors")
+    }
+  }
+}

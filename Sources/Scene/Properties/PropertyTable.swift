@@ -1,0 +1,182 @@
+import Geometry
+import Typography
+import Wire
+
+// Parsing, key paths, defaults, interpolation, damage, `dump`, the schema and the reference page all come from here.
+extension Property {
+  var definition: PropertyRow {
+    typealias Row = PropertyRow
+    func typeset(_ kind: ValueKind, _ initial: JSON, _ summary: String) -> Row {
+      Row(kind, initial, summary).of(.text).affecting(.typesetting).animated(.none)
+    }
+    func setting(_ kind: ValueKind, _ initial: JSON, _ summary: String) -> Row {
+      Row(kind, initial, summary).affecting(.compositing).animated(.none)
+    }
+    func clock(_ kind: ValueKind, _ initial: JSON, _ summary: String) -> Row {
+      Row(kind, initial, summary).affecting(.clock).animated(.none)
+    }
+    func placing(_ kind: ValueKind, _ initial: JSON, _ summary: String) -> Row {
+      Row(kind, initial, summary).affecting(.placement)
+    }
+    func cell(_ kind: ValueKind, _ summary: String) -> Row { Row(kind, 0, summary).of(.cell) }
+    func factor(_ kind: ValueKind, _ summary: String) -> Row {
+      Row(kind, 1, "\(summary) On an emitter, a factor for its cells.").of(.emitter, .cell).defaulting(to: 0, in: .cell)
+    }
+    func offset(_ channel: String) -> Row {
+      Row(.real, 0, "Added to the \(channel) of each copy's colour.").of(.replicator)
+    }
+
+    return switch self {
+    case .frame: Row(.rect, [0, 0, 0, 0], "Sets the size and position together. Reads as the box after the transform.")
+    case .bounds: Row(.rect, [0, 0, 0, 0], "The layer's own rectangle. Its origin moves the sublayers.")
+    case .position: placing(.point, [0, 0], "Where the anchor point lies in the parent.")
+    case .zPosition: placing(.real, 0, "Depth toward the viewer, and order among siblings or scenes.")
+    case .anchorPoint: Row(.point, [0.5, 0.5], "The pivot of transforms, in the unit square of the bounds.")
+    case .anchorPointZ: Row(.real, 0, "The depth of the pivot.")
+    case .transform: placing(.transform, "none", "Applied to the layer about its anchor point.")
+    case .sublayerTransform: Row(.transform, "none", "Applied to the sublayers about the anchor point.")
+    case .doubleSided: placing(.bool, true, "Whether the layer shows when it faces away.")
+    case .hidden: Row(.bool, false, "Hides the layer and its sublayers.").affecting(.compositing).animated(.crossFade)
+    case .opacity: Row(.unit, 1, "Of the layer with its sublayers.").affecting(.compositing)
+    case .allowsGroupOpacity: Row(.bool, true, "False applies opacity to each part alone, which is cheaper.")
+
+    case .backgroundColor: Row(.color, "transparent", "Fills the bounds.")
+    case .cornerRadius: Row(.length, 0, "Rounds the background, the border and the clip. Clamped to fit.")
+    case .maskedCorners:
+      Row(.flags(FlagNames.corners), JSON(strings: FlagNames.corners.map { $0[0] }), "The corners that are rounded.")
+    case .cornerCurve: Row(.choice(of: CornerCurve.self), "circular", "Continuous corners ease into the edges.")
+    case .borderWidth: Row(.length, 0, "Drawn inside the bounds, over the sublayers.")
+    case .borderColor: Row(.color, "black", "The colour of the border.")
+    case .masksToBounds:
+      Row(.bool, false, "Clips contents and sublayers to the rounded bounds.").defaulting(to: true, in: .scroll)
+
+    case .shadowColor: Row(.color, "black", "The colour of the shadow.")
+    case .shadowOpacity: Row(.unit, 0, "Above 0, the layer casts a shadow.")
+    case .shadowRadius: Row(.length, 3, "The standard deviation of the shadow's blur.")
+    case .shadowOffset: Row(.offset, [0, -3], "How far the shadow is shifted.")
+    case .shadowPath: Row(.path, .null, "Casts the shadow in place of the layer's alpha.")
+
+    case .contents: Row(.image, .null, "An asset's name, or a path inside an assets folder.").alsoOfCells()
+    case .contentsGravity: Row(.choice(of: ContentsGravity.self), "resize", "How the image is fitted to the bounds.")
+    case .contentsRect: Row(.rect, [0, 0, 1, 1], "The part of the image to show, in its unit square.").alsoOfCells()
+    case .contentsCenter: Row(.rect, [0, 0, 1, 1], "The part of the image that stretches, as in a nine-patch.")
+    case .contentsScale: Row(.number(1e-3...1e3), 1, "Image pixels per point.").alsoOfCells()
+    case .tintColor: Row(.color, "transparent", "Recolours the image, keeping its alpha. Its own alpha says how far.")
+    case .magnificationFilter: Row(.choice(of: MagnificationFilter.self), "linear", "How the image is enlarged.")
+
+    case .blurRadius: Row(.length, 0, "Blurs the layer and its sublayers, by this standard deviation.")
+    case .backdropBlurRadius: Row(.length, 0, "Blurs what lies behind the rounded bounds.")
+    case .blendMode:
+      Row(.choice(of: BlendMode.self), "normal", "How the layer mixes with what is behind.").affecting(.compositing)
+    case .shouldRasterize: Row(.bool, false, "Keeps a picture of the subtree, and moves that.")
+    case .autoresizingMask:
+      setting(.flags(FlagNames.autoresizing), [], "The parts of the frame that give when the parent is resized.")
+
+    case .speed: clock(.number(-1e6...1e6), 1, "The rate of the layer's time; 0 freezes it.")
+    case .timeOffset: clock(.time, 0, "Added to the layer's time.")
+    case .beginTime:
+      clock(.time, 0, "The parent's time at which the layer's time starts. On a cell, the age at which it starts.")
+        .alsoOfCells()
+    case .gestures: setting(.gestures, .null, "The gestures to report. An empty list just swallows touches.")
+    case .pressed: setting(.pressed, .null, "Values shown while a finger is down, by key path.")
+    case .draggable: setting(.draggable, false, "Lets a finger move the layer.")
+    case .transitionProgress: Row(.real, 1, "How far a transition has come.").scoped(.derived)
+
+    case .output: setting(.name, .null, "The output that shows the scene; by default the first.").scoped(.rootOnly)
+    case .designSize: setting(.size, [0, 0], "The root's bounds, scaled to fit and centred.").scoped(.rootOnly)
+    case .transient: setting(.bool, false, "Ends the scene when this connection closes.").scoped(.rootOnly)
+
+    case .string: typeset(.text, "", "Text, or a list of styled runs. Never markup.")
+    case .font: typeset(.font, .string(TextSpec.defaultFont), "A font family, or several with commas between them.")
+    case .fontWeight: typeset(.fontWeight, 400, "From 1 to 1000, or a name such as bold.")
+    case .fontFeatures: typeset(.fontFeatures, [], "OpenType features, such as tnum or -liga.")
+    case .fontSize: typeset(.number(0...TextSpec.largestFontSize), 36, "In points.").animated(.continuous)
+    case .foregroundColor: Row(.color, "white", "The colour of the text.").of(.text)
+    case .alignmentMode: typeset(.choice(of: TextAlignment.self), "natural", "Where lines lie across the bounds.")
+    case .verticalAlignment:
+      Row(.choice(of: VerticalAlignment.self), "top", "Where the text lies down the bounds.").of(.text)
+    case .wrapped: typeset(.bool, false, "Breaks lines at the width of the bounds.")
+    case .truncationMode: typeset(.choice(of: Truncation.self), "none", "Which part gives way to an ellipsis.")
+    case .lineSpacing: typeset(.number(-1e4...1e4), 0, "Points added between lines.")
+    case .textLayout: Row(.layout, .null, "The text as laid out.").of(.text).scoped(.derived)
+
+    case .path: Row(.path, .null, "SVG path data, from the top left of the bounds.").of(.shape)
+    case .fillColor: Row(.color, "black", "Fills the path.").of(.shape)
+    case .fillRule: Row(.choice(of: FillRule.self), "nonZero", "What counts as inside the path.").of(.shape)
+    case .strokeColor: Row(.color, "transparent", "Strokes the path.").of(.shape)
+    case .strokeStart: Row(.unit, 0, "Where the stroke starts, as a fraction of the path's length.").of(.shape)
+    case .strokeEnd: Row(.unit, 1, "Where the stroke ends.").of(.shape)
+    case .lineWidth: Row(.length, 1, "The width of the stroke.").of(.shape)
+    case .lineCap: Row(.choice(of: LineCap.self), "butt", "The ends of the stroke.").of(.shape)
+    case .lineJoin: Row(.choice(of: LineJoin.self), "miter", "The corners of the stroke.").of(.shape)
+    case .miterLimit: Row(.length, 10, "Longer miters, in line widths, are bevelled.").of(.shape)
+    case .lineDashPattern:
+      Row(.numbers(0...1e9), [], "Lengths of dashes and gaps in turn.").of(.shape).animated(.discrete)
+    case .lineDashPhase: Row(.real, 0, "How far into the pattern the stroke starts.").of(.shape)
+
+    case .gradientType: Row(.choice(of: GradientType.self), "axial", "The gradient's geometry.").of(.gradient)
+    case .colors: Row(.colors, [], "The colours of the stops.").of(.gradient)
+    case .locations: Row(.numbers(-1e3...1e3), [], "Where the stops lie, from 0 to 1; by default evenly.").of(.gradient)
+    case .startPoint: Row(.point, [0.5, 0], "The start or centre, in the unit square.").of(.gradient)
+    case .endPoint:
+      Row(.point, [0.5, 1], "The end; a corner of the radial ellipse's box; or the conic's first ray.").of(.gradient)
+
+    case .instanceCount: Row(.integer(0...1 << 50), 1, "How often the sublayers are drawn.").of(.replicator)
+    case .instanceDelay: Row(.time, 0, "How much later each copy's animations run.").of(.replicator)
+    case .instanceTransform: Row(.transform, "none", "Applied once more to each copy.").of(.replicator)
+    case .instanceColor: Row(.color, "white", "Multiplies the colours of the copies.").of(.replicator)
+    case .instanceRedOffset: offset("red")
+    case .instanceGreenOffset: offset("green")
+    case .instanceBlueOffset: offset("blue")
+    case .instanceAlphaOffset: offset("alpha")
+    case .preservesDepth: Row(.bool, false, "Keeps depth, as a transform layer does.").of(.replicator, .emitter)
+
+    case .contentSize: setting(.size, [0, 0], "The size of what scrolls.").of(.scroll)
+    case .contentOffset: Row(.point, [0, 0], "How far the content is scrolled: the origin of the bounds.").of(.scroll)
+    case .scrollMode: setting(.choice(of: ScrollMode.self), "both", "The directions that scroll.").of(.scroll)
+    case .decelerationRate:
+      setting(.deceleration, 0.998, "What is left of a fling's velocity after 1 ms; or normal or fast.").of(.scroll)
+    case .bounces: setting(.bool, true, "Lets the content be pulled past its edges.").of(.scroll)
+    case .pagingEnabled: setting(.bool, false, "Stops only at multiples of the layer's size.").of(.scroll)
+
+    case .emitterCells: Row(.cells, [], "The kinds of particle to emit.").of(.emitter, .cell)
+    case .emitterPosition: Row(.point, [0, 0], "The centre of the emitting shape.").of(.emitter)
+    case .emitterZPosition: Row(.real, 0, "The depth of that centre.").of(.emitter)
+    case .emitterSize: Row(.size, [0, 0], "The size of the shape; its width is a circle's radius.").of(.emitter)
+    case .emitterDepth: Row(.length, 0, "The depth of a cuboid.").of(.emitter)
+    case .emitterShape: Row(.choice(of: EmitterShape.self), "point", "The shape that emits.").of(.emitter)
+    case .emitterMode: Row(.choice(of: EmitterMode.self), "volume", "The part of the shape that emits.").of(.emitter)
+    case .renderMode: Row(.choice(of: RenderMode.self), "unordered", "How particles are stacked.").of(.emitter)
+    case .seed: setting(.integer(0...Int(UInt32.max)), 0, "Fixes the randomness.").of(.emitter)
+    case .birthRate: factor(.length, "Particles per second.")
+    case .lifetime: factor(.duration, "How long a particle lives, an hour at most.")
+    case .velocity: factor(.real, "A particle's first speed, in points per second.")
+    case .scale: factor(.real, "A particle's first scale.").defaulting(to: 1, in: .cell)
+    case .spin: factor(.angle, "A particle's turn per second.")
+
+    case .name: setting(.name, .null, "Names the cell in key paths.").of(.cell)
+    case .enabled: Row(.bool, true, "Whether the cell emits.").of(.cell)
+    case .duration: cell(.duration, "How long the cell emits after its beginTime; 0 is without end.").animated(.none)
+    case .lifetimeRange: cell(.duration, "The spread of lifetime. A range is centred on its value.")
+    case .velocityRange: cell(.real, "The spread of velocity.")
+    case .emissionLongitude: cell(.angle, "The direction in the plane, clockwise from the x axis.")
+    case .emissionLatitude: cell(.angle, "The direction's tilt toward the viewer.")
+    case .emissionRange: cell(.angle, "The width of the cone around that direction.")
+    case .xAcceleration: cell(.real, "To the right, in points per second squared.")
+    case .yAcceleration: cell(.real, "Downward.")
+    case .zAcceleration: cell(.real, "Toward the viewer.")
+    case .scaleRange: cell(.real, "The spread of scale.")
+    case .scaleSpeed: cell(.real, "The change of scale per second.")
+    case .spinRange: cell(.angle, "The spread of spin.")
+    case .color: Row(.color, "white", "Multiplies the particle's image.").of(.cell)
+    case .redRange: cell(.real, "The spread of red.")
+    case .greenRange: cell(.real, "The spread of green.")
+    case .blueRange: cell(.real, "The spread of blue.")
+    case .alphaRange: cell(.real, "The spread of alpha.")
+    case .redSpeed: cell(.real, "The change of red per second.")
+    case .greenSpeed: cell(.real, "The change of green per second.")
+    case .blueSpeed: cell(.real, "The change of blue per second.")
+    case .alphaSpeed: cell(.real, "The change of alpha per second.")
+    }
+  }
+}

@@ -1,0 +1,233 @@
+import Geometry
+import Motion
+
+/// A layer as it is shown. Nodes live on the render thread.
+public final class Node {
+  enum Role { case layer, root, screen }
+
+  /// What has changed since the renderer last looked. The stage sets these, and the renderer clears them.
+  public struct Changes: OptionSet, Sendable {
+    public let rawValue: UInt8
+    @inlinable public init(rawValue: UInt8) { self.rawValue = rawValue }
+
+    /// Where or how strongly the layer shows, but not what.
+    @inlinable public static var placement: Changes { Changes(rawValue: 1) }
+    @inlinable public static var look: Changes { Changes(rawValue: 2) }
+    /// Something in the subtrees of `changedSublayers`.
+    @inlinable public static var sublayers: Changes { Changes(rawValue: 4) }
+    /// Sublayers came, went or changed places; any of them may have changes.
+    @inlinable public static var order: Changes { Changes(rawValue: 8) }
+    @inlinable public static var all: Changes { Changes(rawValue: 15) }
+  }
+
+  /// What the renderer remembers of a node from frame to frame.
+  public struct Drawn {
+    public var toParent: Projection = .identity
+    /// All that the subtree touches, in the parent's coordinates.
+    public var extent: Rect = .null
+    /// The same in its own coordinates, before its shadow and blur.
+    public var bodyExtent: Rect = .null
+    /// The extents of `drawOrder` side by side, so that culling does not have to visit the nodes.
+    public var sublayerExtents: [SIMD4<Float>] = []
+    /// Where sublayers were that have gone.
+    public var vacated: Rect = .null
+    /// Counts the changes to the subtree's look.
+    public var version: Int = 0
+    public var traits: UInt32 = 0
+  }
+
+  public struct RunningTransition {
+    public let transition: Transition
+    /// A frozen copy of the subtree, or nil if there was nothing before or the node itself is on its way out.
+    public let oldLook: Node?
+  }
+
+  public internal(set) var shown: LayerValues
+  public internal(set) var model: LayerValues
+  var playbacks: [Playback] = []
+  public internal(set) var clock: TimeMap = TimeMap()
+  /// How far replicators above shift the time of their copies, in the node's own time.
+  var timeSpread: Double = 0
+  /// When the node must next be sampled.
+  var wakeTime: Double = .infinity
+  var fingerprint: UInt64 = 0
+  /// Nil while the node is in no tree. The parent owns the node, and clears this when it lets go.
+  public private(set) unowned(unsafe) var parent: Node?
+  public var changes: Changes = .all
+  /// Whether an animation is moving it right now.
+  public internal(set) var isMoving: Bool = false
+  /// Removed, but still drawn during its `onOrderOut` action.
+  public internal(set) var isLeaving: Bool = false
+  /// Set by a simulator that owns the position and the z rotation: a `set` of those is then not animated.
+  public var isSimulated: Bool = false
+  var isAwake: Bool = false
+  let role: Role
+  public var drawn: Drawn = Drawn()
+  public private(set) var drawIndex: Int = 0
+  private var listIndex = 0
+  private var sortedDepth = 0.0
+
+  public private(set) var sublayers: [Node] = []
+  public var changedSublayers: [Node] = []
+  public private(set) var mask: Node?
+  public internal(set) var transition: RunningTransition?
+  public internal(set) var particles: ParticleSystem?
+  private var sorted: [Node] = []
+  private var sortedness = Sortedness.sorted
+
+  /// Unique among all nodes, copies included.
+  public let serial: Int
+  let handle: LayerHandle?
+  public internal(set) var id: String?
+  public let scene: String
+  /// Orders scenes of the same `zPosition`.
+  var age: Int = 0
+  /// For a frozen copy: how many copies are nested in it, itself included.
+  var generation: Int = 0
+  var actions: Actions?
+  /// The model values that the stage has decided.
+  var divergedPaths: [PropertyPath] = []
+  var awaitsWriteBack: Bool = false
+  /// Written by a simulator, and reported by `get`.
+  public var velocity: Point = .zero
+  public var angularVelocity: Double = 0
+
+  private enum Sortedness { case sorted, depthChanged, listChanged }
+
+  init(serial: Int, handle: LayerHandle? = nil, scene: String = "", role: Role = .layer, values: LayerValues) {
+    (self.serial, self.handle, self.scene, self.role) = (serial, handle, scene, role)
+    (model, shown) = (values, values)
+  }
+
+  deinit {
+    for sublayer in sublayers { sublayer.parent = nil }
+    mask?.parent = nil
+  }
+
+  public var isRoot: Bool { role == .root }
+  public var isScreen: Bool { role == .screen }
+  public var isAnimated: Bool { !playbacks.isEmpty }
+
+  /// The sublayers from back to front.
+  public var drawOrder: [Node] {
+    if sortedness != .sorted { sort() }
+    return sorted
+  }
+
+  /// From the node's coordinates to its parent's, with depth.
+  public var matrixToParent: Matrix {
+    guard let parent else { return shown.matrix }
+    if role == .root {
+      let (size, room) = (model.bounds.size, parent.shown.bounds)
+      let scale = size.scale(toFit: room.size)
+      let origin = room.placing(Size(size.width * scale, size.height * scale), at: Point(0.5, 0.5)).origin
+      return shown.matrix * .scale(scale, scale, 1) * .translation(origin.x, origin.y, 0)
+    }
+    return parent.shown.pivoted(.sublayerTransform).map { shown.matrix * $0 } ?? shown.matrix
+  }
+
+  public func forEachInSubtree(_ visit: (Node) -> Void) {
+    visit(self)
+    for sublayer in sublayers { sublayer.forEachInSubtree(visit) }
+    mask?.forEachInSubtree(visit)
+  }
+
+  /// Tells the renderer, by way of each ancestor.
+  func mark(_ new: Changes) {
+    let wasClean = changes.isEmpty
+    changes.formUnion(new)
+    guard let parent else { return }
+    if shown.mayDiffer(.zPosition) || sortedDepth != 0, shown[.zPosition] != sortedDepth, parent.sortedness == .sorted {
+      parent.sortedness = .depthChanged
+      parent.mark(.order)
+    }
+    guard wasClean else { return }
+    if parent.mask === self { return parent.mark(.look) }
+    if !parent.changes.contains(.order) { parent.changedSublayers.append(self) }
+    if !parent.changes.contains(.sublayers) { parent.mark(.sublayers) }
+  }
+
+  // MARK: The tree
+
+  /// Nil puts the node in front of all.
+  func insert(_ node: Node, below sibling: Node?) {
+    sublayers.insert(node, at: sibling.flatMap(sublayers.identityIndex) ?? sublayers.count)
+    node.parent = self
+    node.changes = .all
+    listDidChange()
+  }
+
+  func setMask(_ node: Node) {
+    mask?.detach()
+    mask = node
+    node.parent = self
+    node.changes = .all
+    mark(.look)
+  }
+
+  func detach() {
+    guard let old = parent else { return }
+    parent = nil
+    old.drawn.vacated = old.drawn.vacated.union(drawn.extent)
+    drawn.extent = .null
+    if old.mask === self {
+      old.mask = nil
+      old.mark(.look)
+    } else if let index = old.sublayers.identityIndex(of: self) {
+      old.sublayers.remove(at: index)
+      old.listDidChange()
+    }
+  }
+
+  /// Puts `wanted` in that order. Any other sublayer stays just in front of the one that it followed.
+  func reorder(_ wanted: [Node]) {
+    let isWanted = Set(wanted.map(\.serial))
+    var (followers, leader): ([Int: [Node]], Int) = ([:], -1)
+    for node in sublayers {
+      if isWanted.contains(node.serial) { leader = node.serial } else { followers[leader, default: []].append(node) }
+    }
+    let order = (followers[-1] ?? []) + wanted.flatMap { [$0] + (followers[$0.serial] ?? []) }
+    for (old, new) in zip(sublayers, order) where old !== new { new.changes.insert(.placement) }
+    sublayers = order
+    listDidChange()
+  }
+
+  private func listDidChange() {
+    sortedness = .listChanged
+    changedSublayers.removeAll(keepingCapacity: true)
+    mark(.order)
+  }
+
+  private func sort() {
+    func isBehind(_ a: Node, _ b: Node) -> Bool { (a.sortedDepth, a.listIndex) < (b.sortedDepth, b.listIndex) }
+    if sortedness == .listChanged {
+      sorted.removeAll(keepingCapacity: true)
+      sorted.append(contentsOf: sublayers)
+    }
+    for (index, node) in sublayers.enumerated() {
+      (node.listIndex, node.sortedDepth) = (index, node.shown[.zPosition].clamped(-.infinity, .infinity))
+    }
+    // Depths change little between frames, so an insertion sort is quick, and it needs no buffer.
+    var swapsLeft = 8 * sorted.count
+    for var index in sorted.indices where swapsLeft > 0 {
+      while index > 0, isBehind(sorted[index], sorted[index - 1]) {
+        sorted.swapAt(index, index - 1)
+        (index, swapsLeft) = (index - 1, swapsLeft - 1)
+      }
+    }
+    if swapsLeft <= 0 { sorted.sort(by: isBehind) }
+    for (index, node) in sorted.enumerated() { node.drawIndex = index }
+    sortedness = .sorted
+  }
+}
+
+extension Array where Element: AnyObject {
+  /// Searches from both ends, since layers mostly come and go there.
+  func identityIndex(of element: Element) -> Int? {
+    for low in 0..<(count + 1) / 2 {
+      if self[low] === element { return low }
+      if self[count - 1 - low] === element { return count - 1 - low }
+    }
+    return nil
+  }
+}

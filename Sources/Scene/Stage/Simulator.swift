@@ -1,0 +1,31 @@
+/// Something that moves on the stage's fixed tick: particles, rigid bodies, scrolling.
+public protocol Simulator: AnyObject {
+  /// While any simulator is active, ticks run and frames are drawn.
+  var isActive: Bool { get }
+  /// How long ago a tick can have run and still matter now. A jump in time skips the ticks before that.
+  var memory: Double { get }
+
+  /// Called for each change of a commit, after the node has taken it.
+  func note(_ change: NodeChange, on node: Node, in stage: Stage)
+  func commitDidEnd(in stage: Stage)
+  /// Advances by `Stage.tickDuration`, to `time`. The last tick before a frame ends at or just after its time.
+  func tick(to time: Double, in stage: Stage)
+  /// Shows the state `fraction` of the way from the previous tick to the last one. Also called while not active.
+  func present(fraction: Double, in stage: Stage)
+}
+
+extension Simulator {
+  public var memory: Double { .infinity }
+  public func commitDidEnd(in stage: Stage) {}
+}
+
+public enum NodeChange {
+  case added
+  /// To another parent.
+  case moved
+  /// Comes for every node of a subtree that is removed, while it still has its id and its parent.
+  case removed
+  case set(PropertyPath)
+  /// Nil removes the behavior.
+  case behavior(key: String, Behavior?)
+}

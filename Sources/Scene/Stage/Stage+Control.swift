@@ -1,0 +1,94 @@
+import Geometry
+import Motion
+
+// What simulators and touch do to the stage, and how the model hears of it.
+extension Stage {
+  /// Quick, so that a press is felt at once.
+  private static let pressing = Animation(.implicit, timing: MediaTiming(duration: 0.08), curve: .easeOut)
+
+  /// Writes a value to model and presentation at once, ending implicit animations of it. In steady use it allocates
+  /// nothing. The value's numbers are in the lanes of the path: a z rotation is in lane 2.
+  public func place(_ path: PropertyPath, of node: Node, at value: SIMD4<Double>) {
+    let bounded = ValueKind.real.clamping(value)
+    guard any(node.model.vector(path) .!= bounded .& path.mask) else { return }
+    node.model.setVector(path, bounded, lanes: path.mask)
+    node.shown.setVector(path, bounded, lanes: path.mask)
+    node.mark(path.changesLook ? .look : .placement)
+    noteDivergence(path, of: node)
+    guard node.isAnimated else { return }
+    supersede(path, on: node)
+    disturb(node)
+  }
+
+  /// Shows the node's `pressed` values over its model, or lets them go.
+  public func setPressed(_ node: Node, _ isPressed: Bool) {
+    func glide(_ path: PropertyPath, to value: Value, else fallback: Animation) -> Track {
+      let chosen = node.actions?.action(for: path).map { $0.animation ?? .instant } ?? fallback
+      return self.glide(path, of: node, to: value, by: chosen.transition == nil ? chosen : fallback)
+    }
+    var playbacks: [Playback] = []
+    if isPressed, case .pressed(let assignments) = node.model[object: .pressed] {
+      for assignment in assignments {
+        var track = glide(assignment.path, to: assignment.value, else: Self.pressing)
+        track.timing.fillsForwards = true
+        playbacks.append(Playback(track, key: nil, origin: .pressed, paths: [assignment.path]))
+        playbacks[playbacks.count - 1].staysWhenDone = true
+      }
+    } else {
+      for path in node.playbacks.filter({ $0.origin == .pressed }).flatMap(\.paths) {
+        playbacks.append(
+          Playback(glide(path, to: node.model[path], else: .standard), key: nil, origin: .implicit, paths: [path]))
+      }
+    }
+    end(on: node, finished: false) { $0.origin == .pressed }
+    for playback in playbacks {
+      if playback.origin == .implicit { supersede(playback.paths[0], on: node) }
+      add(playback, to: node, nil, run: nil)
+    }
+    refresh(node)
+  }
+
+  public var hasWriteBacks: Bool { !diverged.isEmpty }
+
+  /// The model values that the stage has decided since this was last called, for `SceneModel.absorb`.
+  public func takeWriteBacks() -> [WriteBack] {
+    defer { diverged.removeAll(keepingCapacity: true) }
+    return diverged.flatMap { node -> [WriteBack] in
+      node.awaitsWriteBack = false
+      guard let handle = node.handle else { return [] }
+      return node.divergedPaths.map { path in
+        WriteBack(
+          layer: handle, assignment: Assignment(path: path, value: node.model[path]), transaction: lastTransaction)
+      }
+    }
+  }
+
+  /// Sets a model value that an animation has arrived at.
+  func decide(_ path: PropertyPath, of node: Node, _ value: Value) {
+    let value = path.clamping(value)
+    guard node.model[path] != value, !(node.isRoot && path.setsGeometry) else { return }
+    node.model[path] = value
+    modelDidChange(path, of: node)
+    noteDivergence(path, of: node)
+    if node.handle.flatMap({ nodes[$0] }) != nil { notify(.set(path), on: node) }
+  }
+
+  func queueWriteBack(of node: Node) {
+    if !node.awaitsWriteBack { diverged.append(node) }
+    node.awaitsWriteBack = true
+  }
+
+  private func noteDivergence(_ path: PropertyPath, of node: Node) {
+    if !node.divergedPaths.contains(path) { node.divergedPaths.append(path) }
+    queueWriteBack(of: node)
+  }
+}
+
+extension Animation {
+  /// Over before any frame can show it.
+  fileprivate static let instant: Animation = {
+    var timing = MediaTiming(duration: 1e-6)
+    timing.beginTime = -1e-5
+    return Animation(.implicit, timing: timing, curve: .linear)
+  }()
+}

@@ -1,0 +1,50 @@
+import Geometry
+import Wire
+
+// Answers about what is shown at the stage's time.
+extension Stage {
+  /// The result of `get`.
+  public func answer(_ query: ValueQuery) throws -> JSON {
+    let node = try existing(query.layer)
+    func read(_ values: LayerValues) -> JSON {
+      switch query.subject {
+      case .everything: values.report(isRoot: node.isRoot)
+      case .velocity: JSON(node.velocity)
+      case .angularVelocity: .number(node.angularVelocity)
+      case .path(let path): path.json(values.reported(path), on: values.type)
+      }
+    }
+    return ["model": read(node.model), "presentation": read(node.shown)]
+  }
+
+  /// The result of `hitTest`. A layer without an id stands for its nearest ancestor that has one.
+  public func hitTest(_ point: Point, under root: LayerHandle) throws -> JSON {
+    let root = try existing(root)
+    var node = root.frontmostDescendant(at: point)?.node ?? root
+    while node.id == nil, let parent = node.parent { node = parent }
+    let local = node.projection(to: root).inverse?.project(point) ?? point
+    return ["id": .string(node.id ?? ModelScene.rootID), "point": JSON(local)]
+  }
+
+  /// The result of `convert`, for two layers of one scene.
+  public func convert(_ point: Point, from source: LayerHandle, to target: LayerHandle) throws -> JSON {
+    let (source, target) = (try existing(source), try existing(target))
+    var common = source
+    while !target.isWithin(common) || common.shown.keepsDepth, !common.isRoot, let parent = common.parent {
+      common = parent
+    }
+    guard let inverse = target.projection(to: common).inverse,
+      let shared = source.projection(to: common).project(point),
+      let converted = source === target ? point : inverse.project(shared)
+    else {
+      throw RequestError(
+        .notAvailable, "the point has no image there: a layer is collapsed, edge-on or behind the viewer")
+    }
+    return ["point": JSON(converted)]
+  }
+
+  private func existing(_ handle: LayerHandle) throws -> Node {
+    guard let node = nodes[handle] else { throw RequestError(.noSuchLayer, "the layer has been removed") }
+    return node
+  }
+}

@@ -1,0 +1,91 @@
+import Geometry
+import Typography
+import Wire
+
+extension PropertyPath {
+  /// A value of this path as clients read it.
+  func json(_ value: Value, on type: LayerType) -> JSON {
+    switch value {
+    case .none, .layout: property.row.defaultValue(for: type)
+    case .vector(let vector): json(vector)
+    case .transform(let transform): JSON(numbers: transform.matrix.numbers)
+    case .name(let name): .string(name)
+    case .image(let slot): .string(slot.name)
+    case .runs(let runs): JSON(runs)
+    case .features(let features): JSON(features)
+    case .outline(let outline): .string(outline.svg)
+    case .list(let list):
+      if case .colors = kind { .array(list.map { JSON(Color($0)) }) } else { JSON(numbers: list.map(\.x)) }
+    case .cells(let cells): .array(cells.map { .object(JSONObject($0.described)) })
+    case .gestures(let gestures): JSON(strings: gestures.map(\.rawValue))
+    case .pressed(let assignments):
+      .object(JSONObject(assignments.map { ($0.path.name, $0.path.json($0.value, on: type)) }))
+    case .draggable(_, let source): source
+    }
+  }
+
+  private func json(_ vector: SIMD4<Double>) -> JSON {
+    let first = vector[lanes.lowerBound]
+    switch kind {
+    case .bool: return .bool(first >= 1)
+    case .integer: return .number(first.rounded())
+    case .uniformScale: return .number(vector.x == vector.y && vector.y == vector.z ? first : vector.xyz.sum() / 3)
+    case .choice(let names): return .string(names[min(max(Int(nearest: first), 0), names.count - 1)])
+    case .flags(let names):
+      return JSON(strings: names.indices.filter { Int(nearest: first) >> $0 & 1 == 1 }.map { names[$0][0] })
+    default: return lanes.count == 1 ? .number(first) : JSON(numbers: lanes.map { vector[$0] })
+    }
+  }
+}
+
+extension LayerValues {
+  /// The properties that hold a layer's state. `frame` and `contentOffset` are other views of it.
+  static let storedProperties: [LayerType: [Property]] = Dictionary(
+    uniqueKeysWithValues: LayerType.allCases.map { type in
+      (type, Property.allCases.filter { $0.row.types.contains(type) && $0 != .frame && $0 != .contentOffset })
+    })
+
+  /// The key paths that turn `old` into these values. Transforms differ by component where both have components.
+  func differences(from old: LayerValues) -> [PropertyPath] {
+    var paths: [PropertyPath] = []
+    for property in Self.storedProperties[type] ?? [] {
+      let whole = PropertyPath.whole(property)
+      switch whole.form {
+      case .vector: if vectors[whole.slot] != old.vectors[whole.slot] { paths.append(whole) }
+      case .transform:
+        let (before, after) = (old[transform: property], self[transform: property])
+        if before.isWhole || after.isWhole || !before.residue.isClose(to: after.residue) {
+          if !after.isClose(to: before) { paths.append(whole) }
+        } else if before != after {
+          paths += PropertyPath.components(of: property).filter { self[$0] != old[$0] }
+        }
+      default: if self[whole] != old[whole] { paths.append(whole) }
+      }
+    }
+    return paths
+  }
+
+  /// The values that are not defaults, as members of a layer description.
+  var described: [JSONObject.Member] {
+    var members: [JSONObject.Member] = []
+    for path in differences(from: LayerValues(type)) where path.property.row.scope != .derived {
+      guard case .transform(let transform) = self[path], !transform.isWhole else {
+        members.append((path.name, path.json(self[path], on: type)))
+        continue
+      }
+      members.append((path.name, path.json(.transform(transform.residue), on: type)))
+      for part in PropertyPath.components(of: path.property) where self[part] != part.defaultValue(on: type) {
+        members.append((part.name, part.json(self[part], on: type)))
+      }
+    }
+    return members
+  }
+
+  /// Every property, as `get` without a key path reports them.
+  func report(isRoot: Bool) -> JSON {
+    let paths = PropertyPath.all.filter {
+      $0.isWholeProperty && $0.property.row.types.contains(type) && (isRoot || $0.property.row.scope == .anyLayer)
+    }
+    return .object(JSONObject(paths.map { ($0.name, $0.json(reported($0), on: type)) }))
+  }
+}
