@@ -1,0 +1,64 @@
+PREFIX ?= /usr/local
+SYSCONFDIR ?= /etc
+PYTEST := /usr/bin/python3 -m pytest
+
+.PHONY: build demo test test-unit test-end-to-end test-system lint install deb bench fuzz soak sanitize clean help
+# Two Swift builds cannot share a folder, and each already uses every core.
+.NOTPARALLEL:
+
+build: ## Build laminad and laminactl in .build/release
+	@scripts/setup.sh build
+	swift build -c release --static-swift-stdlib
+
+demo: build ## Show the demo scenes on a free display, or else save pictures of them
+	@scripts/demo.sh
+
+test: test-unit test-end-to-end test-system ## Run every test
+
+test-unit: ## Run the Swift tests
+	@scripts/setup.sh build test
+	swift test
+
+test-end-to-end: build ## Test the programs through the socket and the renderer
+	@scripts/setup.sh test
+	$(PYTEST) Tests/EndToEnd
+
+test-system: deb ## Boot the package in QEMU
+	@scripts/setup.sh test system
+	$(PYTEST) Tests/System
+
+lint: ## Check the format of Swift, and lint shell and Python
+	@scripts/setup.sh test lint
+	@scripts/lint.sh
+
+# Under sudo, swift is seldom on the path; `make build` has then been run before.
+install: $(if $(shell command -v swift),build) ## Install under PREFIX (/usr/local), within DESTDIR
+	DESTDIR="$(DESTDIR)" PREFIX="$(PREFIX)" SYSCONFDIR="$(SYSCONFDIR)" scripts/install.sh
+
+deb: build ## Build .build/lamina_VERSION_ARCH.deb
+	@scripts/setup.sh deb
+	scripts/build-deb.sh
+
+bench: build ## Measure speed, beside Qt Quick if that is installed
+	@scripts/setup.sh test
+	/usr/bin/python3 Tests/Benchmarks/run.py
+
+fuzz: build ## Fuzz the parsers and the protocol at length
+	@scripts/setup.sh test
+	LAMINA_FUZZ_ROUNDS=$${LAMINA_FUZZ_ROUNDS:-200000} swift test --filter Fuzz
+	LAMINA_FUZZ_SEEDS=$${LAMINA_FUZZ_SEEDS:-300} $(PYTEST) Tests/EndToEnd/test_fuzz.py
+
+soak: build ## Watch memory and descriptors over a million commits
+	@scripts/setup.sh test
+	LAMINA_SOAK=1 $(PYTEST) --capture=no Tests/EndToEnd/test_soak.py
+
+sanitize: ## Run the tests under AddressSanitizer and ThreadSanitizer
+	@scripts/setup.sh build test
+	scripts/sanitize.sh address
+	scripts/sanitize.sh thread
+
+clean: ## Remove everything that was built or downloaded
+	rm -rf .build
+
+help: ## List these targets
+	@awk -F':.*## ' '/^[a-z-]+:.*## / { printf "%-16s %s\n", $$1, $$2 }' Makefile

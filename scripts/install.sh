@@ -1,0 +1,47 @@
+#!/bin/bash
+# Copies the built programs and their files under $DESTDIR$PREFIX. An existing configuration is kept.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+umask 022
+
+root=$DESTDIR$PREFIX
+config=$DESTDIR$SYSCONFDIR/lamina/lamina.conf
+
+if [ ! -x .build/release/laminad ]; then
+  echo "install: nothing is built yet; run 'make build' first" >&2
+  exit 1
+fi
+
+# Writes a text file with the package's paths changed to this installation's.
+install_text() {
+  mkdir -p "$(dirname "$2")"
+  sed -e "s|/usr/\(bin/lamina\|share/lamina\|share/doc/lamina\)|$PREFIX/\1|g" \
+    -e "s|/etc/lamina|$SYSCONFDIR/lamina|g" "$1" >"$2"
+}
+
+install_folder() {
+  mkdir -p "$2"
+  tar -c -C "$1" --exclude man --exclude .build --exclude __pycache__ . |
+    tar -x -C "$2" --no-same-owner --no-same-permissions
+}
+
+install -D -t "$root/bin" .build/release/laminad .build/release/laminactl
+install_text systemd/lamina.service "$root/lib/systemd/system/lamina.service"
+install_text systemd/lamina.socket "$root/lib/systemd/system/lamina.socket"
+install_text systemd/lamina.sysusers "$root/lib/sysusers.d/lamina.conf"
+install_text systemd/70-lamina-backlight.rules "$root/lib/udev/rules.d/70-lamina-backlight.rules"
+[ -e "$config" ] || install_text config/lamina.conf "$config"
+install_text config/laminactl.bash "$root/share/bash-completion/completions/laminactl"
+install -D -m 644 -t "$root/share/lamina" config/*.schema.json
+install_folder config/scenes "$root/share/lamina/scenes"
+install_folder docs "$root/share/doc/lamina/docs"
+install_text README.md "$root/share/doc/lamina/README.md"
+install_text LICENSE "$root/share/doc/lamina/copyright"
+for page in docs/man/*.[1-8]; do
+  install_text "$page" "$root/share/man/man${page##*.}/${page##*/}"
+done
+
+[ -n "$DESTDIR" ] || cat <<END
+Lamina is installed. To give it the screen, now and at every boot:
+  systemd-sysusers && systemctl daemon-reload && systemctl enable --now lamina
+END
