@@ -52,7 +52,14 @@ def write_payload(folder: Path, config: str) -> None:
     shutil.copytree(GUEST_FILES, folder)
     shutil.copy(next(ROOT.glob(".build/lamina_*.deb")), folder / "lamina.deb")
     (folder / "lamina.conf").write_text(config)
-    for made in (Path(PATIENT_DROP_IN).parent, "var/cache", "var/log", "var/tmp", "var/lib/dpkg/info", "var/lib/dpkg/updates"):
+    for made in (
+        Path(PATIENT_DROP_IN).parent,
+        "var/cache",
+        "var/log",
+        "var/tmp",
+        "var/lib/dpkg/info",
+        "var/lib/dpkg/updates",
+    ):
         (folder / made).mkdir(parents=True)
     # With the host's list of packages, dpkg checks the package's dependencies against the /usr that it runs on.
     for source in [*FROM_HOST, "/var/lib/dpkg/status", "/var/lib/dpkg/info/format"]:

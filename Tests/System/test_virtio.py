@@ -1,0 +1,207 @@
+"""The installed service through its life, on a card with two outputs. The tests share one boot, and run in order."""
+
+import json
+import re
+
+import pytest
+from checks import BOOT_SCENE, check_animation, expect_new_process, expect_screen, headless, is_alike, moved, show
+from harness import Refusal, box, near
+from image import PATIENT_DROP_IN, PATIENT_TIMEOUTS
+from machine import HEIGHT, WIDTH
+from PIL import Image
+
+GPU = "virtio-gpu"
+
+
+def output(machine, name="Virtual-1"):
+    return next(each for each in machine.lamina.call("info")["outputs"] if each["name"] == name)
+
+
+def is_lit(machine, name="Virtual-1"):
+    return machine.run(f"cat /sys/class/drm/card1-{name}/enabled") == "enabled"
+
+
+def wait_for_event(machine, name, **fields):
+    def matching():
+        machine.lamina.call("info")
+        return [event for event in machine.lamina.events(name) if fields.items() <= event.items()]
+
+    return machine.until(matching)[0]
+
+
+def test_the_machine_boots_into_the_configured_scene(machine):
+    expect_screen(machine, headless(BOOT_SCENE))
+    assert "vgem" in machine.run("readlink -f /sys/class/drm/card0")
+    assert machine.service("StatusText").startswith(f"Showing Virtual-1 {WIDTH}x{HEIGHT}@")
+    assert machine.service("NRestarts") == "0"
+    assert machine.journal("--priority warning --quiet") == ""
+
+
+def test_the_service_is_confined(machine):
+    assert machine.run(f"stat -c %U /proc/{machine.service('MainPID')}") == "lamina"
+    assert machine.run("stat -c '%a %G' /run/lamina/lamina.sock") == "660 lamina"
+    rating = re.search(r"exposure level for lamina.service: ([\d.]+)", machine.run("systemd-analyze security lamina"))
+    assert float(rating[1]) <= 2.5
+
+
+def test_the_installed_programs_need_no_checkout(machine):
+    machine.run("laminad --check --config /root/shipped.conf; laminactl check /usr/share/lamina/scenes/*.json")
+    machine.run("test -s /usr/share/man/man8/laminad.8.gz; laminactl set box position=400,300 --no-animation")
+    expect_screen(machine, headless(moved([400, 300])))
+
+
+def test_an_animation_leaves_no_trail(machine):
+    machine.connect()
+    check_animation(machine)
+
+
+def test_frame_timings_reach_the_journal_with_fields(machine):
+    lines = machine.until(lambda: machine.journal("--output json LAMINA_EVENT=summary"))
+    summary = json.loads(lines.splitlines()[0])
+    assert summary["LAMINA_OUTPUT"] == "Virtual-1"
+    assert float(summary["LAMINA_MAX_MS"]) >= float(summary["LAMINA_P50_MS"]) > 0
+    assert "fps" in summary["MESSAGE"]
+
+
+def test_keys_reach_clients_and_the_console_stays_hidden(machine):
+    expected = show(machine, BOOT_SCENE)
+    machine.lamina.call("subscribe", events=["key"])
+    machine.run("echo text >/dev/tty1")
+    machine.type_key("q")
+    assert wait_for_event(machine, "key", down=False)["code"] == 16
+    assert machine.run("tr -d ' ' </dev/vcs1") == "text"
+    assert is_alike(machine.screen(), expected)
+
+
+def test_a_replugged_monitor_shows_what_changed_meanwhile(machine):
+    machine.lamina.call("subscribe", events=["output"])
+    machine.plug("Virtual-1", False)
+    wait_for_event(machine, "output", connected=False)
+    assert not is_lit(machine)
+    machine.lamina.set("box", {"position": [300, 250]}, wait="completed")
+    machine.plug("Virtual-1", True)
+    expect_screen(machine, headless(moved([300, 250])))
+
+
+def test_a_second_output_has_its_own_mode_scale_and_scene(machine):
+    first = show(machine, BOOT_SCENE)
+    scene = {"backgroundColor": "darkred", "sublayers": [box("dot", (20, 30, 100, 100), "white", cornerRadius=50)]}
+    machine.lamina.commit({"op": "apply", "layer": {**scene, "output": "Virtual-2"}}, scene="side", animation=False)
+    machine.plug("Virtual-2", True)
+    expect_screen(machine, headless(scene, "800x600", "[output HEADLESS-1]\nscale = 2"), head=1)
+    assert is_alike(machine.screen(), first)
+    assert output(machine, "Virtual-2")["refresh"] != output(machine)["refresh"]
+
+    machine.plug("Virtual-2", False)
+    machine.until(lambda: not is_lit(machine, "Virtual-2"))
+    machine.lamina.commit({"op": "remove", "id": "root"}, scene="side")
+
+
+def test_rotation_turns_the_picture_and_not_the_snapshot(machine):
+    upright = headless(BOOT_SCENE, f"{HEIGHT}x{WIDTH}")
+    machine.lamina.call("output", name="Virtual-1", rotation=90)
+    expect_screen(machine, upright.transpose(Image.Transpose.ROTATE_270))
+    assert is_alike(machine.lamina.picture(), upright)
+    machine.lamina.call("output", name="Virtual-1", rotation=0)
+
+
+def test_power_switches_the_output_off_and_on(machine):
+    machine.lamina.call("output", name="Virtual-1", power=False)
+    assert not is_lit(machine)
+    machine.lamina.set("box", {"position": [100, 350]}, wait="completed")
+    with pytest.raises(Refusal, match="no backlight"):
+        machine.lamina.call("output", name="Virtual-1", brightness=0.5)
+    machine.lamina.call("output", name="Virtual-1", power=True)
+    expect_screen(machine, headless(moved([100, 350])))
+
+
+@pytest.mark.parametrize("rotation", [0, 90])
+def test_a_pointer_taps_and_drags(machine, rotation):
+    def point(x, y):
+        machine.point(*((WIDTH - y, x) if rotation else (x, y)))
+
+    lamina = machine.lamina
+    lamina.call("output", name="Virtual-1", rotation=rotation)
+    layers = [box("button", (20, 40, 60, 40), gestures=["tap"]), box("knob", (200, 100, 60, 60), draggable=True)]
+    lamina.commit({"op": "apply", "layer": {}}, animation=False)
+    lamina.add(*layers, wait="presented")
+    lamina.call("subscribe", events=["gesture"])
+
+    point(30, 70)
+    machine.click()
+    near(wait_for_event(machine, "gesture", id="button", gesture="tap")["point"], (10, 30), within=1)
+
+    point(230, 130)
+    machine.press(True)
+    for step in range(1, 6):
+        point(230 + 20 * step, 130 + 40 * step)
+    machine.until(lambda: lamina.shown("knob", "position.y") > 300)
+    machine.press(False)
+    # The layer may lag by the distance that a press has to move before it is a drag.
+    machine.until(lambda: lamina.model("knob", "position.y") > 300)
+    near(lamina.model("knob", "position"), (330, 330), within=12)
+    lamina.call("output", name="Virtual-1", rotation=0)
+
+
+def test_kill_brings_the_scene_back(machine):
+    machine.lamina.commit({"op": "apply", "layer": moved([444, 222])}, animation=False)
+    instance, process = machine.lamina.call("info")["instance"], machine.service("MainPID")
+    machine.until(lambda: machine.run("grep -rl '444, *222' /run/lamina/state", check=False))
+    machine.run(f"kill -9 {process}")
+    expect_new_process(machine, process)
+    expect_screen(machine, headless(moved([444, 222])))
+    assert machine.lamina.call("info")["instance"] != instance
+
+
+def test_a_reload_applies_a_right_configuration_and_ignores_a_wrong_one(machine):
+    config, process = machine.run("cat /etc/lamina/lamina.conf"), machine.service("MainPID")
+    upright = show(machine, BOOT_SCENE)
+    machine.write("/etc/lamina/lamina.conf", config + "\n[output Virtual-1]\nrotation = 180\n")
+    machine.run("systemctl reload lamina")
+    expect_screen(machine, upright.rotate(180))
+
+    machine.write("/etc/lamina/lamina.conf", "[output Virtual-1]\nrotation = 45\n")
+    machine.run("systemctl reload lamina")
+    machine.until(lambda: "lamina.conf:2" in machine.journal())
+    assert output(machine)["rotation"] == 180
+
+    machine.write("/etc/lamina/lamina.conf", config)
+    machine.run("systemctl reload lamina")
+    expect_screen(machine, upright)
+    assert machine.service("MainPID") == process
+
+
+def test_a_clean_stop_gives_the_console_back(machine):
+    machine.run("systemctl stop lamina")
+    assert machine.service("Result") == "success"
+    machine.until(lambda: "login:" in machine.run("cat /dev/vcs1"))
+    machine.type_key("q")
+    machine.until(lambda: "login: q" in machine.run("cat /dev/vcs1"))
+    machine.until(lambda: 2 <= len(machine.screen().getcolors(1 << 24)) <= 16)
+
+
+def test_it_outwaits_a_rival_master_and_then_a_late_monitor(machine):
+    machine.plug("Virtual-1", False)
+    rival = machine.run("exec 5<>/dev/dri/card1; sleep infinity &>/dev/null & echo $!")
+    machine.run("systemctl start lamina")
+    machine.until(lambda: "another program is DRM master" in machine.service("StatusText"))
+    machine.until(lambda: "another program is DRM master" in machine.journal())
+
+    machine.run(f"kill {rival}")
+    machine.until(lambda: machine.service("StatusText") == "Waiting for a monitor")
+    machine.connect().commit({"op": "apply", "layer": moved([500, 300])}, wait="completed")
+    machine.plug("Virtual-1", True)
+    expect_screen(machine, headless(moved([500, 300])))
+
+
+def test_the_watchdog_restarts_a_hung_render_thread(machine):
+    machine.run(f"rm /{PATIENT_DROP_IN}; systemctl daemon-reload; systemctl restart lamina")
+    assert machine.run("systemctl is-active getty@tty1", check=False) == "inactive"
+    process = machine.service("MainPID")
+    thread = machine.run(f"grep -lx lamina-render /proc/{process}/task/*/comm").split("/")[4]
+    machine.run(f"python3 /media/payload/freeze_thread.py {thread} &>/dev/null &")
+    machine.write(f"/{PATIENT_DROP_IN}", PATIENT_TIMEOUTS)
+    machine.until(lambda: "Watchdog timeout" in machine.journal())
+    machine.run("systemctl daemon-reload")
+    expect_new_process(machine, process)
+    expect_screen(machine, headless(moved([500, 300])))
