@@ -18,19 +18,10 @@ struct SceneFile {
   func apply(over connection: Connection, scene: String?, params: JSONObject = [:], assets: inout LocalAssets) throws
     -> JSON
   {
-    var root = file.json.object ?? [:]
-    let named = try located { try at(.key("scene")) { try root["scene"]?.asString() } }
-    root["scene"] = nil
-    root["$schema"] = nil
     try assets.upload(for: file.json, from: path.folder, over: connection)
     var params = params
-    params["scene"] = (scene ?? named)?.json
-    params["ops"] = [["op": "apply", "layer": .object(root)]]
-    return try located(under: [.key("ops"), .index(0), .key("layer")]) { try connection.call("commit", params) }
-  }
-
-  private func located<Result>(under prefix: [PathStep] = [], _ body: () throws -> Result) throws -> Result {
-    try file.locating(under: prefix, body)
+    params["ops"] = [.object(JSONObject(given: ["op": "apply", "scene": scene?.json, "layer": file.json]))]
+    return try file.locating(under: [.key("ops"), .index(0), .key("layer")]) { try connection.call("commit", params) }
   }
 }
 

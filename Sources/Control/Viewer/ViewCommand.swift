@@ -7,7 +7,7 @@ extension Command {
     "view", "", "serve a page that shows the screen, its layers and its frame times", options: [.port]
   ) { invocation in
     let port = try invocation.integer(.port, in: 0...65535) ?? 0
-    var connection: Connection? = try invocation.connect()
+    var connection: Connection? = try connectPatiently(invocation)
     let viewer = Viewer(socket: invocation[.socket])
     let server = try HTTPServer(port: UInt16(port), handler: viewer.respond)
     defer { withExtendedLifetime(server) {} }
@@ -24,6 +24,18 @@ extension Command {
       }
     }
   }
+}
+
+/// The viewer is often started in the same breath as the daemon.
+private func connectPatiently(_ invocation: Invocation) throws -> Connection {
+  for _ in 0..<30 {
+    do {
+      return try invocation.connect()
+    } catch let error as ConnectionError where error.reason == .notRunning {
+      sleep(seconds: 0.1)
+    }
+  }
+  return try invocation.connect()
 }
 
 private func passFrames(from connection: Connection, to viewer: Viewer) throws -> Never {
