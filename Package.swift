@@ -11,6 +11,10 @@ func program(_ name: String, uses dependencies: [Target.Dependency]) -> Target {
   .executableTarget(name: name, dependencies: dependencies, swiftSettings: strict)
 }
 
+func example(_ name: String) -> Target {
+  .executableTarget(name: name, dependencies: ["LaminaClient"], path: "docs/examples/\(name)", swiftSettings: strict)
+}
+
 func library(_ name: String, pkgConfig: String, debian: [String]) -> Target {
   .systemLibrary(name: name, path: "Sources/System/\(name)", pkgConfig: pkgConfig, providers: [.apt(debian)])
 }
@@ -85,5 +89,7 @@ let package: Package = Package(
       swiftSettings: strict),
     tests(of: "Control"),
     program("laminactl", uses: ["Control"]),
+    example("counter"),
+    example("kiosk"),
   ]
 )

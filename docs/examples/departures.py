@@ -1,0 +1,114 @@
+#!/usr/bin/env python3
+"""A departures board. It only ever describes the board as it should be; the daemon slides the rows in and out.
+
+Usage: departures.py [SECONDS BETWEEN TRAINS]
+"""
+
+import itertools
+import sys
+import time
+from typing import NamedTuple
+
+from lamina import Client, Json
+
+ROWS, TOP, PITCH = 7, 164, 76
+YELLOW, DIM = "#fcd34d", "#8b9cc0"
+STATUS_COLORS = {"Boarding": "#4ade80", "On time": "#dbe4f7", "Delayed": "#fb7185"}
+ROUTES = [
+    ("Amsterdam Centraal", "via Arnhem, Utrecht"),
+    ("Zürich HB", "via Mannheim, Basel"),
+    ("Paris Nord", "via Aachen, Liège"),
+    ("Berlin Hbf", "via Hamm, Hannover"),
+    ("København H", "via Hamburg, Odense"),
+    ("Wien Hbf", "via Nürnberg, Linz"),
+    ("Bruxelles-Midi", "via Aachen"),
+    ("München Hbf", "via Stuttgart, Ulm"),
+    ("Luxembourg", "via Koblenz, Trier"),
+]
+
+
+class Train(NamedTuple):
+    number: int
+    minute: int
+    destination: str
+    via: str
+    platform: int
+    status: str
+
+
+def timetable(first: int) -> list[Train]:
+    """Stands in for the railway's feed."""
+    trains = []
+    for number in range(first, first + ROWS):
+        status = "Boarding" if number == first else "Delayed" if number % 5 == 3 else "On time"
+        trains.append(Train(number, 545 + 7 * number, *ROUTES[number % len(ROUTES)], 1 + number * 5 % 11, status))
+    return trains
+
+
+def clock(minute: int) -> str:
+    return f"{minute // 60 % 24:02}:{minute % 60:02}"
+
+
+def label(string: str, x: float, width: float, size: float, color: str = "white", **more: Json) -> Json:
+    style = {"font": "DejaVu Sans", "fontSize": size, "foregroundColor": color, "verticalAlignment": "center"}
+    return {"type": "text", "string": string, "frame": [x, 0, width, 68], "truncationMode": "end", **style, **more}
+
+
+def row(train: Train, place: int) -> Json:
+    badge = {"frame": [898, 12, 56, 44], "cornerRadius": 10, "backgroundColor": YELLOW, "alignmentMode": "center"}
+    flip = {"string": {"type": "transition", "style": "flip", "from": "top", "duration": 0.5}}
+    slide = {"keyPath": "transform.translation.x", "duration": 0.6}
+    return {
+        # The id tells `apply` that this is the same row in a new place.
+        "id": f"train-{train.number}",
+        "frame": [40, TOP + place * PITCH, 1200, 68],
+        "cornerRadius": 12,
+        "backgroundColor": "#1c3370" if place == 0 else "#101f49",
+        "actions": {
+            "position": {"type": "spring", "duration": 0.6, "bounce": 0.15, "delay": 0.3 + 0.04 * place},
+            "onOrderIn": {**slide, "from": 1280, "type": "spring", "bounce": 0.1, "delay": 0.6},
+            "onOrderOut": {**slide, "to": -1280, "timingFunction": "easeIn", "duration": 0.45},
+        },
+        "sublayers": [
+            label(clock(train.minute), 24, 130, 30, YELLOW, fontWeight="bold"),
+            label(train.destination, 170, 380, 30, fontWeight="bold"),
+            label(train.via, 560, 310, 21, DIM),
+            label(str(train.platform), 0, 0, 26, "#0a1433", fontWeight="bold", **badge),
+            label(train.status, 1000, 176, 24, STATUS_COLORS[train.status], alignmentMode="right", actions=flip),
+        ],
+    }
+
+
+def board(trains: list[Train]) -> Json:
+    title = [
+        label("Departures", 24, 600, 50, fontWeight="bold"),
+        label(clock(trains[0].minute - 2), 876, 300, 50, YELLOW, alignmentMode="right"),
+    ]
+    columns = [
+        label("Time", 24, 130, 18, DIM),
+        label("Destination", 170, 380, 18, DIM),
+        label("Platform", 866, 120, 18, DIM, alignmentMode="center"),
+        label("Status", 1000, 176, 18, DIM, alignmentMode="right"),
+    ]
+    return {
+        "designSize": [1280, 720],
+        "backgroundColor": "#0a1433",
+        "masksToBounds": True,
+        "sublayers": [
+            {"frame": [40, 30, 1200, 68], "sublayers": title},
+            {"frame": [40, 104, 1200, 68], "sublayers": columns},
+            *(row(train, place) for place, train in enumerate(trains)),
+        ],
+    }
+
+
+def main() -> None:
+    pause = float(sys.argv[1]) if len(sys.argv) > 1 else 4
+    with Client(scene="departures") as lamina:
+        for first in itertools.count():
+            lamina.apply(board(timetable(first)), wait="completed")
+            time.sleep(pause)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,128 @@
+#!/usr/bin/env python3
+"""A gauge cluster that is fed 50 times a second, with a tell-tale that lights if this program hangs or dies."""
+
+import math
+import time
+
+from lamina import Client, Json
+
+RATE = 50
+SWEEP = math.radians(270)
+RADIUS = 176
+CYAN, AMBER, DIM = "#22d3ee", "#fbbf24", "#7c8aa5"
+
+# The tell-tale is lit in the model. Every reading hides it for half a second more, so it needs no timer and no
+# second process: when the readings stop, the daemon lets it show.
+ALIVE = {"keyPath": "opacity", "from": 0, "to": 0, "duration": 0.5}
+
+
+def label(string: str, x: float, y: float, size: float, **more: Json) -> Json:
+    return {"type": "text", "string": string, "position": [x, y], "font": "DejaVu Sans", "fontSize": size, **more}
+
+
+def arc(color: str, **more: Json) -> Json:
+    reach = RADIUS * math.sqrt(0.5)
+    path = f"M{200 - reach} {200 + reach}A{RADIUS} {RADIUS} 0 1 1 {200 + reach} {200 + reach}"
+    stroke = {"fillColor": "transparent", "strokeColor": color, "lineWidth": 10, "lineCap": "round"}
+    return {"type": "shape", "frame": [0, 0, 400, 400], "path": path, **stroke, **more}
+
+
+def ticks(count: int, length: float, color: str) -> Json:
+    """One tick, which a replicator repeats round the dial."""
+    return {
+        "type": "replicator",
+        "frame": [0, 0, 400, 400],
+        "transform.rotation.z": -SWEEP / 2,
+        "instanceCount": count,
+        "instanceTransform": f"rotate({SWEEP / (count - 1)}rad)",
+        "sublayers": [{"frame": [199, 38, 2, length], "backgroundColor": color}],
+    }
+
+
+def dial(name: str, x: float, unit: str, most: int, color: str) -> Json:
+    numbers = []
+    for step in range(9):
+        angle = SWEEP * (step / 8 - 0.5)
+        numbers.append(label(str(most * step // 8), 200 + 124 * math.sin(angle), 200 - 124 * math.cos(angle), 18))
+    # The needle turns about the dial's centre, which lies outside it.
+    needle = {"id": f"{name}-needle", "bounds": [0, 0, 6, 80], "anchorPoint": [0.5, 2.05], "position": [200, 200]}
+    hub = {"frame": [116, 116, 168, 168], "cornerRadius": 84, "borderWidth": 2, "borderColor": "#222c42"}
+    return {
+        "frame": [x, 56, 400, 400],
+        "sublayers": [
+            arc("#1a2235"),
+            arc(color, id=f"{name}-arc", strokeEnd=0),
+            ticks(41, 8, "#3a4763"),
+            ticks(9, 16, "#c7d0e2"),
+            *numbers,
+            {**needle, "cornerRadius": 3, "backgroundColor": color, "transform.rotation.z": -SWEEP / 2},
+            {**hub, "backgroundColor": "#0e1422"},
+            label("0", 200, 192, 60, id=name, fontWeight="bold"),
+            label(unit, 200, 240, 18, foregroundColor=DIM),
+        ],
+    }
+
+
+def cluster() -> Json:
+    warning = "M22 0L44 38H0ZM20 12V26H24V12ZM20 29V33H24V29Z"
+    tell_tale = [
+        {"type": "shape", "frame": [24, 12, 44, 38], "path": warning, "fillRule": "evenOdd"},
+        label("NO DATA", 146, 32, 24, fontWeight="bold", foregroundColor="black"),
+    ]
+    gears = [
+        label(gear, 568 + 48 * place, 104, 30, fontWeight="bold", foregroundColor=CYAN if gear == "D" else "#2c3750")
+        for place, gear in enumerate("PRND")
+    ]
+    charge = {"frame": [0, 0, 144, 10], "cornerRadius": 5, "backgroundColor": "#4ade80"}
+    return {
+        "designSize": [1280, 480],
+        "backgroundColor": "#070a12",
+        "sublayers": [
+            dial("speed", 70, "km/h", 160, CYAN),
+            dial("power", 810, "kW", 200, AMBER),
+            *gears,
+            label("312 km", 640, 208, 48, fontWeight="bold"),
+            label("range", 640, 250, 18, foregroundColor=DIM),
+            {"frame": [540, 284, 200, 10], "cornerRadius": 5, "backgroundColor": "#1a2235", "sublayers": [charge]},
+            {
+                "id": "tell-tale",
+                "frame": [524, 346, 232, 64],
+                "cornerRadius": 14,
+                "backgroundColor": "#f87171",
+                "sublayers": tell_tale,
+            },
+        ],
+    }
+
+
+def show(name: str, value: float, most: int) -> list[Json]:
+    return [
+        {"op": "set", "id": name, "values": {"string": str(round(value))}},
+        {"op": "set", "id": f"{name}-arc", "values": {"strokeEnd": value / most}},
+        {"op": "set", "id": f"{name}-needle", "values": {"transform.rotation.z": SWEEP * (value / most - 0.5)}},
+    ]
+
+
+def read_sensors(seconds: float) -> tuple[float, float]:
+    """Stands in for the vehicle's bus."""
+    return 84 + 40 * math.sin(seconds / 3) + 8 * math.sin(seconds * 0.9), 78 + 60 * math.cos(seconds / 3)
+
+
+def main() -> None:
+    with Client(scene="cluster") as lamina:
+        lamina.apply(cluster(), animation=False)
+        start = time.monotonic()
+        while True:
+            speed, power = read_sensors(time.monotonic() - start)
+            # A spring keeps its velocity when its target moves, so the needles are smooth at any refresh rate.
+            lamina.commit(
+                *show("speed", speed, 160),
+                *show("power", power, 200),
+                {"op": "animate", "id": "tell-tale", "key": "alive", "animation": ALIVE},
+                animation={"type": "spring", "duration": 0.2},
+            )
+            time.sleep(1 / RATE - (time.monotonic() - start) % (1 / RATE))
+
+
+if __name__ == "__main__":
+    main()
