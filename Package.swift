@@ -68,8 +68,8 @@ let package: Package = Package(
     module("Display", uses: ["Geometry", "Platform", "CDRM", "CEGL", "CGBM", "CGLES", "CUdev"]),
     tests(of: "Display", uses: ["CDRM", "CGLES"]),
 
-    library("CInput", pkgConfig: "libinput", debian: ["libinput-dev", "libudev-dev", "libevdev-dev"]),
-    module("Input", uses: ["Geometry", "Motion", "Scene", "Dynamics", "Platform", "Wire", "CInput"]),
+    library("CInput", pkgConfig: "libinput", debian: ["libinput-dev", "libevdev-dev"]),
+    module("Input", uses: ["Geometry", "Motion", "Scene", "Dynamics", "Display", "Platform", "Wire", "CInput", "CUdev"]),
     tests(of: "Input"),
 
     library("CSystemd", pkgConfig: "libsystemd", debian: ["libsystemd-dev"]),

@@ -6,7 +6,9 @@ struct Grip {
   /// Where the finger wants the layer's position.
   var target: Point
   /// The velocity that was asked for in the last step.
-  var command: Point = .zero
+  var command: Point
+  /// Set once the finger has lifted.
+  var throwVelocity: Point?
 }
 
 extension Item {
@@ -26,6 +28,12 @@ extension Item {
       // What one step's force adds must not count as an impact, or an elastic item would never lie still.
       bounceThreshold: grip == nil ? max(10, 3 * change.length) : .infinity,
       isFast: (motion.velocity + change).length * World.tick > figure.innerRadius)
+  }
+
+  func throwIfReleased() {
+    guard let velocity = grip?.throwVelocity else { return }
+    grip = nil
+    setVelocity(velocity, spin: motion.spin)
   }
 
   private func freeMotion(at time: Double) -> (velocity: Point, spin: Double) {

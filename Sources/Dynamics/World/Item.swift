@@ -38,7 +38,7 @@ public final class Item {
   public var pose: Pose { placement.pose }
   /// As of the step before.
   public private(set) var previousPose: Pose
-  public var velocity: Point { motion.velocity }
+  public var velocity: Point { grip?.throwVelocity ?? motion.velocity }
   public var angularVelocity: Double { motion.spin }
 
   let body: Body

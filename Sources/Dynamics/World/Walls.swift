@@ -10,6 +10,8 @@ final class Walls {
 
   /// Stands for the behavior in `Body.Groups`.
   let group: Int
+  /// What the reference bounds enclose.
+  private(set) var room: Rect = .null
   private var bodies: [(body: Body, outlines: [[Point]])] = []
 
   init(in solver: Solver) {
@@ -19,9 +21,8 @@ final class Walls {
   /// Nil takes them all down. A boundary that keeps its name keeps its body, and so its contacts.
   func build(_ collision: Collision?, bounds: Rect, in solver: Solver) {
     var wanted = collision?.boundaries.map { (name: $0.name, outlines: $0.outlines) } ?? []
-    if let rect = collision?.referenceBounds?.applied(to: bounds).intersection(Self.withinReach), !rect.isEmpty {
-      wanted.append((Self.boundsName, [(0...4).map { rect.corner($0 % 4) }]))
-    }
+    room = collision?.referenceBounds?.applied(to: bounds).intersection(Self.withinReach) ?? .null
+    if !room.isEmpty { wanted.append((Self.boundsName, [(0...4).map { room.corner($0 % 4) }])) }
     var unused = Dictionary(bodies.indices.map { (bodies[$0].body.name, $0) }) { first, _ in first }
     var isKept = Array(repeating: false, count: bodies.count)
     let next = wanted.map { name, outlines in
@@ -45,5 +46,15 @@ final class Walls {
       for point in outline where (point - points[points.count - 1]).length >= shortestEdge { points.append(point) }
       body.addLine(points)
     }
+  }
+}
+
+extension Item {
+  /// Keeps the item inside walls that have jumped past it.
+  func follow(walls old: Rect, to new: Rect) {
+    guard isMovable, !new.isEmpty, old.contains(motion.center), !new.contains(motion.center) else { return }
+    let inner = new.outset(by: -min(figure.innerRadius, new.width / 2, new.height / 2))
+    let center = Point(motion.center.x.clamped(inner.minX, inner.maxX), motion.center.y.clamped(inner.minY, inner.maxY))
+    teleport(to: Pose(position: pose.position + center - motion.center, rotation: pose.rotation))
   }
 }

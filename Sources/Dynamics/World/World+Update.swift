@@ -14,22 +14,25 @@ extension World {
     for (item, placement) in placements { item.adopt(influences[item.id] ?? Influences(), placement) }
     matchTies(to: ordered)
     for item in leaving { item.body.destroy() }
-    for tie in ties { tie.fasten(ground: ground) }
     wake()
     for (key, behavior) in ordered where freshKeys.contains(key) { kick(by: behavior) }
     freshKeys = []
   }
 
   /// Forgets a layer that has left the tree, so that a new one with its id starts afresh. Call `update` afterwards.
-  public func forget(_ id: String) { itemsByID[id] = nil }
+  func forget(_ id: String) { itemsByID[id] = nil }
 
   private func admitItems(
     of behaviors: [Behavior], _ placement: (String) -> Placement?
   ) -> [(item: Item, placement: Placement)] {
     var admitted: [(item: Item, placement: Placement)] = []
     var next: [String: Item] = [:]
+    absentIDs = []
     for id in behaviors.flatMap(\.itemIDs) where next[id] == nil {
-      guard let placement = placement(id) else { continue }
+      guard let placement = placement(id) else {
+        absentIDs.insert(id)
+        continue
+      }
       let item = itemsByID[id] ?? Item(id: id, at: placement, in: solver)
       next[id] = item
       admitted.append((item, placement))
@@ -44,8 +47,10 @@ extension World {
     walls = []
     for case (let key, .collision(let collision)) in behaviors {
       let built = unused.removeValue(forKey: key) ?? Walls(in: solver)
+      let previousRoom = built.room
       built.build(collision.mode == .items ? nil : collision, bounds: bounds, in: solver)
       walls.append((key, built))
+      for id in collision.items { itemsByID[id]?.follow(walls: previousRoom, to: built.room) }
     }
     for (key, old) in previous where unused[key] != nil { old.build(nil, bounds: bounds, in: solver) }
   }
@@ -103,7 +108,7 @@ extension World {
     case .item(let properties):
       for item in properties.items.compactMap({ itemsByID[$0] }) {
         item.setVelocity(
-          item.velocity + properties.addVelocity, spin: item.angularVelocity + properties.addAngularVelocity)
+          item.motion.velocity + properties.addVelocity, spin: item.angularVelocity + properties.addAngularVelocity)
       }
     default: break
     }

@@ -6,7 +6,7 @@ import Scene
 /// Changes to behaviors, bounds and sizes are collected, and take effect together in `update`.
 public final class World {
   /// The length of a step in seconds.
-  public static let tick: Double = 1.0 / 120
+  public static let tick: Double = Stage.tickDuration
   /// After this many steps with no visible move, what Box2D still works on (a deep pile, say) is put to sleep.
   private static let patience: Int = 120
 
@@ -24,10 +24,13 @@ public final class World {
   /// Behaviors that were set since the last update, whose one-off effects are due.
   var freshKeys: Set<String> = []
   var itemsByID: [String: Item] = [:]
+  /// Layers that a behavior names but that are not there.
+  var absentIDs: Set<String> = []
   var ties: [Tie] = []
   var walls: [(key: String, walls: Walls)] = []
   private var steps: Int = 0
   private var stillSteps: Int = 0
+  private var hasChanged: Bool = false
 
   public init() {
     solver = Solver()
@@ -47,27 +50,31 @@ public final class World {
   /// Puts an item somewhere else at once. It keeps its velocity.
   public func teleport(_ item: Item, to pose: Pose) {
     item.teleport(to: pose)
-    for tie in ties where tie.item === item || tie.other === item { tie.fasten(ground: ground) }
     wake()
   }
 
   /// Leads an item to `position` as a finger does: it pushes what it meets, and walls and attachments hold it back.
   public func hold(_ item: Item, at position: Point) {
     guard item.isMovable else { return teleport(item, to: Pose(position: position, rotation: item.pose.rotation)) }
-    item.grip = Grip(target: position, command: item.grip?.command ?? item.velocity)
+    item.grip = Grip(target: position, command: item.grip?.command ?? item.motion.velocity)
     wake()
   }
 
-  /// Lets a held item go.
+  /// Lets a held item go, after one more step toward where it was last led.
   public func release(_ item: Item, velocity: Point) {
-    item.grip = nil
-    item.setVelocity(velocity, spin: item.angularVelocity)
+    item.grip?.throwVelocity = velocity.limited(to: Item.topSpeed)
     wake()
   }
 
   public func step() {
     let time = Double(steps) * Self.tick
     steps += 1
+    if hasChanged {
+      // Any change may take away what an item was lying on.
+      for item in items where !item.isLost { item.setAwake(true) }
+      for tie in ties { tie.fasten(ground: ground) }
+      hasChanged = false
+    }
     for tie in ties { tie.brace() }
     var isStirred = false
     for item in items {
@@ -85,6 +92,7 @@ public final class World {
     var (isAwake, hasUnwound) = (false, false)
     for item in items {
       if item.finishStep() { isStirred = true }
+      item.throwIfReleased()
       if item.unwind() { hasUnwound = true }
       if item.motion.isAwake, !item.isParked, item.isMovable { isAwake = true }
     }
@@ -93,12 +101,7 @@ public final class World {
     if !(isAwake || solver.ledger.hasEndsToReport) || stillSteps >= Self.patience { rest() }
   }
 
-  /// Any change may take away what an item was lying on, so all are woken.
-  func wake() {
-    stillSteps = 0
-    isAtRest = false
-    for item in items where !item.isLost { item.setAwake(true) }
-  }
+  func wake() { (stillSteps, isAtRest, hasChanged) = (0, false, true) }
 
   private func rest() {
     isAtRest = true

@@ -1,4 +1,5 @@
 import CInput
+import CUdev
 import Geometry
 import Glibc
 import Platform

@@ -54,8 +54,15 @@ struct ScrollAxis: Equatable {
       rebounds: bounces && reach != reach.clamped(0, limit))
   }
 
+  /// The motion after a wheel has turned by `change`, when it was already on its way to `goal`.
+  func glide(from offset: Double, velocity: Double, nudgedBy change: Double, beyond goal: Double) -> Glide {
+    guard scrolls else { return Glide(from: offset) }
+    let next = isPaged && change != 0 ? page(from: offset + copysign(1, change), toward: change) : goal + change
+    return Glide(from: offset, velocity: velocity, springingTo: next.clamped(0, limit))
+  }
+
   /// The offset of the next page in the direction of `change`, or of the nearest for 0. The last page may be short.
-  func page(from offset: Double, toward change: Double) -> Double {
+  private func page(from offset: Double, toward change: Double) -> Double {
     let before = ((offset / length).rounded(.down) * length).clamped(0, limit)
     let after = ((offset / length).rounded(.up) * length).clamped(0, limit)
     guard change != 0 else { return offset - before < after - offset ? before : after }

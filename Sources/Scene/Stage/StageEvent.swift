@@ -9,6 +9,7 @@ public struct StageEvent: Sendable {
     case completed(transaction: Int, name: String?, finished: Bool)
     /// For `SceneModel.forgetAnimator`; no client hears of it.
     case animatorEnded(transaction: Int, name: String)
+    case simulation(SimulationEvent)
     /// Any other event of the protocol, with its own fields.
     case other(name: String, fields: JSONObject)
   }
@@ -19,6 +20,11 @@ public struct StageEvent: Sendable {
   public let id: String?
 
   public init(_ kind: Kind, time: Double, node: Node? = nil) {
-    (self.kind, self.time, scene, id) = (kind, time, node?.scene, node?.id)
+    self.init(kind, time: time, scene: node?.scene, id: node?.id)
+  }
+
+  /// For a layer that may have lost its id by now.
+  public init(_ kind: Kind, time: Double, scene: String?, id: String?) {
+    (self.kind, self.time, self.scene, self.id) = (kind, time, scene, id)
   }
 }

@@ -36,10 +36,13 @@ public struct Draggable: Equatable, Sendable {
 
   public var isEnabled: Bool { movesX || movesY }
 
-  /// Where a layer that was picked up at `start` goes when the finger has moved by `translation`.
-  public func position(from start: Point, movedBy translation: Point) -> Point {
+  /// What is left of a throw along the axis.
+  public func velocity(_ thrown: Point) -> Point { Point(movesX ? thrown.x : 0, movesY ? thrown.y : 0) }
+
+  /// Where a layer at `start` goes when the finger wants it at `target`.
+  public func position(from start: Point, toward target: Point) -> Point {
     Point(
-      movesX ? (start.x + translation.x).clamped(limits.minX, limits.maxX) : start.x,
-      movesY ? (start.y + translation.y).clamped(limits.minY, limits.maxY) : start.y)
+      movesX ? target.x.clamped(limits.minX, limits.maxX) : start.x,
+      movesY ? target.y.clamped(limits.minY, limits.maxY) : start.y)
   }
 }

@@ -1,3 +1,2 @@
 #include <libevdev-1.0/libevdev/libevdev.h>
 #include <libinput.h>
-#include <libudev.h>

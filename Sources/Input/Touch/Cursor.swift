@@ -1,0 +1,24 @@
+import Geometry
+import Scene
+
+/// The pointer's place, and the arrow that shows it once it has moved.
+final class Cursor {
+  private var place: Point?
+  private var arrow: Node?
+
+  /// It starts in the middle, and never leaves the screen.
+  func point(on screen: Node) -> Point {
+    let bounds = screen.shown.bounds
+    guard let place else { return bounds.center }
+    return Point(place.x.clamped(0, bounds.width - 0.5), place.y.clamped(0, bounds.height - 0.5))
+  }
+
+  func move(to target: Point, on screen: Node, in stage: Stage) {
+    place = target
+    arrow = stage.showCursor(arrow, at: point(on: screen), on: screen)
+  }
+
+  func hide(in stage: Stage) {
+    if let arrow { stage.hideCursor(arrow) }
+  }
+}
