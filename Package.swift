@@ -70,7 +70,7 @@ let package: Package = Package(
 
     library("CInput", pkgConfig: "libinput", debian: ["libinput-dev", "libevdev-dev"]),
     module("Input", uses: ["Geometry", "Motion", "Scene", "Dynamics", "Display", "Platform", "Wire", "CInput", "CUdev"]),
-    tests(of: "Input"),
+    tests(of: "Input", uses: ["Typography"]),
 
     library("CSystemd", pkgConfig: "libsystemd", debian: ["libsystemd-dev"]),
     module("Server", uses: ["CLinux", "CSystemd", "Display", "Geometry", "Platform", "Wire"]),
