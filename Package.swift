@@ -73,7 +73,10 @@ let package: Package = Package(
     tests(of: "Input", uses: ["Typography"]),
 
     library("CSystemd", pkgConfig: "libsystemd", debian: ["libsystemd-dev"]),
-    module("Server", uses: ["CLinux", "CSystemd", "Display", "Geometry", "Platform", "Wire"]),
+    module(
+      "Server",
+      uses: ["CLinux", "CSystemd", "Content", "Display", "Geometry", "Platform", "Scene", "Typography", "Wire"]),
+    program("laminad", uses: ["Server"]),
     tests(of: "Server"),
 
     module("LaminaClient", uses: ["Wire", "Platform"]),

@@ -1,5 +1,5 @@
 /// Keeps the values used most recently, within a count and a total cost. The newest stays whatever it costs.
-struct RecentCache<Key: Hashable, Value> {
+public struct RecentCache<Key: Hashable, Value> {
   private struct Entry {
     let value: Value
     let cost: Int
@@ -12,18 +12,18 @@ struct RecentCache<Key: Hashable, Value> {
   private var clock: Int = 0
   private(set) var cost: Int = 0
 
-  init(mostEntries: Int, budget: Int) {
+  public init(mostEntries: Int, budget: Int) {
     self.mostEntries = mostEntries
     self.budget = budget
   }
 
-  mutating func value(for key: Key) -> Value? {
+  public mutating func value(for key: Key) -> Value? {
     clock += 1
     entries[key]?.lastUse = clock
     return entries[key]?.value
   }
 
-  mutating func insert(_ value: Value, for key: Key, cost: Int) {
+  public mutating func insert(_ value: Value, for key: Key, cost: Int) {
     remove(key)
     while entries.count >= mostEntries || self.cost + cost > budget,
       let oldest = entries.min(by: { $0.value.lastUse < $1.value.lastUse })

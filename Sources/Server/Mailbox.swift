@@ -6,6 +6,7 @@ import Synchronization
 final class Mailbox<Item: Sendable>: Sendable {
   let wakeup: Wakeup
   private let items: Mutex<[Item]>
+  private let wantsEveryItem = Atomic(false)
 
   init(capacity: Int = 0) throws {
     wakeup = try Wakeup()
@@ -18,6 +19,25 @@ final class Mailbox<Item: Sendable>: Sendable {
   func send(_ item: Item) {
     leave(item)
     wakeup.signal()
+  }
+
+  /// Wakes the receiver only if it has said that it would not look by itself.
+  func sendQuietly(_ item: Item) {
+    leave(item)
+    if wantsEveryItem.exchange(false, ordering: .sequentiallyConsistent) { wakeup.signal() }
+  }
+
+  /// For a receiver about to sleep with no plan to look again. False if something has arrived already.
+  func askToBeWoken() -> Bool {
+    wantsEveryItem.store(true, ordering: .sequentiallyConsistent)
+    return items.withLock { $0.isEmpty }
+  }
+
+  /// For a receiver that has nothing else to watch.
+  func waitForArrival() throws {
+    let poller = try Poller()
+    try poller.add(wakeup.descriptor)
+    poller.wait(until: nil) { _, _ in }
   }
 
   /// Replaces the contents of `batch` with all that has arrived.

@@ -42,7 +42,7 @@ public final class UploadedFont: Sendable {
     self.bytes = bytes
   }
 
-  static func recognizes(_ bytes: [UInt8]) -> Bool {
+  public static func recognizes(_ bytes: [UInt8]) -> Bool {
     ["\0\u{1}\0\0", "OTTO", "true", "ttcf"].contains { bytes.has($0, at: 0) }
   }
 

@@ -1,4 +1,5 @@
 import Geometry
+import Typography
 import Wire
 
 /// The scenes as clients have set them. It lives on the I/O thread, checks every commit, and turns those that it
@@ -75,8 +76,19 @@ public final class SceneModel {
     }
   }
 
-  /// Whether a layer, an animation or a cell still refers to the image.
-  public func usesImage(named name: String) -> Bool { images[name] != nil }
+  /// Nil unless a layer, an animation or a cell still refers to the image.
+  public func image(named name: String) -> (any PreparedContent)? { images[name]?.latest }
+
+  /// Whether any text asks for the font, alone or in a list. Searches all layers.
+  public func usesFont(named name: String) -> Bool {
+    let name = name.lowercased()
+    return layers.values.contains { layer in
+      guard layer.type == .text, case let spec = TextSpec(layer.state.values) else { return false }
+      return ([spec.font] + spec.runs.compactMap(\.font)).contains { $0.lowercased().contains(name) }
+    }
+  }
+
+  public func hasScene(named name: String) -> Bool { scenes[name] != nil }
 
   /// Takes over values from the stage. Returns the scenes that changed.
   @discardableResult public func absorb(_ writeBacks: [WriteBack]) -> Set<String> {

@@ -1,4 +1,3 @@
-import Glibc
 import Platform
 import Synchronization
 import Wire
@@ -54,20 +53,5 @@ final class Log: Sendable {
   private static func emit(_ record: LogRecord, as format: Format) {
     if format == .auto, Systemd.ownsStandardError, Systemd.sendToJournal(record.journalFields) { return }
     StandardStream.error.write(line: format == .json ? record.jsonLine : record.textLine)
-  }
-}
-
-enum StandardStream: Int32 {
-  case output = 1
-  case error = 2
-
-  /// One write for the whole line, so that it does not mix with what libraries print.
-  func write(line: String) {
-    var rest = Array((line + "\n").utf8)[...]
-    while !rest.isEmpty {
-      let send = { rest.withUnsafeBytes { Glibc.write(rawValue, $0.baseAddress, $0.count) } }
-      guard let count = try? systemCall("write", send) else { return }
-      rest = rest.dropFirst(count)
-    }
   }
 }

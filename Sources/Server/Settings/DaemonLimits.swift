@@ -1,3 +1,4 @@
+import Scene
 import Wire
 
 /// What clients may make the socket side of the daemon hold.
@@ -10,6 +11,12 @@ struct ClientLimits: Sendable {
   var pendingReplies: Int = 10_000
 }
 
+struct ContentLimits: Sendable {
+  var imagePixels: Int = 120_000_000
+  var assets: Int = 50_000
+  var assetBytes: Int = 512 << 20
+}
+
 /// All of `info.limits` and of `[limits]`.
 struct DaemonLimits: Sendable {
   struct Limit: Sendable {
@@ -20,11 +27,22 @@ struct DaemonLimits: Sendable {
   }
 
   var client: ClientLimits = ClientLimits()
+  var scene: SceneLimits = SceneLimits()
+  var content: ContentLimits = ContentLimits()
+  var textureBytes: Int = 256 << 20
 
   static let all: [Limit] = [
     Limit(name: "messageBytes", path: \.client.messageBytes),
     Limit(name: "jsonDepth", path: \.client.json.jsonDepth, range: 8...2048),
     Limit(name: "jsonValues", path: \.client.json.jsonValues),
+    Limit(name: "treeDepth", path: \.scene.treeDepth, range: 1...512),
+    Limit(name: "layers", path: \.scene.layers, range: 1...10_000_000),
+    Limit(name: "particles", path: \.scene.particles, range: 1...10_000_000),
+    Limit(name: "dynamicItems", path: \.scene.dynamicItems, range: 1...1_000_000),
+    Limit(name: "imagePixels", path: \.content.imagePixels),
+    Limit(name: "textureBytes", path: \.textureBytes),
+    Limit(name: "assets", path: \.content.assets),
+    Limit(name: "assetBytes", path: \.content.assetBytes),
     Limit(name: "clients", path: \.client.clients),
     Limit(name: "unreadBytes", path: \.client.unreadBytes),
     Limit(name: "bufferBytes", path: \.client.bufferBytes),

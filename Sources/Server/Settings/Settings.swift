@@ -40,4 +40,3 @@ struct Settings: Sendable {
     return names
   }
 }
-enum Optimization: String, CaseIterable, Sendable { case damage, batching, occlusion, caching }

@@ -12,6 +12,8 @@ final class Connection {
   /// The request that later ones must wait for.
   var blockingRequest: Request?
   var owedReplies: Int = 0
+  /// The cost of its commits that are not on screen yet.
+  var backlog: Int = 0
   /// What the poller watches for. Nil once the client has hung up, which it would report without end.
   var interest: Poller.Readiness? = .readable
   var mayHaveInput: Bool = true

@@ -21,7 +21,7 @@ final class Listener {
     let socket = try Self.makeSocket()
     let mask = umask(0o117)
     defer { umask(mask) }
-    try Self.call("listen at", path) { bind(socket.raw, $0, $1) }
+    try socketCall("listen at", path: path) { bind(socket.raw, $0, $1) }
     try systemCall("listen at \(path)") { listen(socket.raw, SOMAXCONN) }
     self.socket = socket
   }
@@ -61,26 +61,12 @@ final class Listener {
     guard status.st_mode & S_IFMT == S_IFSOCK else { throw Failure("\(path) exists and is not a socket") }
     let probe = try makeSocket()
     do {
-      try call("connect to", path) { connect(probe.raw, $0, $1) }
-    } catch let error as SystemError where error.code == ECONNREFUSED {
+      try socketCall("connect to", path: path) { connect(probe.raw, $0, $1) }
+    } catch {
+      guard error.code == ECONNREFUSED else { throw error }
       try systemCall("remove the stale socket \(path)") { unlink(path) }
       return
     }
     throw Failure("another daemon is listening at \(path); stop it, or choose another --socket")
-  }
-
-  private static func call(_ action: String, _ path: String, _ body: (UnsafePointer<sockaddr>, socklen_t) -> Int32)
-    throws
-  {
-    var address = sockaddr_un()
-    address.sun_family = sa_family_t(AF_UNIX)
-    let room = MemoryLayout.size(ofValue: address.sun_path) - 1
-    guard path.utf8.count <= room else { throw Failure("the socket path \(path) is longer than \(room) bytes") }
-    withUnsafeMutableBytes(of: &address.sun_path) { $0.copyBytes(from: path.utf8) }
-    try systemCall("\(action) \(path)") {
-      withUnsafePointer(to: address) {
-        $0.withMemoryRebound(to: sockaddr.self, capacity: 1) { body($0, socklen_t(MemoryLayout<sockaddr_un>.size)) }
-      }
-    }
   }
 }

@@ -31,6 +31,12 @@ final class Request {
     connection.owedReplies += 1
   }
 
+  /// For a request that is about to step aside.
+  func checkRoomToWait(limit: Int) throws {
+    guard connection.owedReplies > limit else { return }
+    throw RequestError.limit("pendingReplies", limit, "the number of this client's unanswered requests")
+  }
+
   /// Lets later requests go ahead, and frees the params.
   func stepAside() {
     params = .null

@@ -2,14 +2,16 @@ import Glibc
 import Platform
 import Wire
 
-/// What survives a restart.
-struct SavedState: Sendable {
-  /// Oldest first. Each description names its `scene`.
-  var scenes: [JSON] = []
+/// What survives a restart. `Scene` is the params of a commit that brings one back: parsed, or as text.
+struct SavedState<Scene: Sendable>: Sendable {
+  /// Oldest first.
+  var scenes: [Scene] = []
   /// By asset name, the file in the folder that has its bytes.
   var assets: [String: String] = [:]
-  /// Fingerprints of the scene files that the scenes already take into account.
-  var sceneFiles: [String] = []
+  /// The assets that are only kept while they are in use.
+  var released: [String] = []
+  /// The scene files that the scenes already take into account.
+  var sceneFiles: [SceneFile.Stamp] = []
 }
 
 /// The files of `--state`. `state.json` is replaced in one step, and only after the assets that it names are written.
@@ -28,28 +30,36 @@ struct StateFolder: Sendable {
   }
 
   /// Nil if nothing has been saved yet.
-  func read() throws -> SavedState? {
+  func read() throws -> SavedState<JSON>? {
     guard access(index, F_OK) == 0 else { return nil }
     // The scenes were within the limits one commit at a time, which says nothing of their sum.
     let json = try JSON(parsing: File.read(index), limits: JSONLimits(jsonDepth: 8192, jsonValues: .max))
     guard json["version"]?.integer == Self.version else {
       throw Failure("its version is \(json["version"]?.text ?? "missing"), and only \(Self.version) is known")
     }
-    let fields = try Fields(json, known: ["version", "scenes", "assets", "sceneFiles"])
+    let fields = try Fields(json, known: ["version", "scenes", "assets", "released", "sceneFiles"])
     let assets = try fields.required("assets") { try $0.asObject().members.map { ($0.key, try $0.value.asString()) } }
     return SavedState(
       scenes: try fields.required("scenes") { try $0.asList { $0 } }, assets: Dictionary(uniqueKeysWithValues: assets),
-      sceneFiles: try fields.required("sceneFiles") { try $0.asList { try $0.asString() } })
+      released: try fields.required("released") { try $0.asList { try $0.asString() } },
+      sceneFiles: try fields.required("sceneFiles") { try $0.asList(SceneFile.Stamp.init) })
   }
 
   /// Also deletes the assets that the state no longer names.
-  func write(_ state: SavedState) throws {
-    let json: JSON = [
-      "version": JSON(Self.version), "sceneFiles": JSON(strings: state.sceneFiles),
-      "assets": .object(JSONObject(state.assets.map { ($0.key, .string($0.value)) })), "scenes": .array(state.scenes),
+  func write(_ state: SavedState<[UInt8]>) throws {
+    let head: JSON = [
+      "version": JSON(Self.version),
+      "sceneFiles": .array(
+        state.sceneFiles.map { ["scene": .string($0.scene), "fingerprint": .string($0.fingerprint)] }),
+      "assets": .object(JSONObject(state.assets.map { ($0.key, .string($0.value)) })),
+      "released": JSON(strings: state.released),
     ]
-    var bytes: [UInt8] = []
-    json.write(to: &bytes)
+    var bytes = Array(head.text.utf8.dropLast()) + #","scenes":["#.utf8
+    for (index, scene) in state.scenes.enumerated() {
+      bytes += (index == 0 ? "\n" : ",\n").utf8
+      bytes += scene
+    }
+    bytes += "]}\n".utf8
     try File.writeAtomically(bytes, to: index, mode: 0o600)
     let kept = Set(state.assets.values)
     for name in try File.names(in: path) where name.hasSuffix(Self.assetSuffix) && !kept.contains(name) {
@@ -74,9 +84,16 @@ struct StateFolder: Sendable {
   /// Keeps a copy of `state.json` for a person to look at, and returns its path.
   func setAside() -> String {
     let aside = index + ".damaged"
-    unlink(aside)
-    if link(index, aside) != 0 { rename(index, aside) }
+    try? File.writeAtomically(File.read(index), to: aside, mode: 0o600)
     return aside
+  }
+}
+
+extension SceneFile.Stamp {
+  fileprivate init(_ json: JSON) throws {
+    let fields = try Fields(json, known: ["scene", "fingerprint"])
+    scene = try fields.required("scene") { try $0.asString() }
+    fingerprint = try fields.required("fingerprint") { try $0.asString() }
   }
 }
 

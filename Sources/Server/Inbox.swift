@@ -1,0 +1,48 @@
+import Content
+import Display
+import Scene
+
+/// What the other threads tell the I/O thread, in the order that it happened.
+enum Report: Sendable {
+  case frame(FrameRecord)
+  case event(StageEvent)
+  case writeBacks([WriteBack])
+  /// Every transaction up to this one is on screen, or has nothing to show.
+  case presented(transaction: Int, time: Double)
+  case outputs(OutputList, time: Double)
+  /// Time to tell the watchdog. It thus hears nothing unless both threads are running.
+  case heartbeat
+  case failed(String)
+  case answer(ticket: Int, any Sendable)
+}
+
+/// Lets the I/O thread hand work to other threads, and go on with the result when it arrives.
+final class Inbox {
+  let mailbox: Mailbox<Report>
+  private var continuations: [Int: (any Sendable) -> Void] = [:]
+  private var lastTicket = 0
+
+  init() throws { mailbox = try Mailbox(capacity: 1024) }
+
+  /// Returns a function that any thread may call, once, to have `body` run on the I/O thread.
+  func expect<Value: Sendable>(_ body: @escaping (Value) -> Void) -> @Sendable (Value) -> Void {
+    lastTicket += 1
+    continuations[lastTicket] = { if let box = $0 as? Box<Value> { body(box.value) } }
+    return { [mailbox, lastTicket] in mailbox.send(.answer(ticket: lastTicket, Box(value: $0))) }
+  }
+
+  func onWorker<Value: Sendable>(
+    _ workload: Workload, _ job: @escaping @Sendable () throws -> Value,
+    then body: @escaping (Result<Value, any Error>) -> Void
+  ) {
+    let deliver = expect(body)
+    WorkerPool.shared.run(workload) { deliver(Result(catching: job)) }
+  }
+
+  func resume(ticket: Int, with value: any Sendable) { continuations.removeValue(forKey: ticket)?(value) }
+
+  /// Keeps a cast from looking inside an optional or a collection.
+  private struct Box<Value: Sendable>: Sendable {
+    let value: Value
+  }
+}

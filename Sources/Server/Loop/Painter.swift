@@ -1,0 +1,82 @@
+import Content
+import Display
+import Geometry
+import Scene
+
+/// The renderer, and what it remembers of each output.
+final class Painter {
+  private let rasters: RasterService
+  private let isManual: Bool
+  private var options = RenderOptions()
+  private var renderer: Renderer?
+  private var canvases: [Canvas] = []
+  private var hasDrawn = false
+
+  init(settings: Settings, rasters: RasterService) throws {
+    (self.rasters, isManual) = (rasters, settings.clock == .manual)
+    // Nothing may be missing from the first frame, nor from any frame of a manual clock.
+    options.waitsForRasters = true
+    configure(settings)
+    try acquireGraphics()
+  }
+
+  var textureBytes: Int { renderer?.textureBytes ?? 0 }
+
+  func configure(_ settings: Settings) {
+    (options.disabled, options.textureBudget) = (settings.disabled, settings.limits.textureBytes)
+    renderer?.options = options
+  }
+
+  func releaseGraphics() { (renderer, canvases) = (nil, []) }
+
+  func acquireGraphics() throws { renderer = try Renderer(rasters: rasters, options: options) }
+
+  /// Makes the next frame of this output a whole one.
+  func invalidate(_ output: Int) { canvas(of: output).invalidate() }
+
+  /// Draws and returns the damage, or nil if nothing has changed.
+  func draw(_ stage: Stage, on output: DisplayOutput, index: Int, into target: FrameTarget, record: inout FrameRecord)
+    -> [PixelRect]?
+  {
+    let canvas = canvas(of: index)
+    guard let renderer, let screen = stage.screen(named: output.name),
+      renderer.prepare(screen, at: stage.time, on: canvas, viewport: Viewport(output))
+    else { return nil }
+    let report = renderer.draw(screen, on: canvas, into: RenderTarget(target))
+    (record.layers, record.drawCalls, record.damagePixels) = (report.layers, report.drawCalls, report.damagePixels)
+    return canvas.damage
+  }
+
+  /// Does what was put off to get the first frame out sooner.
+  func frameWasShown() {
+    guard !exchange(&hasDrawn, with: true), !isManual else { return }
+    options.waitsForRasters = false
+    renderer?.options = options
+    renderer?.warmUpShaders()
+  }
+
+  func snapshot(of stage: Stage, on output: DisplayOutput, index: Int, presented: FrameTarget?) -> Bitmap? {
+    guard let renderer, let screen = stage.screen(named: output.name) else { return nil }
+    return renderer.snapshot(
+      screen, at: stage.time, on: canvas(of: index), viewport: Viewport(output),
+      presented: presented.map(RenderTarget.init))
+  }
+
+  private func canvas(of output: Int) -> Canvas {
+    while canvases.count <= output { canvases.append(Canvas()) }
+    return canvases[output]
+  }
+}
+
+extension Viewport {
+  fileprivate init(_ output: DisplayOutput) {
+    self.init(
+      width: output.width, height: output.height, scale: output.scale, quarterTurns: output.rotation.rawValue / 90)
+  }
+}
+
+extension RenderTarget {
+  fileprivate init(_ target: FrameTarget) {
+    self.init(framebuffer: target.framebuffer, isTopDown: target.isTopDown, age: target.age)
+  }
+}

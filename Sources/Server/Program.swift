@@ -1,0 +1,81 @@
+import Content
+import Glibc
+import Platform
+import Wire
+
+/// All of `laminad`.
+public enum Program {
+  /// Exits with 0 after a clean stop, 1 after a failure, and 2 for a misused command line.
+  public static func main(_ words: [String]) -> Never {
+    // Exit handlers would tear libraries down under the workers that still use them.
+    _exit(status(of: words))
+  }
+
+  private static func status(of words: [String]) -> Int32 {
+    let arguments: Arguments
+    do {
+      arguments = try Arguments(words)
+    } catch {
+      StandardStream.error.write(line: "laminad: \("\(error)".printable)\nTry \"laminad --help\".")
+      return 2
+    }
+    do {
+      switch arguments.action {
+      case .help: StandardStream.output.write(line: Arguments.help)
+      case .version: StandardStream.output.write(line: "laminad \(Product.version)")
+      case .check: try check(arguments)
+      case .run: return try serve(arguments)
+      }
+      return 0
+    } catch {
+      StandardStream.error.write(line: (error is SourceError ? "\(error)" : "laminad: \(error)").printable)
+      return 1
+    }
+  }
+
+  /// Needs neither the display nor the socket, so it can run beside the daemon.
+  private static func check(_ arguments: Arguments) throws {
+    let settings = try arguments.settings()
+    let host = SceneHost(settings: settings, inbox: try Inbox(), rasters: RasterService {}) { _ in }
+    try SceneFile.apply(SceneFile.all(in: settings), to: host, animated: false)
+    for path in [arguments.configPath].compactMap(\.self) + settings.sceneFiles {
+      StandardStream.output.write(line: "\(path): ok")
+    }
+  }
+
+  private static func serve(_ arguments: Arguments) throws -> Int32 {
+    let signals = try Signals()
+    let settings = try arguments.settings()
+    allowMostDescriptors()
+    let inherited = settings.socket == nil ? Systemd.takeSocket() : nil
+    let listener = try inherited.map(Listener.init) ?? Listener(path: settings.socket ?? SocketPath.forDaemon)
+    let log = try Log(format: settings.logFormat)
+    defer { log.flush() }
+    defer { listener.removeFile() }
+    FontLibrary.shared.onMissingFont { log.warning("font", "no font is named \($0.quoted); another stands in") }
+    for folder in settings.assetFolders where access(folder + "/.", X_OK) != 0 {
+      log.warning("assets", SystemError("use the assets folder \(folder)").description)
+    }
+    do {
+      let daemon = try Daemon(arguments: arguments, settings: settings, listener: listener, signals: signals, log: log)
+      try daemon.run {
+        log.info("ready", "laminad \(Product.version) is listening at \(listener.path ?? "the socket from systemd")")
+        Systemd.notify("READY=1")
+      }
+      // Taking a large scene apart would only delay the exit.
+      _ = Unmanaged.passRetained(daemon)
+      return 0
+    } catch {
+      log.error("failure", "\(error)")
+      Systemd.setStatus("\(error)")
+      return 1
+    }
+  }
+
+  private static func allowMostDescriptors() {
+    var limit = rlimit()
+    guard getrlimit(Int32(RLIMIT_NOFILE.rawValue), &limit) == 0 else { return }
+    limit.rlim_cur = limit.rlim_max
+    setrlimit(Int32(RLIMIT_NOFILE.rawValue), &limit)
+  }
+}

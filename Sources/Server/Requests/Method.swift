@@ -1,0 +1,41 @@
+import Wire
+
+enum Method: String, CaseIterable {
+  case info, commit, get, dump, hitTest, convert, asset, measure, snapshot, subscribe, output, stats, advance, schema
+
+  init(named name: String) throws {
+    guard let method = Method(rawValue: name) else {
+      throw RequestError.unknown("method", name, among: Self.allCases.map(\.rawValue), reason: .unknownMethod)
+    }
+    self = method
+  }
+
+  /// Those besides `scene`. The scene model reads the params of `commit` and `measure` itself.
+  var params: [String] {
+    switch self {
+    case .info, .stats, .schema, .commit, .measure: []
+    case .get: ["id", "keyPath"]
+    case .dump: ["id"]
+    case .hitTest: ["point"]
+    case .convert: ["point", "from", "to"]
+    case .asset: ["name", "data"]
+    case .snapshot: ["output"]
+    case .subscribe: ["events"]
+    case .output: ["name", "power", "brightness", "rotation"]
+    case .advance: ["seconds", "frames"]
+    }
+  }
+}
+
+/// The params of one request.
+struct Params {
+  let fields: Fields
+  let scene: String
+
+  init(of request: Request, _ method: Method) throws {
+    fields = try Fields(request.params, "param", known: method.params + ["scene"])
+    scene = try fields.optional("scene") { try $0.asString() } ?? "main"
+  }
+
+  func string(_ key: String) throws -> String? { try fields.optional(key) { try $0.asString() } }
+}

@@ -1,0 +1,3 @@
+import Server
+
+Program.main(Array(CommandLine.arguments.dropFirst()))
