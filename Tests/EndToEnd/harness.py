@@ -22,7 +22,7 @@ BIN = Path(os.environ.get("LAMINA_BIN", ROOT / ".build/release")).resolve()
 LAMINAD, LAMINACTL = BIN / "laminad", BIN / "laminactl"
 
 # Only a hang should ever reach this, however busy the machine is.
-PATIENCE = 120
+PATIENCE = float(os.environ.get("LAMINA_PATIENCE", "120"))
 
 BLACK, WHITE = (0, 0, 0), (255, 255, 255)
 RED, GREEN, BLUE = (255, 0, 0), (0, 255, 0), (0, 0, 255)

@@ -1,0 +1,190 @@
+"""Makes up requests from the daemon's own schema. Many are wrong, and many that are right are extreme."""
+
+import random
+import string
+
+from harness import Client, Json, encoded
+from PIL import Image
+
+LAYERS = ["a", "b", "c", "d", "e", "f"]
+KEYS = ["k", "l"]
+ORDINARY = [0, 0.1, 0.25, 0.5, 1, 1, 2, 3, 10, 25, 40, 100, -1, -20]
+EXTREME = [1e-300, 1e-12, 1e-6, 1e4, 1e6, 2**31, 2**32 + 1, 1e12, 1e15, -1e15, -1e6, -0.0, 1e300]
+COLOURS = ["red", "#0f08", "transparent", "hsl(200 50% 50%)"]
+PATHS = [
+    "",
+    "M0 0z",
+    "M0 0h30v30h-30z",
+    "M5 5C90 0 0 90 40 40A9 4 30 1 0 3 3",
+    "M0 0L1e15 -1e15q1 1 1e-9 0",
+    "M0 0l9 9m5 0l-9 9",
+]
+TRANSFORMS = ["rotate(30deg)", "scale(0)", "perspective(1px) rotateY(89.999deg)", "rotateX(90deg)", "scale(1e9, 1e-9)"]
+CURVES = ["easeIn", "steps(3)", "cubic-bezier(0, 1e9, 1, -1e9)", "linear(0, 2 50%, 1)"]
+TEXTS = ["Lamina", "שלום e\u0301\U0001f600\n\t", "\0", "W" * 500]
+KEY_PATHS = ["position.x", "bounds.size.width", "transform.rotation.z", "transform.rotation.y", "transform.scale"]
+STRINGS_BY_HINT = {
+    "color": COLOURS,
+    "keypath": KEY_PATHS,
+    "path": PATHS,
+    "boundaries": PATHS,
+    "shape": PATHS,
+    "transform": TRANSFORMS,
+    "timing": CURVES,
+    "contents": ["picture"],
+    "string": TEXTS,
+    "font": ["sans-serif", "no such font"],
+    "output": ["HEADLESS-1", "absent"],
+    "id": LAYERS,
+    "item": LAYERS,
+}
+ANY_STRING = [*LAYERS, *COLOURS, *PATHS, *TRANSFORMS, *TEXTS, "1turn", "20ms", "infinite", "picture"]
+
+
+class Inventor:
+    def __init__(self, schema: Json, seed: int) -> None:
+        self.schema = schema
+        self.random = random.Random(seed)
+        self.pick = self.random.choice
+        self.properties = self.resolve(schema["$defs"]["layer"])["properties"]
+
+    def chance(self, probability: float) -> bool:
+        return self.random.random() < probability
+
+    def resolve(self, schema: Json) -> Json:
+        """Follows references and settles on one alternative."""
+        while isinstance(schema, dict) and (key := next((k for k in ("$ref", "anyOf", "oneOf") if k in schema), None)):
+            rest = {name: value for name, value in schema.items() if name != key}
+            inner = self.schema["$defs"][schema[key].split("/")[-1]] if key == "$ref" else self.pick(schema[key])
+            schema = rest | inner
+        return schema if isinstance(schema, dict) else {}
+
+    def number(self, schema: Json = None) -> float:
+        bounds = [schema[key] for key in ("minimum", "maximum") if key in (schema or {})]
+        return float(self.pick(EXTREME + bounds * 4 if self.chance(0.15) else ORDINARY))
+
+    def point(self) -> list[float]:
+        return [self.number(), self.number()]
+
+    def anything(self) -> Json:
+        numbers = [self.number() for _ in range(self.pick([0, 2, 2, 3, 4, 16]))]
+        return self.pick([None, True, False, {}, numbers, self.pick(ANY_STRING), *[self.number()] * 4])
+
+    def value(self, schema: Json, name: str = "", depth: int = 0) -> Json:
+        schema = self.resolve(schema)
+        kind = schema.get("type", "object" if "properties" in schema else None)
+        kind = self.pick(kind) if isinstance(kind, list) else kind
+        if "enum" in schema or "const" in schema:
+            return self.pick(schema.get("enum") or [schema["const"]])
+        if kind is None or depth > 6 or self.chance(0.01):
+            return self.anything()
+        if kind == "object":
+            return self.members(schema, name, depth)
+        if kind == "array":
+            least = schema.get("minItems", 0)
+            count = self.random.randint(least, min(schema.get("maxItems", 99), least + 3))
+            return [self.value(schema.get("items"), name, depth + 1) for _ in range(count)]
+        if kind == "string":
+            hinted = (texts for hint, texts in STRINGS_BY_HINT.items() if hint in name.lower())
+            return self.pick(next(hinted, ANY_STRING))
+        return {"boolean": self.chance(0.5), "null": None}.get(kind, self.number(schema))
+
+    def members(self, schema: Json, name: str, depth: int) -> Json:
+        known = schema.get("properties", {})
+        if not known:
+            return {self.pick(KEYS): self.value(schema.get("additionalProperties"), name, depth + 1)}
+        names = self.random.sample(sorted(known), self.random.randint(0, min(len(known), 24 >> depth)))
+        names += [key for key in [*schema.get("required", []), "type", "keyPath", "items"] if key in known]
+        return {key: self.value(known[key], key, depth + 1) for key in names}
+
+    def values(self, count: int) -> Json:
+        names = self.random.sample(sorted(self.properties), count)
+        return {name: self.value(self.properties[name], name, 1) for name in names}
+
+    def layer(self, depth: int = 0) -> Json:
+        visible = {"id": self.pick(LAYERS), "frame": [5, 5, 40, 30], "backgroundColor": self.pick(COLOURS)}
+        layer: Json = visible | self.values(self.pick([2, 8, 40]))
+        layer["type"] = self.value(self.properties["type"])
+        layer["sublayers"] = [self.layer(depth + 1) for _ in range(self.random.randint(0, 2 - depth))]
+        return layer
+
+    def animation(self) -> Json:
+        animation = self.value(self.schema["$defs"]["animation"], depth=2)
+        key_path = self.pick([self.pick(sorted(self.properties)), self.pick(KEY_PATHS), "position", "opacity"])
+        ends = [self.value(self.properties.get(key_path, {"type": "number"}), key_path, 3) for _ in range(3)]
+        if isinstance(animation, dict):
+            span = {"values": ends} if animation.get("type") == "keyframe" else {"from": ends[0], "to": ends[1]}
+            return animation | span | {"keyPath": key_path}
+        return animation
+
+    def op(self) -> Json:
+        layer, other, key = self.pick(LAYERS), self.pick([*LAYERS, "root"]), self.pick(KEYS)
+        steering = {"paused": self.chance(0.5), "fraction": self.random.random(), "reversed": self.chance(0.5)}
+        steering |= {"speed": self.number(), "finish": self.pick(["start", "current", "end"])}
+        behavior = self.properties["behaviors"]["additionalProperties"]
+        name, fields = self.pick(
+            [
+                ("add", lambda: {"layer": self.layer(), "parent": other}),
+                ("apply", lambda: {"id": other, "layer": self.layer() | {"id": other}}),
+                ("apply", lambda: {"layer": {"sublayers": [self.layer(2) | {"id": name} for name in LAYERS]}}),
+                *[("set", lambda: {"id": layer, "values": self.values(self.pick([1, 4, 20]))})] * 4,
+                *[("animate", lambda: {"id": other, "key": key, "animation": self.animation()})] * 4,
+                *[("behave", lambda: {"id": other, "key": key, "behavior": self.value(behavior)})] * 3,
+                ("move", lambda: {"id": layer, "parent": other, "index": self.number()}),
+                ("remove", lambda: {"id": other, "ifExists": True}),
+                ("stop", lambda: {"id": layer, "hold": self.chance(0.5)}),
+                ("control", lambda: {"name": key, **dict(self.random.sample(sorted(steering.items()), 2))}),
+            ]
+        )
+        return {"op": name, **fields()}
+
+    def commit(self) -> Json:
+        params = {"ops": [self.op() for _ in range(self.pick([1, 1, 3]))]}
+        if self.chance(0.3):
+            params["animation"] = self.value(self.schema["$defs"]["animation"], depth=2)
+        if self.chance(0.2):
+            params |= {"name": self.pick(KEYS), "paused": self.chance(0.5)}
+        return params | ({"scene": "second"} if self.chance(0.05) else {})
+
+    def request(self) -> tuple[str, Json]:
+        layer = self.pick(LAYERS)
+        finger = {"phase": self.pick(["down", "move", "move", "up", "cancel"]), "slot": self.pick([0, 0, 1])}
+        size = self.pick([(1, 1), (3, 700), (64, 64)])
+        method, params = self.pick(
+            [
+                *[("commit", self.commit)] * 10,
+                *[("touch", lambda: finger | {"point": self.point()})] * 3,
+                *[("advance", lambda: {"frames": self.pick([1, 2])})] * 3,
+                ("advance", lambda: {"seconds": self.pick([0, 1e-9, 0.1, 0.3, 2])}),
+                ("snapshot", dict),
+                ("get", lambda: {"id": layer}),
+                ("get", lambda: {"id": layer, "keyPath": self.pick([*KEY_PATHS, *self.properties, "velocity"])}),
+                ("hitTest", lambda: {"point": self.point()}),
+                ("convert", lambda: {"point": self.point(), "from": layer, "to": self.pick(LAYERS)}),
+                ("measure", lambda: self.values(30) | {"string": self.pick(TEXTS), "width": self.number()}),
+                ("asset", lambda: {"name": "picture", "data": self.pick([None, *[encoded(Image.new("LA", size))] * 3])}),
+                ("asset", lambda: {"name": self.pick(TEXTS), "data": "".join(self.random.sample(string.printable, 9))}),
+                ("output", lambda: {"rotation": self.pick([0, 90, 180, 270]), "power": self.chance(0.9)}),
+            ]
+        )
+        return method, params()
+
+
+def insist(client: Client, method: str, params: Json) -> bool:
+    """Sends a request, and takes out whatever it is refused for until it is accepted or nothing is left."""
+    for _ in range(150):
+        client.send(method, **params)
+        error = client.reply().get("error")
+        if error is None:
+            return True
+        assert error["code"] in (-32602, -32001) and error["message"], error
+        holder, last, part = None, None, params
+        for step in error["data"]["steps"]:
+            try:
+                holder, last, part = part, step, part[step]
+            except (KeyError, IndexError, TypeError):
+                break
+        if holder is None or params.get("ops") == []:
+            return False
+        del holder[last]
+    return False

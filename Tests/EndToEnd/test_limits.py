@@ -1,0 +1,185 @@
+"""Limits, and clients that behave badly."""
+
+import json
+import os
+import resource
+
+import pytest
+from harness import RED, Daemon, box, encoded, eventually, pixels
+from PIL import Image
+
+
+def limited(**limits):
+    return Daemon(config="[limits]\n" + "".join(f"{name} = {value}\n" for name, value in limits.items()))
+
+
+def nested(depth):
+    return {"sublayers": [nested(depth - 1)]} if depth > 1 else {}
+
+
+def adding(layer):
+    return "commit", {"ops": [{"op": "add", "layer": layer}]}
+
+
+def emitter(count):
+    return {"type": "emitter", "emitterCells": [{"birthRate": count, "lifetime": 1}]}
+
+
+def falling(count):
+    ids = [f"item{count}-{index}" for index in range(count)]
+    return {"sublayers": [box(name) for name in ids], "behaviors": {"g": {"type": "gravity", "items": ids}}}
+
+
+def uploading(side):
+    return "asset", {"name": "p", "data": encoded(Image.new("RGB", (side, side)))}
+
+
+@pytest.mark.parametrize(
+    ("name", "limit", "within", "beyond"),
+    [
+        ("treeDepth", 10, adding(nested(8)), adding(nested(11))),
+        ("layers", 50, adding({"sublayers": [{}] * 40}), adding({"sublayers": [{}] * 51})),
+        ("layers", 50, adding({}), adding({"type": "replicator", "instanceCount": 60, "sublayers": [{}]})),
+        ("particles", 100, adding(emitter(50)), adding(emitter(200))),
+        ("dynamicItems", 5, adding(falling(4)), adding(falling(6))),
+        ("imagePixels", 10000, uploading(100), uploading(101)),
+        ("textureBytes", 1 << 20, uploading(100), uploading(1000)),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_limit_can_be_set_and_is_named_when_it_is_passed(name, limit, within, beyond):
+    with limited(**{name: limit}) as daemon:
+        assert daemon.call("info")["limits"][name] == limit
+        error = daemon.refusal(beyond[0], **beyond[1])
+        assert error.code == -32001 and name in error.message
+        daemon.call(within[0], **within[1])
+
+
+def test_a_long_message_is_refused_before_it_ends_and_takes_no_memory():
+    with limited(messageBytes="1M") as daemon:
+        daemon.call("info")
+        before = daemon.status("VmRSS")
+        daemon.socket.sendall(b'{"id":1,"method":"' + b"x" * (2 << 20))
+        assert "messageBytes" in daemon.reply()["error"]["message"]
+        daemon.send_line(b"x" * (100 << 20))
+        assert daemon.call("info")["protocol"] == 1
+        assert daemon.status("VmRSS") - before < 50 << 10
+
+
+def test_one_client_too_many_is_told_why():
+    with limited(clients=2) as daemon:
+        second, third = daemon.connect(), daemon.connect()
+        error = third.reply()["error"]
+        assert error["code"] == -32001 and "clients" in error["message"]
+        assert third.stream.read() == b""
+        second.close()
+        assert daemon.connect().call("stats")["clients"] == 2
+
+
+def test_a_client_cannot_wait_for_ever_more_commits():
+    with limited(pendingReplies=3) as daemon:
+        daemon.add(box("a"))
+        slow = {"op": "animate", "id": "a", "animation": {"keyPath": "opacity", "to": 0, "duration": 100}}
+        for key in "xyz":
+            daemon.send("commit", wait="completed", ops=[{**slow, "key": key}])
+        assert "pendingReplies" in daemon.refusal("commit", wait="completed", ops=[]).message
+        daemon.commit()
+
+
+def test_a_client_that_never_reads_is_disconnected():
+    with limited(unreadBytes="1M") as daemon:
+        deaf = daemon.connect()
+        with pytest.raises(ConnectionError):
+            while True:
+                deaf.send("schema")
+        assert daemon.call("stats")["clients"] == 1
+        assert "unreadBytes" in eventually(lambda: daemon.log("disconnected"))[0]["message"]
+
+
+def test_a_slow_reader_loses_frame_events_and_nothing_else():
+    with limited(unreadBytes="16K") as daemon:
+        slow = daemon.connect()
+        slow.call("subscribe", events=["frame", "animationStopped"])
+        blink = {"keyPath": "opacity", "to": 0, "duration": 0.5, "repeatCount": 80}
+        daemon.add(box("a", animations={"blink": blink}))
+        daemon.call("advance", frames=2401)
+        slow.call("info")
+        assert 0 < len(slow.events("frame")) < 2400
+        assert len(slow.events("animationStopped")) == 1
+
+
+def test_unfinished_messages_together_have_a_limit():
+    with limited(bufferBytes="3M") as daemon:
+        large, small = daemon.connect(), daemon.connect()
+        large.socket.sendall(b" " * (5 << 19))
+        small.socket.sendall(b" " * (1 << 20))
+        assert small.call("info")["protocol"] == 1
+        assert "bufferBytes" in eventually(lambda: daemon.log("disconnected"))[0]["message"]
+        assert daemon.call("stats")["clients"] == 2
+
+
+def test_a_client_that_stops_mid_message_holds_up_no_other(daemon):
+    stuck = daemon.connect()
+    stuck.socket.sendall(b'{"id":1,"method":"in')
+    assert daemon.call("stats")["clients"] >= 1
+    stuck.send_line(b'fo"}')
+    assert stuck.reply()["result"]["protocol"] == 1
+
+
+def test_clients_are_served_in_turn(live):
+    live.add(box("a"), wait="presented")
+    flooder = live.connect()
+    flooder.socket.setblocking(False)
+    line = json.dumps({"method": "schema"}).encode() + b"\n"
+    last = {"method": "commit", "params": {"ops": [{"op": "remove", "id": "a"}]}}
+    backlog = line * 5000 + json.dumps(last).encode() + b"\n"
+    assert flooder.socket.send(backlog) == len(backlog)
+    assert live.call("stats")["clients"] == 2
+    eventually(lambda: "sublayers" not in live.call("dump")["layer"])
+
+
+def test_running_out_of_descriptors_is_survived(daemon):
+    daemon.add(box("a"))
+    daemon.picture()
+    room = len(os.listdir(f"/proc/{daemon.process.pid}/fd")) + 4
+    resource.prlimit(daemon.process.pid, resource.RLIMIT_NOFILE, (room, room))
+    *early, late = [daemon.connect() for _ in range(12)]
+    assert "Too many open files" in eventually(lambda: daemon.log("accept"))[0]["message"]
+    pixels(daemon.picture(), {(10, 10): RED})
+    for client in early:
+        client.close()
+    assert late.call("info")["protocol"] == 1
+
+
+def test_warnings_about_clients_cannot_fill_the_log(daemon):
+    daemon.socket.sendall(b'{"method":"nonsense"}\n' * 5000)
+    eventually(lambda: daemon.log("dropped"))
+    daemon.call("info")
+    assert len(daemon.log("refused")) < 2500
+
+
+CELL = {"birthRate": 3, "lifetime": 2, "scale": 1e9, "velocity": 1e12}
+ABSURD = {
+    "blur": {"blurRadius": 1e9},
+    "backdrop": {"backdropBlurRadius": 1e9},
+    "shadow": {"shadowRadius": 1e9, "shadowOpacity": 1, "shadowOffset": [1e9, 0]},
+    "size": {"frame": [-1e14, -1e14, 1e15, 1e15], "cornerRadius": 1e14, "opacity": 0.5, "shouldRasterize": True},
+    "dashes": {"type": "shape", "path": "M0 0L1e9 1e9", "strokeColor": "red", "lineDashPattern": [1e-6, 1e-6]},
+    "stroke": {"type": "shape", "path": "M0 0q9 9 9 0", "strokeColor": "red", "lineWidth": 1e12, "lineCap": "round"},
+    "font": {"type": "text", "string": "Wide", "fontSize": 1e9},
+    "zoom": {"type": "text", "string": "Wide", "transform.scale": 1e9},
+    "cells": {"type": "emitter", "emitterCells": [{**CELL, "emitterCells": [{**CELL, "emitterCells": [CELL]}]}]},
+    "haste": {"speed": 1e12, "animations": {"a": {"keyPath": "opacity", "to": 0, "duration": 1e-12, "repeatCount": 1e15}}},
+}
+
+
+@pytest.mark.parametrize("name", ABSURD)
+def test_an_absurd_value_is_bounded_or_refused(daemon, name):
+    daemon.send("commit", ops=[{"op": "add", "layer": box("a", [50, 50, 100, 100]) | ABSURD[name]}])
+    reply = daemon.reply()
+    assert "result" in reply or reply["error"]["data"]["reason"] in ("limitExceeded", "invalidValue")
+    daemon.add(box("witness", zPosition=1))
+    daemon.call("advance", frames=2)
+    daemon.advance(3)
+    pixels(daemon.picture(), {(10, 10): RED})
+    assert daemon.call("stats")["textureBytes"] <= daemon.call("info")["limits"]["textureBytes"]
