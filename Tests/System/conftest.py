@@ -2,7 +2,7 @@ import platform
 from collections.abc import Iterator
 
 import pytest
-from machine import GPUS, Machine
+from machine import Machine
 
 CONFIG = """
 [daemon]
@@ -19,7 +19,6 @@ def machine(request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFac
     """One boot for a whole module, with the GPU that the module names."""
     if platform.machine() != "x86_64":
         pytest.skip("the guest runs on the host's /usr, and only an x86-64 guest is described")
-    assert request.module.GPU in GPUS
     booting = Machine(tmp_path_factory.mktemp("vm"), request.module.GPU, CONFIG)
     try:
         booting.wait_for_boot()

@@ -1,5 +1,6 @@
 """Puts together what the guest boots from: an initramfs, and a folder with its /etc, its /var and the package."""
 
+import os
 import shutil
 import subprocess
 from pathlib import Path
@@ -9,7 +10,7 @@ from harness import ROOT
 KERNEL = ROOT / ".build/kernel"
 GUEST_FILES = Path(__file__).parent / "guest"
 
-BASE_MODULES = ["virtio_pci", "virtio_console", "9pnet_virtio", "9p", "overlay", "virtio_input", "evdev"]
+BASE_MODULES = ["virtio_pci", "virtio_console", "9pnet_virtio", "9p", "overlay", "virtio_input", "evdev", "uinput"]
 FROM_HOST = ["/etc/alternatives", "/etc/fonts", "/etc/ld.so.cache", "/etc/os-release", "/var/cache/fontconfig"]
 # Whatever else the host's /usr would start at boot only costs time.
 MASKED_UNITS = """dbus.service dbus.socket getty-static.service ldconfig.service serial-getty@.service
@@ -22,6 +23,10 @@ MASKED_UNITS = """dbus.service dbus.socket getty-static.service ldconfig.service
 # Emulation on a busy machine can take minutes over what a board does in a second.
 PATIENT_TIMEOUTS = "[Service]\nWatchdogSec=300\nTimeoutSec=600\n"
 PATIENT_DROP_IN = "etc/systemd/system/lamina.service.d/patient.conf"
+
+
+def package() -> Path:
+    return next(ROOT.glob(".build/lamina_*.deb"))
 
 
 def kernel_image() -> Path:
@@ -50,10 +55,10 @@ def write_initramfs(path: Path, gpu_module: str) -> None:
 
 def write_payload(folder: Path, config: str) -> None:
     shutil.copytree(GUEST_FILES, folder)
-    shutil.copy(next(ROOT.glob(".build/lamina_*.deb")), folder / "lamina.deb")
+    shutil.copy(package(), folder / "lamina.deb")
     (folder / "lamina.conf").write_text(config)
     for made in (
-        Path(PATIENT_DROP_IN).parent,
+        os.path.dirname(PATIENT_DROP_IN),
         "var/cache",
         "var/log",
         "var/tmp",

@@ -22,11 +22,16 @@ def is_lit(machine, name="Virtual-1"):
 
 
 def wait_for_event(machine, name, **fields):
-    def matching():
-        machine.lamina.call("info")
-        return [event for event in machine.lamina.events(name) if fields.items() <= event.items()]
+    """Takes the events up to the first that has these fields, and returns that one."""
 
-    return machine.until(matching)[0]
+    def match():
+        machine.lamina.call("info")
+        while machine.lamina.received:
+            event = machine.lamina.received.pop(0)
+            if event["method"] == name and all(event["params"].get(key) == value for key, value in fields.items()):
+                return event["params"]
+
+    return machine.until(match)
 
 
 def test_the_machine_boots_into_the_configured_scene(machine):
@@ -143,6 +148,19 @@ def test_a_pointer_taps_and_drags(machine, rotation):
     lamina.call("output", name="Virtual-1", rotation=0)
 
 
+def test_a_touch_screen_comes_pinches_and_goes(machine):
+    machine.lamina.add(box("photo", (0, 0, WIDTH, HEIGHT), gestures=["pinch"]), wait="presented")
+    machine.lamina.call("subscribe", events=["gesture"])
+    machine.run("mkfifo /run/fingers")
+    screen = machine.run(f"python3 /media/payload/touch_screen.py {WIDTH} {HEIGHT} <>/run/fingers & echo $!")
+    machine.until(lambda: "Test touch screen" in machine.journal())
+    machine.write("/run/fingers", "".join(f"{300 - reach},200 {300 + reach},200\n" for reach in range(50, 151, 20)))
+    wait_for_event(machine, "gesture", gesture="pinch", scale=pytest.approx(3, abs=0.05))
+
+    machine.run(f"kill {screen}")
+    wait_for_event(machine, "gesture", gesture="pinch", state="cancelled")
+
+
 def test_kill_brings_the_scene_back(machine):
     machine.lamina.commit({"op": "apply", "layer": moved([444, 222])}, animation=False)
     instance, process = machine.lamina.call("info")["instance"], machine.service("MainPID")
@@ -201,7 +219,7 @@ def test_the_watchdog_restarts_a_hung_render_thread(machine):
     thread = machine.run(f"grep -lx lamina-render /proc/{process}/task/*/comm").split("/")[4]
     machine.run(f"python3 /media/payload/freeze_thread.py {thread} &>/dev/null &")
     machine.write(f"/{PATIENT_DROP_IN}", PATIENT_TIMEOUTS)
-    machine.until(lambda: "Watchdog timeout" in machine.journal())
     machine.run("systemctl daemon-reload")
+    machine.until(lambda: "Watchdog timeout" in machine.journal())
     expect_new_process(machine, process)
     expect_screen(machine, headless(moved([500, 300])))
