@@ -147,8 +147,8 @@ class Daemon(Client):
         self.path, self.config, self.log_file = (self.folder / name for name in ("socket", "lamina.conf", "log"))
         self.config.write_text(config)
         self.clients: list[Client] = []
-        command = [*wrapper, LAMINAD, "--config", self.config, "--socket", self.path, "--backend", "headless"]
-        command += ["--size", size, "--clock", clock, "--log-format", "json", *flags]
+        command: list[str | Path] = [*wrapper, LAMINAD, "--config", self.config, "--socket", self.path]
+        command += ["--backend", "headless", "--size", size, "--clock", clock, "--log-format", "json", *flags]
         with self.log_file.open("wb") as log:
             self.process = subprocess.Popen(command, stdout=log, stderr=log, env={**os.environ, **(env or {})})
         eventually(self._try_to_connect)

@@ -118,6 +118,7 @@ def test_time_never_runs_backward():
         assert places == sorted(places)
 
 
+@pytest.mark.unsanitized
 def test_a_still_scene_wakes_no_thread():
     def wakings(daemon):
         tasks = Path(f"/proc/{daemon.process.pid}/task").glob("*/status")

@@ -55,6 +55,7 @@ def test_a_limit_can_be_set_and_is_named_when_it_is_passed(name, limit, within, 
         daemon.call(within[0], **within[1])
 
 
+@pytest.mark.unsanitized
 def test_a_long_message_is_refused_before_it_ends_and_takes_no_memory():
     with limited(messageBytes="1M") as daemon:
         daemon.call("info")
@@ -138,6 +139,7 @@ def test_clients_are_served_in_turn(live):
     eventually(lambda: "sublayers" not in live.call("dump")["layer"])
 
 
+@pytest.mark.unsanitized
 def test_running_out_of_descriptors_is_survived(daemon):
     daemon.add(box("a"))
     daemon.picture()

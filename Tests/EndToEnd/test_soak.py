@@ -3,6 +3,7 @@
 import json
 import os
 
+import pytest
 from harness import Daemon, box, encoded
 from PIL import Image
 
@@ -50,6 +51,7 @@ def load(daemon, round_number):
     client.close()
 
 
+@pytest.mark.unsanitized
 def test_memory_and_descriptors_stay_flat(tmp_path):
     config = "[limits]\ntextureBytes = 16M"
     with Daemon("--state", tmp_path, clock="real", config=config) as daemon:

@@ -16,7 +16,7 @@ struct OutputList: Sendable {
   var json: JSON { .array(ordered.map { .object($0.fields) }) }
 
   var areas: [OutputArea] {
-    ordered.filter(\.isConnected).map { output in
+    ordered.map { output in
       let size = Size(output.uprightSize.width / output.scale, output.uprightSize.height / output.scale)
       return OutputArea(name: output.name, size: size, scale: output.scale)
     }

@@ -125,7 +125,7 @@ extension RenderLoop {
     let output = display.outputs[index]
     guard
       let bitmap = painter.snapshot(of: stage, on: output, index: index, presented: display.presentedTarget(of: index))
-    else { throw RequestError(.notAvailable, "the output \(output.name.quoted) is not connected") }
+    else { throw RequestError(.notAvailable, "the output \(output.name.quoted) has only just appeared") }
     return bitmap
   }
 

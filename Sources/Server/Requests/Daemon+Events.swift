@@ -22,8 +22,12 @@ extension Daemon {
     case .animationStarted(let key): announce(.animationStarted, event, ["key": key.map(JSON.string) ?? .null])
     case .animationStopped(let key, let finished):
       announce(.animationStopped, event, ["key": key.map(JSON.string) ?? .null, "finished": .bool(finished)])
+    case .simulation(let detail):
+      if let name = EventName(rawValue: detail.name) {
+        announce(name, event, detail.fields, superseded: detail.isPassing)
+      }
     case .other(let name, let fields):
-      let isMotion = fields["phase"] == "move" || Self.passingStates.contains(fields["state"]?.string ?? "")
+      let isMotion = fields["phase"] == "move" || fields["state"] == "changed"
       if let name = EventName(rawValue: name) { announce(name, event, fields, superseded: isMotion) }
     }
   }
@@ -38,9 +42,6 @@ extension Daemon {
       }
     }
   }
-
-  /// The states of gestures and scroll layers that only say that the motion goes on.
-  private static let passingStates: Set<String> = ["changed", "dragging", "decelerating"]
 
   private func announce(
     _ name: EventName, _ event: StageEvent, _ fields: @autoclosure () -> JSONObject, superseded: Bool = false
