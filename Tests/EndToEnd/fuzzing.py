@@ -162,7 +162,10 @@ class Inventor:
                 ("hitTest", lambda: {"point": self.point()}),
                 ("convert", lambda: {"point": self.point(), "from": layer, "to": self.pick(LAYERS)}),
                 ("measure", lambda: self.values(30) | {"string": self.pick(TEXTS), "width": self.number()}),
-                ("asset", lambda: {"name": "picture", "data": self.pick([None, *[encoded(Image.new("LA", size))] * 3])}),
+                (
+                    "asset",
+                    lambda: {"name": "picture", "data": self.pick([None, *[encoded(Image.new("LA", size))] * 3])},
+                ),
                 ("asset", lambda: {"name": self.pick(TEXTS), "data": "".join(self.random.sample(string.printable, 9))}),
                 ("output", lambda: {"rotation": self.pick([0, 90, 180, 270]), "power": self.chance(0.9)}),
             ]

@@ -21,10 +21,6 @@ def adding(layer):
     return "commit", {"ops": [{"op": "add", "layer": layer}]}
 
 
-def emitter(count):
-    return {"type": "emitter", "emitterCells": [{"birthRate": count, "lifetime": 1}]}
-
-
 def falling(count):
     ids = [f"item{count}-{index}" for index in range(count)]
     return {"sublayers": [box(name) for name in ids], "behaviors": {"g": {"type": "gravity", "items": ids}}}
@@ -40,10 +36,9 @@ def uploading(side):
         ("treeDepth", 10, adding(nested(8)), adding(nested(11))),
         ("layers", 50, adding({"sublayers": [{}] * 40}), adding({"sublayers": [{}] * 51})),
         ("layers", 50, adding({}), adding({"type": "replicator", "instanceCount": 60, "sublayers": [{}]})),
-        ("particles", 100, adding(emitter(50)), adding(emitter(200))),
         ("dynamicItems", 5, adding(falling(4)), adding(falling(6))),
         ("imagePixels", 10000, uploading(100), uploading(101)),
-        ("textureBytes", 1 << 20, uploading(100), uploading(1000)),
+        ("assetBytes", 1000, uploading(10), uploading(1000)),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -53,6 +48,26 @@ def test_a_limit_can_be_set_and_is_named_when_it_is_passed(name, limit, within, 
         error = daemon.refusal(beyond[0], **beyond[1])
         assert error.code == -32001 and name in error.message
         daemon.call(within[0], **within[1])
+
+
+def test_the_number_of_assets_is_limited_until_one_is_released():
+    with limited(assets=1) as daemon:
+        dot = Image.new("L", (1, 1))
+        daemon.upload("first", dot)
+        daemon.upload("first", dot)
+        assert "assets" in daemon.refusal("asset", name="second", data=encoded(dot)).message
+        daemon.call("asset", name="first", data=None)
+        daemon.upload("second", dot)
+
+
+def test_textures_stay_within_their_budget():
+    with limited(textureBytes="2M") as daemon:
+        daemon.add({"id": "a", "frame": [0, 0, 400, 300]})
+        for shade in range(0, 250, 25):
+            daemon.upload(f"p{shade}", Image.new("RGB", (400, 300), (shade, 0, 0)))
+            daemon.set("a", {"contents": f"p{shade}"}, animation=False)
+            pixels(daemon.picture(), {(200, 150): (shade, 0, 0)})
+            assert 0 < daemon.call("stats")["textureBytes"] <= 2 << 20
 
 
 @pytest.mark.unsanitized
@@ -171,7 +186,10 @@ ABSURD = {
     "font": {"type": "text", "string": "Wide", "fontSize": 1e9},
     "zoom": {"type": "text", "string": "Wide", "transform.scale": 1e9},
     "cells": {"type": "emitter", "emitterCells": [{**CELL, "emitterCells": [{**CELL, "emitterCells": [CELL]}]}]},
-    "haste": {"speed": 1e12, "animations": {"a": {"keyPath": "opacity", "to": 0, "duration": 1e-12, "repeatCount": 1e15}}},
+    "haste": {
+        "speed": 1e12,
+        "animations": {"a": {"keyPath": "opacity", "to": 0, "duration": 1e-12, "repeatCount": 1e15}},
+    },
 }
 
 

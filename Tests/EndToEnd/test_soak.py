@@ -63,7 +63,9 @@ def test_memory_and_descriptors_stay_flat(tmp_path):
             daemon.commit(wait="presented")
             memory.append(daemon.status("VmRSS") / 1024)
             descriptors.append(len(os.listdir(f"/proc/{daemon.process.pid}/fd")))
-            print(f"{(round_number + 1) * COMMITS // ROUNDS} commits: {memory[-1]:.1f} MiB, {descriptors[-1]} descriptors")
+            print(
+                f"{(round_number + 1) * COMMITS // ROUNDS} commits: {memory[-1]:.1f} MiB, {descriptors[-1]} descriptors"
+            )
         assert daemon.log("refused") == []
         # Caches fill during the first half. The state is being written at times, which takes a descriptor.
         assert min(memory[-2:]) - max(memory[:5]) < 8
