@@ -69,13 +69,16 @@ let package: Package = Package(
     tests(of: "Display", uses: ["CDRM", "CGLES"]),
 
     library("CInput", pkgConfig: "libinput", debian: ["libinput-dev", "libevdev-dev"]),
-    module("Input", uses: ["Geometry", "Motion", "Scene", "Dynamics", "Display", "Platform", "Wire", "CInput", "CUdev"]),
+    module(
+      "Input", uses: ["Geometry", "Motion", "Scene", "Dynamics", "Display", "Platform", "Wire", "CInput", "CUdev"]),
     tests(of: "Input", uses: ["Typography"]),
 
     library("CSystemd", pkgConfig: "libsystemd", debian: ["libsystemd-dev"]),
     module(
       "Server",
-      uses: ["CLinux", "CSystemd", "Content", "Display", "Geometry", "Platform", "Scene", "Typography", "Wire"]),
+      uses: [
+        "CLinux", "CSystemd", "Content", "Display", "Geometry", "Input", "Platform", "Scene", "Typography", "Wire",
+      ]),
     program("laminad", uses: ["Server"]),
     tests(of: "Server"),
 

@@ -19,7 +19,7 @@ private final class Rig: ContentProvider {
     outputs = [
       DisplayOutput(name: "panel", width: 800, height: 400, scale: 2, rotation: rotation), DisplayOutput(name: "side"),
     ]
-    seat.setOutputs(outputs, defaultOutput: "panel")
+    seat.setOutputs(outputs, defaultIndex: 0)
     let size = rotation.rawValue % 180 == 0 ? Size(400, 200) : Size(200, 400)
     let areas = [OutputArea(name: "panel", size: size, scale: 2), OutputArea(name: "side", size: Size(1280, 720))]
     stage.activate(model.setOutputs(areas, content: self), at: 0)
@@ -74,10 +74,10 @@ private final class Rig: ContentProvider {
     let rig = try Rig(Self.listener)
     rig.send(.touch(.down, slot: 0, place: .zero))
     rig.outputs[1].rotation = .clockwise
-    rig.seat.setOutputs(rig.outputs, defaultOutput: "panel")
+    rig.seat.setOutputs(rig.outputs, defaultIndex: 0)
     #expect(rig.events("touch").count == 1)
     rig.outputs[0].rotation = .clockwise
-    rig.seat.setOutputs(rig.outputs, defaultOutput: "panel")
+    rig.seat.setOutputs(rig.outputs, defaultIndex: 0)
     #expect(rig.events("touch").map { $0["phase"] } == ["down", "cancel"])
   }
 

@@ -49,7 +49,7 @@ struct Distribution {
 extension [Frame] {
   /// For the whole frame, for each stage, and from input to flip where that was measured.
   var distributions: [(name: String, values: Distribution)] {
-    let latencies = compactMap { $0.fields["inputLatencyMs"]?.number }
+    let latencies = compactMap { $0.fields["inputMs"]?.number }
     return [("frame", Distribution(map(\.milliseconds)))]
       + Frame.stageNames.enumerated().map { index, name in (name, Distribution(map { $0.stages[index] })) }
       + (latencies.isEmpty ? [] : [("inputLatency", Distribution(latencies))])

@@ -58,7 +58,7 @@ extension Item {
   /// A free item reaches the finger in one step.
   private func heldMotion() -> (velocity: Point, spin: Double) {
     guard let grip else { return (motion.velocity, motion.spin) }
-    let gap = grip.target - pose.position
+    let gap = grip.target + (grip.throwVelocity ?? .zero) * World.tick - pose.position
     let isHindered = (motion.velocity - grip.command).length > 0.2 * grip.command.length + 1
     let command =
       isHindered

@@ -60,7 +60,7 @@ public final class World {
     wake()
   }
 
-  /// Lets a held item go, after one more step toward where it was last led.
+  /// Lets a held item go. Its flight starts from where it was last led, which it may not have reached yet.
   public func release(_ item: Item, velocity: Point) {
     item.grip?.throwVelocity = velocity.limited(to: Item.topSpeed)
     wake()

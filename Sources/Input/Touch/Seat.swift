@@ -21,11 +21,11 @@ public final class Seat {
   }
 
   /// Cancels the touches on an output that has turned, changed its size or been unplugged.
-  public func setOutputs(_ new: [DisplayOutput], defaultOutput: String?) {
+  public func setOutputs(_ new: [DisplayOutput], defaultIndex: Int) {
     for old in outputs where !new.contains(where: { $0.showsAlike(old) }) {
       if let screen = stage.screen(named: old.name) { router.cancelTouches(on: screen, in: stage) }
     }
-    (outputs, self.defaultOutput) = (new, defaultOutput)
+    (outputs, defaultOutput) = (new, new.indices.contains(defaultIndex) ? new[defaultIndex].name : nil)
   }
 
   /// A client's touch, at a pixel of the upright picture.

@@ -22,7 +22,7 @@ struct FrameRecord: Sendable {
   var drawCalls: Int = 0
   var damagePixels: Int = 0
   /// From the oldest input that this frame answers to its flip.
-  var inputLatencyMs: Double?
+  var inputMs: Double?
 
   var totalMs: Double { simulateMs + renderMs + presentMs }
 
@@ -40,7 +40,7 @@ struct FrameRecord: Sendable {
       "missed": .bool(missed), "layers": JSON(layers), "drawCalls": JSON(drawCalls), "damagePixels": JSON(damagePixels),
     ]
     fields["cause"] = cause.map { .string($0.rawValue) }
-    fields["inputLatencyMs"] = inputLatencyMs.map { .rounded($0) }
+    fields["inputMs"] = inputMs.map { .rounded($0) }
     return fields
   }
 

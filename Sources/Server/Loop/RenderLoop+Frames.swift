@@ -8,8 +8,10 @@ import Wire
 struct OutputPacer {
   var scheduler: FrameScheduler
   var frameCount: Int = 0
-  /// The frame that the display has yet to show, and the last transaction in it.
-  var inFlight: (record: FrameRecord, transaction: Int)?
+  /// The frame that the display has yet to show, the last transaction in it, and the oldest input that it answers.
+  var inFlight: (record: FrameRecord, transaction: Int, input: Double?)?
+  /// The `monotonicTime()` of the oldest input since the last frame began.
+  var unansweredInput: Double?
   /// The screen is up to date with this transaction.
   var shownTransaction: Int = 0
 
@@ -97,6 +99,7 @@ extension RenderLoop {
   /// Draws and presents what has changed. Returns the frame's record, if it had nothing to draw.
   @discardableResult func drawFrame(on output: Int, simulatingSince start: Double) -> FrameRecord? {
     let renderStart = monotonicTime()
+    let input = pacers[output].unansweredInput.take()
     var record = FrameRecord(
       output: display.outputs[output].name, frame: pacers[output].frameCount + 1, time: stage.time,
       period: pacers[output].scheduler.period, simulateMs: (renderStart - start) * 1000)
@@ -116,7 +119,7 @@ extension RenderLoop {
     let end = monotonicTime()
     record.presentMs = (end - presentStart) * 1000
     pacers[output].scheduler.submitFrame(at: end)
-    pacers[output].inFlight = (record, lastActivated)
+    pacers[output].inFlight = (record, lastActivated, input)
     return nil
   }
 
@@ -130,7 +133,8 @@ extension RenderLoop {
   }
 
   func framePresented(on output: Int, at time: Double, atVblank: Bool) {
-    guard case (var record, let transaction)? = pacers[output].inFlight.take() else { return }
+    guard case (var record, let transaction, let input)? = pacers[output].inFlight.take() else { return }
+    record.inputMs = input.map { max(time - $0, 0) * 1000 }
     record.missed = pacers[output].scheduler.framePresented(at: time, atVblank: atVblank) && manualClock == nil
     pacers[output].shownTransaction = transaction
     count(record, on: output)

@@ -1,4 +1,5 @@
 import Display
+import Input
 import Platform
 import Scene
 
@@ -10,6 +11,7 @@ final class RenderLoop {
   private static let writeBackInterval = 0.1
 
   let stage: Stage
+  let seat: Seat
   let display: any DisplayBackend
   let painter: Painter
   let log: Log
@@ -40,6 +42,7 @@ final class RenderLoop {
     poller = try Poller()
     display = try settings.display.open()
     stage = Stage(limits: settings.limits.scene)
+    seat = Seat(on: stage)
     painter = try Painter(settings: settings, rasters: rasters)
     manualClock = settings.clock == .manual ? ManualClock() : nil
     try poller.add(orders.wakeup.descriptor)
@@ -72,7 +75,10 @@ final class RenderLoop {
   }
 
   /// The scenes of the first frame have all been sent.
-  func start() { origin = monotonicTime() }
+  func start() {
+    origin = monotonicTime()
+    if display.name != "headless" { InputThread.start(orders: orders, log: log) }
+  }
 
   func stop() { isStopping = true }
 
@@ -141,6 +147,7 @@ final class RenderLoop {
       switch order {
       case .activate(let transaction): held.append(transaction)
       case .redraw: requestFrames()
+      case .input(let event): take(event)
       case .perform(let body):
         catchUp()
         body(self)
@@ -189,6 +196,7 @@ final class RenderLoop {
       if index == pacers.count { pacers.append(OutputPacer(scheduler: FrameScheduler(refresh: output.refresh))) }
       pacers[index].scheduler.setRefresh(output.refresh)
     }
+    seat.setOutputs(display.outputs, defaultIndex: display.defaultOutput)
     report(.outputs(outputs, time: now))
   }
 }

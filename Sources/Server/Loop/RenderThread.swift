@@ -1,4 +1,5 @@
 import Dispatch
+import Input
 import Platform
 import Scene
 
@@ -9,6 +10,7 @@ enum Order: Sendable {
   case perform(@Sendable (RenderLoop) -> Void)
   /// From a worker: pixels that a frame had to do without have been made.
   case redraw
+  case input(DeviceEvent)
 }
 
 /// The I/O thread's end of the render thread.

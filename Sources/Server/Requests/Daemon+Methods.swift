@@ -1,6 +1,8 @@
 import Content
 import Display
 import Geometry
+import Input
+import Platform
 import Scene
 import Typography
 import Wire
@@ -19,6 +21,7 @@ extension Daemon: RequestHandler {
     case .convert: try convert(request, params())
     case .snapshot: try snapshot(request, params())
     case .subscribe: try subscribe(request, params())
+    case .touch: try touch(request, params())
     case .output: try output(request, params())
     case .stats: try stats(request, params())
     case .advance: try advance(request, params())
@@ -111,6 +114,20 @@ extension Daemon: RequestHandler {
     }
     // On a manual clock, what earlier commits caused is over and done with.
     if render.clock == .manual { render.catchUp(then: install) } else { install() }
+  }
+
+  private func touch(_ request: Request, _ params: Params) throws {
+    let phase: TouchPhase = try params.fields.required("phase") { try $0.asChoice("phase") }
+    let point =
+      phase == .down || phase == .move
+      ? try params.fields.required("point") { try $0.asPoint() }
+      : try params.fields.optional("point") { try $0.asPoint() }
+    let slot = try params.fields.optional("slot") { try $0.asInteger(in: 0...63) } ?? 0
+    let (name, arrival) = (try params.string("output"), monotonicTime())
+    ask(request) { loop in
+      loop.touch(phase, slot: slot, at: point, on: try loop.outputs.index(named: name, in: "output"), arrival: arrival)
+      return [:]
+    }
   }
 
   private func output(_ request: Request, _ params: Params) throws {

@@ -1,7 +1,8 @@
 import Wire
 
 enum Method: String, CaseIterable {
-  case info, commit, get, dump, hitTest, convert, asset, measure, snapshot, subscribe, output, stats, advance, schema
+  case info, commit, get, dump, hitTest, convert, asset, measure, snapshot, subscribe, touch, output, stats, advance
+  case schema
 
   init(named name: String) throws {
     guard let method = Method(rawValue: name) else {
@@ -21,6 +22,7 @@ enum Method: String, CaseIterable {
     case .asset: ["name", "data"]
     case .snapshot: ["output"]
     case .subscribe: ["events"]
+    case .touch: ["phase", "point", "slot", "output"]
     case .output: ["name", "power", "brightness", "rotation"]
     case .advance: ["seconds", "frames"]
     }
