@@ -1,7 +1,7 @@
 """Makes up requests from the daemon's own schema. Many are wrong, and many that are right are extreme."""
 
 import random
-import string
+from collections.abc import Callable
 
 from harness import Client, Json, encoded
 from PIL import Image
@@ -39,6 +39,8 @@ STRINGS_BY_HINT = {
     "item": LAYERS,
 }
 ANY_STRING = [*LAYERS, *COLOURS, *PATHS, *TRANSFORMS, *TEXTS, "1turn", "20ms", "infinite", "picture"]
+
+Choices = list[tuple[str, Callable[[], Json]]]
 
 
 class Inventor:
@@ -94,7 +96,7 @@ class Inventor:
         if not known:
             return {self.pick(KEYS): self.value(schema.get("additionalProperties"), name, depth + 1)}
         names = self.random.sample(sorted(known), self.random.randint(0, min(len(known), 24 >> depth)))
-        names += [key for key in [*schema.get("required", []), "type", "keyPath", "items"] if key in known]
+        names += [key for key in [*schema.get("required", []), "type", "items", "birthRate", "lifetime"] if key in known]
         return {key: self.value(known[key], key, depth + 1) for key in names}
 
     def values(self, count: int) -> Json:
@@ -103,13 +105,15 @@ class Inventor:
 
     def layer(self, depth: int = 0) -> Json:
         visible = {"id": self.pick(LAYERS), "frame": [5, 5, 40, 30], "backgroundColor": self.pick(COLOURS)}
-        layer: Json = visible | self.values(self.pick([2, 8, 40]))
-        layer["type"] = self.value(self.properties["type"])
+        kind = self.pick(self.properties["type"]["enum"])
+        own = [name for name, schema in self.properties.items() if schema.get("x-types") == [kind]]
+        layer: Json = visible | self.values(self.pick([2, 8, 30])) | {"type": kind}
+        layer |= {name: self.value(self.properties[name], name) for name in own if self.chance(0.7)}
         layer["sublayers"] = [self.layer(depth + 1) for _ in range(self.random.randint(0, 2 - depth))]
         return layer
 
     def animation(self) -> Json:
-        animation = self.value(self.schema["$defs"]["animation"], depth=2)
+        animation = self.value(self.schema["$defs"]["animation"], depth=1)
         key_path = self.pick([self.pick(sorted(self.properties)), self.pick(KEY_PATHS), "position", "opacity"])
         ends = [self.value(self.properties.get(key_path, {"type": "number"}), key_path, 3) for _ in range(3)]
         if isinstance(animation, dict):
@@ -119,29 +123,28 @@ class Inventor:
 
     def op(self) -> Json:
         layer, other, key = self.pick(LAYERS), self.pick([*LAYERS, "root"]), self.pick(KEYS)
-        steering = {"paused": self.chance(0.5), "fraction": self.random.random(), "reversed": self.chance(0.5)}
+        steering: Json = {"paused": self.chance(0.5), "fraction": self.random.random(), "reversed": self.chance(0.5)}
         steering |= {"speed": self.number(), "finish": self.pick(["start", "current", "end"])}
-        behavior = self.properties["behaviors"]["additionalProperties"]
-        name, fields = self.pick(
-            [
-                ("add", lambda: {"layer": self.layer(), "parent": other}),
-                ("apply", lambda: {"id": other, "layer": self.layer() | {"id": other}}),
-                ("apply", lambda: {"layer": {"sublayers": [self.layer(2) | {"id": name} for name in LAYERS]}}),
-                *[("set", lambda: {"id": layer, "values": self.values(self.pick([1, 4, 20]))})] * 4,
-                *[("animate", lambda: {"id": other, "key": key, "animation": self.animation()})] * 4,
-                *[("behave", lambda: {"id": other, "key": key, "behavior": self.value(behavior)})] * 3,
-                ("move", lambda: {"id": layer, "parent": other, "index": self.number()}),
-                ("remove", lambda: {"id": other, "ifExists": True}),
-                ("stop", lambda: {"id": layer, "hold": self.chance(0.5)}),
-                ("control", lambda: {"name": key, **dict(self.random.sample(sorted(steering.items()), 2))}),
-            ]
-        )
+        behavior = self.schema["$defs"]["behavior"]
+        choices: Choices = [
+            ("add", lambda: {"layer": self.layer(), "parent": other}),
+            ("apply", lambda: {"id": other, "layer": self.layer() | {"id": other}}),
+            ("apply", lambda: {"layer": {"sublayers": [self.layer(2) | {"id": name} for name in LAYERS]}}),
+            *[("set", lambda: {"id": layer, "values": self.values(self.pick([1, 4, 20]))})] * 4,
+            *[("animate", lambda: {"id": other, "key": key, "animation": self.animation()})] * 4,
+            *[("behave", lambda: {"id": self.pick([other, "root"]), "key": key, "behavior": self.value(behavior)})] * 3,
+            ("move", lambda: {"id": layer, "parent": other, "index": self.number()}),
+            ("remove", lambda: {"id": other, "ifExists": True}),
+            ("stop", lambda: {"id": layer, "hold": self.chance(0.5)}),
+            ("control", lambda: {"name": key, **dict(self.random.sample(sorted(steering.items()), 2))}),
+        ]
+        name, fields = self.pick(choices)
         return {"op": name, **fields()}
 
     def commit(self) -> Json:
-        params = {"ops": [self.op() for _ in range(self.pick([1, 1, 3]))]}
+        params: Json = {"ops": [self.op() for _ in range(self.pick([1, 1, 3]))]}
         if self.chance(0.3):
-            params["animation"] = self.value(self.schema["$defs"]["animation"], depth=2)
+            params["animation"] = self.value(self.schema["$defs"]["action"], depth=2)
         if self.chance(0.2):
             params |= {"name": self.pick(KEYS), "paused": self.chance(0.5)}
         return params | ({"scene": "second"} if self.chance(0.05) else {})
@@ -149,33 +152,28 @@ class Inventor:
     def request(self) -> tuple[str, Json]:
         layer = self.pick(LAYERS)
         finger = {"phase": self.pick(["down", "move", "move", "up", "cancel"]), "slot": self.pick([0, 0, 1])}
-        size = self.pick([(1, 1), (3, 700), (64, 64)])
-        method, params = self.pick(
-            [
-                *[("commit", self.commit)] * 10,
-                *[("touch", lambda: finger | {"point": self.point()})] * 3,
-                *[("advance", lambda: {"frames": self.pick([1, 2])})] * 3,
-                ("advance", lambda: {"seconds": self.pick([0, 1e-9, 0.1, 0.3, 2])}),
-                ("snapshot", dict),
-                ("get", lambda: {"id": layer}),
-                ("get", lambda: {"id": layer, "keyPath": self.pick([*KEY_PATHS, *self.properties, "velocity"])}),
-                ("hitTest", lambda: {"point": self.point()}),
-                ("convert", lambda: {"point": self.point(), "from": layer, "to": self.pick(LAYERS)}),
-                ("measure", lambda: self.values(30) | {"string": self.pick(TEXTS), "width": self.number()}),
-                (
-                    "asset",
-                    lambda: {"name": "picture", "data": self.pick([None, *[encoded(Image.new("LA", size))] * 3])},
-                ),
-                ("asset", lambda: {"name": self.pick(TEXTS), "data": "".join(self.random.sample(string.printable, 9))}),
-                ("output", lambda: {"rotation": self.pick([0, 90, 180, 270]), "power": self.chance(0.9)}),
-            ]
-        )
+        picture = encoded(Image.new("LA", self.pick([(1, 1), (3, 700), (64, 64)]), (200, 128)))
+        choices: Choices = [
+            *[("commit", self.commit)] * 12,
+            *[("touch", lambda: {**finger, "point": self.point()})] * 3,
+            *[("advance", lambda: {"frames": self.pick([1, 2])})] * 3,
+            ("advance", lambda: {"seconds": self.pick([0, 1e-9, 0.1, 0.3, 2])}),
+            ("snapshot", lambda: {}),
+            ("get", lambda: {"id": layer}),
+            ("get", lambda: {"id": layer, "keyPath": self.pick([*self.properties, "velocity"])}),
+            ("hitTest", lambda: {"point": self.point()}),
+            ("convert", lambda: {"point": self.point(), "from": layer, "to": self.pick(LAYERS)}),
+            ("measure", lambda: self.values(30) | {"string": self.pick(TEXTS), "width": self.number()}),
+            ("asset", lambda: {"name": "picture", "data": self.pick([None, picture[:-24], *[picture] * 4])}),
+            ("output", lambda: {"rotation": self.pick([0, 90, 180, 270]), "power": self.chance(0.9)}),
+        ]
+        method, params = self.pick(choices)
         return method, params()
 
 
 def insist(client: Client, method: str, params: Json) -> bool:
     """Sends a request, and takes out whatever it is refused for until it is accepted or nothing is left."""
-    for _ in range(150):
+    for _ in range(200):
         client.send(method, **params)
         error = client.reply().get("error")
         if error is None:

@@ -160,7 +160,7 @@ def test_running_out_of_descriptors_is_survived(daemon):
     daemon.picture()
     room = len(os.listdir(f"/proc/{daemon.process.pid}/fd")) + 4
     resource.prlimit(daemon.process.pid, resource.RLIMIT_NOFILE, (room, room))
-    *early, late = [daemon.connect() for _ in range(12)]
+    *early, late = (daemon.connect() for _ in range(12))
     assert "Too many open files" in eventually(lambda: daemon.log("accept"))[0]["message"]
     pixels(daemon.picture(), {(10, 10): RED})
     for client in early:
