@@ -151,7 +151,7 @@ class Inventor:
 
     def request(self) -> tuple[str, Json]:
         layer = self.pick(LAYERS)
-        finger = {"phase": self.pick(["down", "move", "move", "up", "cancel"]), "slot": self.pick([0, 0, 1])}
+        finger: Json = {"phase": self.pick(["down", "move", "move", "up", "cancel"]), "slot": self.pick([0, 0, 1])}
         picture = encoded(Image.new("LA", self.pick([(1, 1), (3, 700), (64, 64)]), (200, 128)))
         choices: Choices = [
             *[("commit", self.commit)] * 12,

@@ -113,3 +113,10 @@ def test_a_failed_write_is_logged_and_tried_again(tmp_path):
         eventually(lambda: daemon.log("state"))
         (tmp_path / "state.json.new").rmdir()
         crash_once_saved(daemon, tmp_path, "precious")
+
+
+def test_a_value_that_a_sum_took_out_of_range_does_not_cost_the_scene(tmp_path):
+    with Daemon("--state", tmp_path) as daemon:
+        daemon.add(box("far", [1e15, 0, 100, 100]))
+    with Daemon("--state", tmp_path) as daemon:
+        assert daemon.model("far", "position") == [1e15, 50]

@@ -3,12 +3,13 @@ import Typography
 import Wire
 
 extension PropertyPath {
-  /// A value of this path as clients read it.
+  /// A value of this path as clients read it. A sum or a product may have left the range that they can write back.
   func json(_ value: Value, on type: LayerType) -> JSON {
     switch value {
     case .none, .layout: property.row.defaultValue(for: type)
-    case .vector(let vector): json(vector)
-    case .transform(let transform): JSON(numbers: transform.matrix.numbers)
+    case .vector(let vector): json(ValueKind.real.clamping(vector))
+    case .transform(let transform):
+      JSON(numbers: transform.matrix.numbers.map { $0.clamped(-JSON.largestMagnitude, JSON.largestMagnitude) })
     case .name(let name): .string(name)
     case .image(let slot): .string(slot.name)
     case .runs(let runs): JSON(runs)
