@@ -74,7 +74,6 @@ public final class Physics: Simulator {
 
   /// Passes on what has been noted. A finished animator changes layers too, outside any commit.
   private func catchUp() {
-    var hasEnded = false
     for simulation in simulations {
       simulation.teleportWhatWasSet()
       guard simulation.isStale else { continue }
@@ -85,8 +84,8 @@ public final class Physics: Simulator {
       }
       simulation.update()
       for node in simulation.nodes { (byItem[node.serial], node.isSimulated) = (simulation, true) }
-      if simulation.isOver { (byHolder[simulation.holder.serial], hasEnded) = (nil, true) }
     }
-    if hasEnded { simulations.removeAll(where: \.isOver) }
+    for simulation in simulations where simulation.isOver { byHolder[simulation.holder.serial] = nil }
+    simulations.removeAll(where: \.isOver)
   }
 }

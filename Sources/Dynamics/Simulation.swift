@@ -14,6 +14,7 @@ final class Simulation {
   var isStale: Bool = false
   /// How far the stage is between the last two steps.
   var fraction: Double = 1
+  private var isHolderGone: Bool = false
   private var setNodes: [Node] = []
   /// Whether the layers lag behind a world that has come to rest.
   private var isUnshown: Bool = false
@@ -23,7 +24,8 @@ final class Simulation {
   }
 
   var isActive: Bool { !world.isAtRest || isStale || !setNodes.isEmpty }
-  var isOver: Bool { world.behaviors.isEmpty }
+  /// A world that loses its last behavior still reports that it rests.
+  var isOver: Bool { !isStale && world.behaviors.isEmpty && (world.isAtRest || isHolderGone) }
 
   func setBehavior(_ behavior: Behavior?, forKey key: String) {
     world.setBehavior(behavior, forKey: key)
@@ -32,7 +34,7 @@ final class Simulation {
 
   func end() {
     world.behaviors = [:]
-    isStale = true
+    (isStale, isHolderGone) = (true, true)
   }
 
   /// Takes in a new sublayer, if a behavior is waiting for its id.

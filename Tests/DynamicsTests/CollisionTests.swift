@@ -78,6 +78,25 @@ import Wire
     #expect(lab.contacts.map(\.other) == ["wall"] && lab.contacts[0].isBoundary)
   }
 
+  @Test(arguments: ["rectangle", "ellipse"], [0.0, 1])
+  func noneOfManyFastItemsEscapesItsBox(shape: String, elasticity: Double) throws {
+    let lab = try Lab([:])
+    let ids = (0..<12).map { "i\($0)" }
+    var behaviors: JSONObject = ["c": behavior("collision", ids, ["referenceBounds": true])]
+    for (index, id) in ids.enumerated() {
+      let (place, side) = (Double(index), 4 + 7 * Double(index % 4))
+      lab.layers[id] = Placement(pose: Pose(position: Point(20 + 32 * place, 150)), size: Size(side, side))
+      let fields: JSONObject = [
+        "shape": .string(shape), "elasticity": .number(elasticity), "density": .number(1 + 10 * Double(index % 3)),
+        "addVelocity": JSON(Point(cos(place), sin(place)) * 20000),
+      ]
+      behaviors[id] = behavior("item", [id], fields)
+    }
+    try lab.set(behaviors)
+    lab.run(10)
+    #expect(lab.world.items.filter { !lab.world.bounds.contains($0.pose.position) }.map(\.id) == [])
+  }
+
   @Test func aFastItemDoesNotPassAnother() throws {
     let lab = try Lab(
       ["a": [0, 0, 6, 6], "b": [1000, 0, 6, 60]],

@@ -81,6 +81,13 @@ private final class Rig: ContentProvider {
     #expect(rig.events("touch").map { $0["phase"] } == ["down", "cancel"])
   }
 
+  @Test func aRealFingerEndsOneThatAClientLeftDown() throws {
+    let rig = try Rig(["gestures": ["tap"]])
+    rig.seat.touch(.down, slot: 0, atPixel: .zero, on: rig.outputs[0], time: 0)
+    rig.send(.touch(.down, slot: 0, place: Point(0.5, 0.5)), .touch(.up, slot: 0, place: nil))
+    #expect(rig.events("gesture").map { $0["point"] } == [[200, 100]])
+  }
+
   @Test func theCursorComesWithTheMouseStaysOnScreenAndGoesWithATouch() throws {
     let rig = try Rig(["zPosition": 1e15])
     rig.send(.button(isDown: true), .button(isDown: false))

@@ -16,6 +16,10 @@ public final class TouchRouter: Simulator {
   public func touch(
     _ phase: TouchPhase, _ finger: FingerID, at point: Point?, on screen: Node, time: Double, in stage: Stage
   ) {
+    if phase == .down, finger.source != .client {
+      // A client may have died with a finger down, which must not keep a person from using that layer.
+      cancelSessions(at: time) { $0.recognizer.hand.fingers.contains { $0.id.source == .client } }
+    }
     for session in sessions {
       let hand = session.recognizer.hand
       guard let last = hand.index(of: finger).map({ hand.fingers[$0].point }) else { continue }
