@@ -53,14 +53,16 @@ struct Plot {
   private var panel: String {
     let (left, top, width, height) = Self.area
     let shown = Self.thinned(bars, to: 440)
-    let step = Self.gridStep(for: shown.map(\.total).max() ?? 0)
-    let (scale, pitch) = (height / (5 * step), width / Double(max(shown.count, 1)))
+    let tallest = shown.map(\.total).max() ?? 0
+    let step = Self.gridStep(for: tallest)
+    let steps = (1...5).first { Double($0) * step >= tallest } ?? 5
+    let (scale, pitch) = (height / (Double(steps) * step), width / Double(max(shown.count, 1)))
     var parts = [text(title, x: left, y: 24, #"font-size="15" font-weight="bold""#)]
     for (index, entry) in zip(series + ["missed"], Self.colors + [Self.missedColor]).enumerated() {
       let x = left + 96 * Double(index)
       parts += [rect(x, 35, 10, 10, entry.1), text(entry.0, x: x + 15, y: 44)]
     }
-    for line in 0...5 {
+    for line in 0...steps {
       let y = top + height - Double(line) * step * scale
       parts.append(rect(left, y, width, 0.5, "#cbd5e1"))
       parts.append(text("\((Double(line) * step).brief) ms", x: left - 6, y: y + 4, #"text-anchor="end""#))
