@@ -48,7 +48,7 @@ def test_images_come_from_beside_the_file_or_an_assets_folder(tmp_path):
     Image.new("RGB", (2, 2), RED).save(tmp_path / "near.png")
     Image.new("RGB", (2, 2), GREEN).save(tmp_path / "assets/far.png")
     layers = [box("a", contents="near.png", color="blue"), box("b", (20, 0, 20, 20), contents="far.png")]
-    scene = write_json(tmp_path / "a.json", {"sublayers": layers})
+    scene = write_json(tmp_path / "a.json", {"output": "DSI-1", "sublayers": layers})
     laminactl(None, "render", scene, "--size", "40x20", "--assets", tmp_path / "assets", "-o", tmp_path / "a.png")
     pixels(Image.open(tmp_path / "a.png").convert("RGB"), {(10, 10): RED, (30, 10): GREEN})
 

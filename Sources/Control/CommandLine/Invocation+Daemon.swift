@@ -28,5 +28,5 @@ extension JSON {
   var children: [JSON] { (self["sublayers"]?.array ?? []) + (self["mask"]?.object.map { [.object($0)] } ?? []) }
 
   /// Of the result of `info`.
-  var sceneNames: [String] { self["scenes"]?.array?.compactMap { $0.string ?? $0["name"]?.string } ?? [] }
+  var sceneNames: [String] { self["scenes"]?.array?.compactMap(\.string) ?? [] }
 }

@@ -34,6 +34,10 @@ final class PrivateDaemon {
       var assets = LocalAssets()
       try file.apply(over: connection, scene: invocation[.scene], params: ["animation": false], assets: &assets)
     }
+    // A scene that is meant for some device's output has only this one to show on.
+    for scene in try connection.call("info").sceneNames {
+      try connection.call("commit", ["ops": [Op.set("root", Values().with("output", .null)).inScene(scene).json]])
+    }
   }
 
   /// Passes on what the daemon warned of, such as a font that is not installed.

@@ -52,7 +52,7 @@ extension [Frame] {
     let latencies = compactMap { $0.fields["inputMs"]?.number }
     return [("frame", Distribution(map(\.milliseconds)))]
       + Frame.stageNames.enumerated().map { index, name in (name, Distribution(map { $0.stages[index] })) }
-      + (latencies.isEmpty ? [] : [("inputLatency", Distribution(latencies))])
+      + (latencies.isEmpty ? [] : [("input", Distribution(latencies))])
   }
 
   /// Counts and percentiles, for scripts.

@@ -57,7 +57,7 @@ async function updateStatus() {
     const megabytes = (stats.textureBytes / 2 ** 20).toFixed(1);
     $("status").textContent = `${stats.layers} layers · ${stats.animations} animations · ${megabytes} MiB of textures`;
     document.body.classList.remove("offline");
-    await updateTree(info.scenes.map((scene) => scene.name ?? scene));
+    await updateTree(info.scenes);
   } catch (error) {
     $("status").textContent = error instanceof TypeError ? "laminactl view has ended" : error.message;
     document.body.classList.add("offline");
