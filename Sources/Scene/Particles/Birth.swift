@@ -54,10 +54,10 @@ struct Birth {
   /// A flat emitter fans its particles out in its plane; one that keeps depth fills a cone.
   private func direction(_ dice: inout Dice) -> SIMD3<Double> {
     let (latitude, range) = (cell[.emissionLatitude], cell[.emissionRange])
-    let longitude = cell[.emissionLongitude] + (emitter.keepsDepth ? 0 : dice.spread(range))
+    let longitude = cell[.emissionLongitude] + (emitter.flag(.preservesDepth) ? 0 : dice.spread(range))
     let flat = SIMD3(cos(longitude), sin(longitude), 0)
     let axis = latitude == 0 ? flat : flat * cos(latitude) + SIMD3(0, 0, sin(latitude))
-    guard emitter.keepsDepth, range != 0 else { return axis }
+    guard emitter.flag(.preservesDepth), range != 0 else { return axis }
     let side = SIMD3(-flat.y, flat.x, 0)
     let (along, turn) = (1 - dice.unit() * (1 - cos(min(abs(range) / 2, .pi))), dice.unit() * 2 * .pi)
     let across: SIMD3<Double> = side * cos(turn) + axis.cross(side) * sin(turn)

@@ -9,7 +9,7 @@ extension LayerValues {
   }
 
   /// Whether the sublayers keep their depth and are not flattened into this layer's plane.
-  @inlinable public var keepsDepth: Bool { type == .transform || (mayDiffer(.preservesDepth) && flag(.preservesDepth)) }
+  @inlinable public var keepsDepth: Bool { type == .transform || (type == .replicator && flag(.preservesDepth)) }
 
   /// The anchor point in the layer's own coordinates.
   @inlinable public var pivot: SIMD3<Double> {

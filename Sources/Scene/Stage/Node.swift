@@ -28,12 +28,14 @@ public final class Node {
     /// The same in its own coordinates, before its shadow and blur.
     public var bodyExtent: Rect = .null
     /// The extents of `drawOrder` side by side, so that culling does not have to visit the nodes.
-    public var sublayerExtents: [SIMD4<Float>] = []
+    public var sublayerExtents: [Rect] = []
     /// Where sublayers were that have gone.
     public var vacated: Rect = .null
     /// Counts the changes to the subtree's look.
     public var version: Int = 0
     public var traits: UInt32 = 0
+    /// Whatever else the renderer wants to live exactly as long as the node.
+    public var attachment: AnyObject?
   }
 
   public struct RunningTransition {
@@ -115,15 +117,18 @@ public final class Node {
   }
 
   /// From the node's coordinates to its parent's, with depth.
-  public var matrixToParent: Matrix {
-    guard let parent else { return shown.matrix }
+  public var matrixToParent: Matrix { placing(shown.matrix) }
+
+  /// Adds to a layer's own matrix what this node's parent does to its sublayers.
+  public func placing(_ matrix: Matrix) -> Matrix {
+    guard let parent else { return matrix }
     if role == .root {
       let (size, room) = (model.bounds.size, parent.shown.bounds)
       let scale = size.scale(toFit: room.size)
       let origin = room.placing(Size(size.width * scale, size.height * scale), at: Point(0.5, 0.5)).origin
-      return shown.matrix * .scale(scale, scale, 1) * .translation(origin.x, origin.y, 0)
+      return matrix * .scale(scale, scale, 1) * .translation(origin.x, origin.y, 0)
     }
-    return parent.shown.pivoted(.sublayerTransform).map { shown.matrix * $0 } ?? shown.matrix
+    return parent.shown.pivoted(.sublayerTransform).map { matrix * $0 } ?? matrix
   }
 
   public func forEachInSubtree(_ visit: (Node) -> Void) {
