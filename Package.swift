@@ -60,7 +60,7 @@ let package: Package = Package(
       uses: ["Geometry", "Wire", "Platform", "Typography", "CLinux", "CPNG", "CTurboJPEG", "CWebP", "CPango"]),
     tests(of: "Content", uses: ["CTurboJPEG"]),
 
-    // Render
+    module("Render", uses: ["Geometry", "Scene", "Content", "Typography", "Platform", "CGLES"]),
 
     library("CDRM", pkgConfig: "libdrm", debian: ["libdrm-dev"]),
     library("CGBM", pkgConfig: "gbm", debian: ["libgbm-dev"]),
@@ -77,7 +77,8 @@ let package: Package = Package(
     module(
       "Server",
       uses: [
-        "CLinux", "CSystemd", "Content", "Display", "Geometry", "Input", "Platform", "Scene", "Typography", "Wire",
+        "Render", "CLinux", "CSystemd", "Content", "Display", "Geometry", "Input", "Platform", "Scene", "Typography",
+        "Wire",
       ]),
     program("laminad", uses: ["Server"]),
     tests(of: "Server"),

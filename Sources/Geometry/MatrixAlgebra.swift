@@ -19,24 +19,20 @@ extension Matrix {
     return upper + row2.w * a.dot(c.cross(d)) - row1.w * b.dot(c.cross(d))
   }
 
-  /// Nil for a singular matrix. Found by Gauss-Jordan elimination.
+  /// Nil for a singular matrix.
   public var inverse: Matrix? {
-    var rows = [row1, row2, row3, row4]
-    var result = [Matrix.identity.row1, Matrix.identity.row2, Matrix.identity.row3, Matrix.identity.row4]
-    for column in 0..<4 {
-      let pivot = (column..<4).max { abs(rows[$0][column]) < abs(rows[$1][column]) } ?? column
-      let divisor = rows[pivot][column]
-      guard abs(divisor) > 1e-15 else { return nil }
-      rows.swapAt(column, pivot)
-      result.swapAt(column, pivot)
-      rows[column] /= divisor
-      result[column] /= divisor
-      for row in 0..<4 where row != column {
-        result[row] -= result[column] * rows[row][column]
-        rows[row] -= rows[column] * rows[row][column]
-      }
+    let determinant = determinant
+    guard abs(determinant) > 1e-30, determinant.isFinite else { return nil }
+    /// The vector that is square to three rows, and so a column of the adjugate.
+    func normal(_ a: SIMD4<Double>, _ b: SIMD4<Double>, _ c: SIMD4<Double>) -> SIMD4<Double> {
+      let (ab, bc, ca) = (a.xyz.cross(b.xyz), b.xyz.cross(c.xyz), c.xyz.cross(a.xyz))
+      let partial: SIMD3<Double> = bc * a.w + ca * b.w
+      return SIMD4(partial + ab * c.w, -a.xyz.dot(bc)) / determinant
     }
-    return Matrix(result[0], result[1], result[2], result[3])
+    let (x, y) = (normal(row2, row3, row4), -normal(row1, row3, row4))
+    let (z, w) = (normal(row1, row2, row4), -normal(row1, row2, row3))
+    return Matrix(
+      SIMD4(x.x, y.x, z.x, w.x), SIMD4(x.y, y.y, z.y, w.y), SIMD4(x.z, y.z, z.z, w.z), SIMD4(x.w, y.w, z.w, w.w))
   }
 
   /// The matrix applied a whole number of times, by repeated squaring.

@@ -1,6 +1,7 @@
 import Content
 import Glibc
 import Platform
+import Render
 import Wire
 
 /// All of `laminad`.

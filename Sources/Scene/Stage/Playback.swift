@@ -38,13 +38,19 @@ struct Playback {
   init(_ track: Track, key: String?, origin: Origin, paths: [PropertyPath]) {
     (self.track, self.key, self.origin, self.paths) = (track, key, origin, paths)
     changesLook = paths.contains { $0.changesLook }
-    moves = paths.contains { $0.property.row.effect == .placement || $0.property.slot <= Property.bounds.slot }
+    moves = paths.contains { $0.moves }
   }
 
   var isEndless: Bool { !track.timing.endTime.isFinite }
 }
 
 extension PropertyPath {
+  /// Whether a change shifts or scales the layer or its sublayers.
+  var moves: Bool {
+    form == .transform || form == .component || property.slot <= Property.anchorPointZ.slot
+      || property == .transitionProgress
+  }
+
   /// Whether a change makes a cached picture of the layer stale.
   var changesLook: Bool { !cell.isEmpty || (property.row.effect != .placement && property.row.effect != .compositing) }
 }

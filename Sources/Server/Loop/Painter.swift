@@ -1,6 +1,7 @@
 import Content
 import Display
 import Geometry
+import Render
 import Scene
 
 /// The renderer, and what it remembers of each output.

@@ -1,6 +1,7 @@
 import Dispatch
 import Input
 import Platform
+import Render
 import Scene
 
 /// What the I/O thread wants of the render thread.

@@ -1,4 +1,5 @@
 import Content
+import Render
 import Scene
 import Typography
 

@@ -1,5 +1,6 @@
 import Content
 import Geometry
+import Render
 import Scene
 import Typography
 import Wire

@@ -1,5 +1,6 @@
 import Content
 import Platform
+import Render
 import Scene
 import Wire
 

@@ -1,4 +1,5 @@
 import Display
+import Render
 import Wire
 
 /// A setting that is both a flag and a key of `[daemon]`.

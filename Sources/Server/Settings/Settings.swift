@@ -1,4 +1,5 @@
 import Display
+import Render
 
 /// Everything that flags and the configuration file can say.
 struct Settings: Sendable {

@@ -1,0 +1,139 @@
+import Geometry
+
+/// The GL state of one draw call.
+struct BatchKey: Equatable {
+  var features: Features
+  var texture: Texture
+  var uniforms: Int32
+  var blending: Blending
+  var isNearest: Bool
+
+  /// Whether a quad that needs only `other` looks the same when drawn with this.
+  func subsumes(_ other: BatchKey) -> Bool {
+    let extra = features.subtracting(other.features)
+    let takesTexture =
+      other.features.contains(.texture)
+      ? texture == other.texture && isNearest == other.isNearest
+      : !extra.contains(.texture) || (texture.isAtlas && !other.features.contains(.ramp))
+    return features.isSuperset(of: other.features) && extra.isSubset(of: [.texture, .shape, .outline]) && takesTexture
+      && uniforms == other.uniforms && blending == other.blending
+  }
+}
+
+final class Batch {
+  var key: BatchKey
+  /// Four vertices a quad, each with the attributes that the key's features need.
+  var vertices: [SIMD4<Float>] = []
+
+  init(key: BatchKey) {
+    self.key = key
+  }
+}
+
+/// Sorts the quads of one pass into few draw calls. A quad may join an earlier batch if nothing drawn in between
+/// touches it, which a coarse grid tells.
+final class Batcher {
+  private static let cellShift = 3
+  private static let lookBack = 24
+  /// Up to so many pixels, a costlier shader is cheaper than a draw call.
+  private static let smallArea = 3000
+
+  var isEnabled: Bool = true
+  /// Opaque quads with nothing behind them. They are drawn first.
+  private(set) var front: [Batch] = []
+  private(set) var ordered: [Batch] = []
+  private var spare: [Batch] = []
+  private var area = PixelRect.empty
+  /// Per cell, the last of `ordered` that touches it. Valid only once there are two batches.
+  private var grid: [Int32] = []
+  private var columns = 0
+  private var marks: [(cells: PixelRect, batch: Int32)] = []
+
+  func begin(area: PixelRect) {
+    // In this order, so that a scene that stays the same gets each buffer back for the same use.
+    spare.append(contentsOf: ordered.reversed())
+    spare.append(contentsOf: front.reversed())
+    front.removeAll(keepingCapacity: true)
+    ordered.removeAll(keepingCapacity: true)
+    self.area = area
+  }
+
+  func frontBatch(for key: BatchKey) -> Batch {
+    if isEnabled, let batch = front.suffix(Self.lookBack).first(where: { $0.key == key }) { return batch }
+    front.append(makeBatch(key))
+    return front[front.count - 1]
+  }
+
+  /// The batch for quads within `bounds`, of which they cover about `pixels`.
+  @inline(__always) func batch(for key: BatchKey, bounds: PixelRect, pixels: Int) -> Batch {
+    if ordered.count == 1, isEnabled, ordered[0].key == key { return ordered[0] }
+    return search(for: key, bounds: bounds, pixels: pixels)
+  }
+
+  /// The pieces of one primitive never cover each other, so they are entered in the grid together, by this.
+  @inline(__always) func endPrimitive() {
+    if !marks.isEmpty { enterMarks() }
+  }
+
+  private func search(for key: BatchKey, bounds: PixelRect, pixels: Int) -> Batch {
+    let cells = cells(of: bounds)
+    var found: Int?
+    if isEnabled {
+      let candidates = max(ordered.count - Self.lookBack, 0)..<ordered.count
+      func fits(_ index: Int) -> Bool {
+        ordered[index].key == key || (pixels <= Self.smallArea && ordered[index].key.subsumes(key))
+      }
+      if let first = candidates.first(where: fits) {
+        let floor = first == ordered.count - 1 ? first : max(first, topBatch(in: cells))
+        found = (floor..<ordered.count).first(where: fits)
+      }
+    }
+    if found == nil {
+      ordered.append(makeBatch(key))
+      if ordered.count == 2 { clearGrid() }
+    }
+    let index = found ?? ordered.count - 1
+    if index > 0, isEnabled { marks.append((cells, Int32(truncatingIfNeeded: index))) }
+    return ordered[index]
+  }
+
+  private func cells(of bounds: PixelRect) -> PixelRect {
+    let rect = bounds.intersection(area)
+    guard !rect.isEmpty else { return .empty }
+    return PixelRect(
+      minX: (rect.minX - area.minX) >> Self.cellShift, minY: (rect.minY - area.minY) >> Self.cellShift,
+      maxX: (rect.maxX - area.minX - 1) >> Self.cellShift + 1, maxY: (rect.maxY - area.minY - 1) >> Self.cellShift + 1)
+  }
+
+  private func clearGrid() {
+    let all = cells(of: area)
+    columns = all.width
+    grid.removeAll(keepingCapacity: true)
+    grid.append(contentsOf: repeatElement(0, count: all.area))
+  }
+
+  private func topBatch(in cells: PixelRect) -> Int {
+    var top: Int32 = 0
+    for row in cells.minY..<cells.maxY {
+      for cell in row * columns + cells.minX..<row * columns + cells.maxX { top = max(top, grid[cell]) }
+    }
+    return Int(top)
+  }
+
+  private func enterMarks() {
+    var cells = grid.mutableSpan
+    for (rect, batch) in marks {
+      for row in rect.minY..<rect.maxY {
+        for cell in row * columns + rect.minX..<row * columns + rect.maxX { cells[cell] = max(cells[cell], batch) }
+      }
+    }
+    marks.removeAll(keepingCapacity: true)
+  }
+
+  private func makeBatch(_ key: BatchKey) -> Batch {
+    guard let batch = spare.popLast() else { return Batch(key: key) }
+    batch.key = key
+    batch.vertices.removeAll(keepingCapacity: true)
+    return batch
+  }
+}

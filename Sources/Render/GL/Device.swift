@@ -1,0 +1,214 @@
+import CGLES
+import Content
+import Geometry
+import Platform
+
+struct Texture: Equatable {
+  var name: GLuint
+  var width: Int32
+  var height: Int32
+  var isAtlas: Bool = false
+
+  static var none: Texture { Texture(name: 0, width: 1, height: 1) }
+  var byteCount: Int { Int(width) * Int(height) * 4 }
+}
+
+/// The part of a framebuffer that one pass draws.
+struct PassTarget {
+  let framebuffer: GLuint
+  /// The framebuffer's pixels, in the coordinates of the pass.
+  let frame: PixelRect
+  let isTopDown: Bool
+  /// Nil for all of it.
+  let scissor: PixelRect?
+  let isOpaque: Bool
+}
+
+/// The GL context: its textures and programs, and the calls that draw batches.
+final class Device {
+  /// As many as 16-bit indices can reach.
+  private static let quadsPerCall = 16384
+
+  let name: String
+  let largestTexture: Int
+  var budget: Int = .max
+  var drawCalls: Int = 0
+  /// Why a shader could not be built, until someone takes it for the log.
+  var failure: RenderError?
+  private(set) var textureBytes: Int = 0
+  private(set) lazy var surfaces: SurfacePool = SurfacePool(device: self)
+
+  /// BGRA needs no reordering of cairo's pixels, and is the only format of llvmpipe's fast path.
+  private let format: GLenum
+  private var programs: [Features: Program?] = [:]
+  private var textures: Set<GLuint> = []
+  private let indices: [GLushort]
+
+  init() throws(RenderError) {
+    func text(_ key: Int32) -> String? { glGetString(GLenum(key)).map { String(cString: $0) } }
+    guard let renderer = text(GL_RENDERER) else { throw RenderError(description: "there is no current GL context") }
+    name = renderer
+    let hasBGRA = text(GL_EXTENSIONS)?.split(separator: " ").contains("GL_EXT_texture_format_BGRA8888") == true
+    format = GLenum(hasBGRA ? GL_BGRA_EXT : GL_RGBA)
+    var largest: GLint = 0
+    glGetIntegerv(GLenum(GL_MAX_TEXTURE_SIZE), &largest)
+    guard largest >= 2048 else {
+      throw RenderError(description: "\(renderer) has textures of \(largest) pixels, and at least 2048 are needed")
+    }
+    largestTexture = min(
+      Int(largest), max(environmentVariable("LAMINA_MAX_TEXTURE_SIZE").flatMap(Int.init) ?? 8192, 2048))
+    let pattern: [Int] = [0, 1, 2, 0, 2, 3]
+    indices = (0..<6 * Self.quadsPerCall).map { GLushort($0 / 6 * 4 + pattern[$0 % 6]) }
+    glDisable(GLenum(GL_DITHER))
+  }
+
+  /// Frees everything in the context.
+  func close() {
+    surfaces.removeAll()
+    for var texture in textures { glDeleteTextures(1, &texture) }
+    for case let program? in programs.values { glDeleteProgram(program.name) }
+  }
+
+  // MARK: Textures
+
+  func hasRoom(for bytes: Int) -> Bool { textureBytes + bytes <= budget }
+
+  func makeTexture(width: Int, height: Int, from bitmap: Bitmap?) -> Texture {
+    var texture = Texture(name: 0, width: Int32(width), height: Int32(height))
+    glGenTextures(1, &texture.name)
+    glBindTexture(GLenum(GL_TEXTURE_2D), texture.name)
+    for axis in [GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T] {
+      glTexParameteri(GLenum(GL_TEXTURE_2D), GLenum(axis), GL_CLAMP_TO_EDGE)
+    }
+    setFilter(isNearest: false)
+    glTexImage2D(
+      GLenum(GL_TEXTURE_2D), 0, GLint(format), texture.width, texture.height, 0, format, GLenum(GL_UNSIGNED_BYTE),
+      bitmap.map(pixels))
+    textures.insert(texture.name)
+    textureBytes += texture.byteCount
+    return texture
+  }
+
+  func write(_ bitmap: Bitmap, to texture: Texture, at place: PixelRect) {
+    glBindTexture(GLenum(GL_TEXTURE_2D), texture.name)
+    glTexSubImage2D(
+      GLenum(GL_TEXTURE_2D), 0, GLint(place.minX), GLint(place.minY), GLsizei(place.width), GLsizei(place.height),
+      format,
+      GLenum(GL_UNSIGNED_BYTE), pixels(of: bitmap))
+  }
+
+  func delete(_ texture: Texture) {
+    var name = texture.name
+    glDeleteTextures(1, &name)
+    textures.remove(name)
+    textureBytes -= texture.byteCount
+  }
+
+  /// Rows from the top, if the target is top-down.
+  func read(_ framebuffer: GLuint, width: Int, height: Int) -> [UInt32] {
+    var pixels = [UInt32](repeating: 0, count: width * height)
+    glBindFramebuffer(GLenum(GL_FRAMEBUFFER), framebuffer)
+    glReadPixels(0, 0, GLsizei(width), GLsizei(height), GLenum(GL_RGBA), GLenum(GL_UNSIGNED_BYTE), &pixels)
+    for index in pixels.indices { pixels[index] = Self.swappingRedAndBlue(pixels[index]) }
+    return pixels
+  }
+
+  private func pixels(of bitmap: Bitmap) -> [UInt32] {
+    format == GLenum(GL_RGBA) ? bitmap.pixels.map(Self.swappingRedAndBlue) : bitmap.pixels
+  }
+
+  private static func swappingRedAndBlue(_ pixel: UInt32) -> UInt32 {
+    pixel & 0xFF00_FF00 | (pixel & 0xFF) << 16 | (pixel >> 16) & 0xFF
+  }
+
+  private func setFilter(isNearest: Bool) {
+    glTexParameteri(GLenum(GL_TEXTURE_2D), GLenum(GL_TEXTURE_MIN_FILTER), isNearest ? GL_NEAREST : GL_LINEAR)
+    glTexParameteri(GLenum(GL_TEXTURE_2D), GLenum(GL_TEXTURE_MAG_FILTER), isNearest ? GL_NEAREST : GL_LINEAR)
+  }
+
+  // MARK: Drawing
+
+  func begin(_ target: PassTarget, clearingTo color: SIMD4<Float>?) {
+    let frame = target.frame
+    glBindFramebuffer(GLenum(GL_FRAMEBUFFER), target.framebuffer)
+    glViewport(0, 0, GLsizei(frame.width), GLsizei(frame.height))
+    if let area = target.scissor, area != frame {
+      let bottom = target.isTopDown ? area.minY - frame.minY : frame.maxY - area.maxY
+      glEnable(GLenum(GL_SCISSOR_TEST))
+      glScissor(GLint(area.minX - frame.minX), GLint(bottom), GLsizei(area.width), GLsizei(area.height))
+    } else {
+      glDisable(GLenum(GL_SCISSOR_TEST))
+    }
+    guard let color else { return }
+    glClearColor(color.x, color.y, color.z, color.w)
+    glClear(GLbitfield(GL_COLOR_BUFFER_BIT))
+  }
+
+  func draw(_ batch: Batch, uniforms: [Uniforms], into target: PassTarget) {
+    guard !batch.vertices.isEmpty, let program = program(for: batch.key.features) else { return }
+    glUseProgram(program.name)
+    let frame = target.frame.rect
+    let scale = Point(2 / frame.width, (target.isTopDown ? 2 : -2) / frame.height)
+    glUniform4f(
+      program.view, Float(scale.x), Float(scale.y), Float(-frame.center.x * scale.x), Float(-frame.center.y * scale.y))
+    if batch.key.uniforms >= 0 {
+      withUnsafeBytes(of: uniforms[Int(batch.key.uniforms)]) { bytes in
+        let numbers = bytes.assumingMemoryBound(to: GLfloat.self).baseAddress
+        glUniform4fv(program.table, GLsizei(Uniforms.count), numbers)
+        glUniform4fv(program.offsets, 3, numbers)
+      }
+    }
+    if batch.key.features.contains(.texture) {
+      glBindTexture(GLenum(GL_TEXTURE_2D), batch.key.texture.name)
+      setFilter(isNearest: batch.key.isNearest)
+    }
+    for location in 0..<Program.mostAttributes {
+      if location < program.attributeCount {
+        glEnableVertexAttribArray(GLuint(location))
+      } else {
+        glDisableVertexAttribArray(GLuint(location))
+      }
+    }
+    if batch.key.blending == .replace { glDisable(GLenum(GL_BLEND)) } else { glEnable(GLenum(GL_BLEND)) }
+    switch batch.key.blending {
+    case .replace: break
+    case .normal: glBlendFunc(GLenum(GL_ONE), GLenum(GL_ONE_MINUS_SRC_ALPHA))
+    case .add: glBlendFunc(GLenum(GL_ONE), GLenum(GL_ONE))
+    case .screen: glBlendFunc(GLenum(GL_ONE), GLenum(GL_ONE_MINUS_SRC_COLOR))
+    case .mask: glBlendFunc(GLenum(GL_ZERO), GLenum(GL_SRC_ALPHA))
+    case .multiply:
+      glBlendFunc(GLenum(GL_DST_COLOR), GLenum(GL_ONE_MINUS_SRC_ALPHA))
+      guard !target.isOpaque else { break }
+      // Where the target is transparent there is nothing to multiply by, and the source must show as it is.
+      drawQuads(batch.vertices, attributes: program.attributeCount)
+      glBlendFunc(GLenum(GL_ONE_MINUS_DST_ALPHA), GLenum(GL_ONE))
+    }
+    drawQuads(batch.vertices, attributes: program.attributeCount)
+  }
+
+  private func drawQuads(_ vertices: [SIMD4<Float>], attributes: Int) {
+    let (quads, size) = (vertices.count / attributes / 4, MemoryLayout<SIMD4<Float>>.stride)
+    vertices.withUnsafeBytes { bytes in
+      for first in stride(from: 0, to: quads, by: Self.quadsPerCall) {
+        for location in 0..<attributes {
+          let start = bytes.baseAddress?.advanced(by: (first * 4 * attributes + location) * size)
+          glVertexAttribPointer(GLuint(location), 4, GLenum(GL_FLOAT), 0, GLsizei(attributes * size), start)
+        }
+        let count = min(quads - first, Self.quadsPerCall)
+        glDrawElements(GLenum(GL_TRIANGLES), GLsizei(6 * count), GLenum(GL_UNSIGNED_SHORT), indices)
+        drawCalls += 1
+      }
+    }
+  }
+
+  /// Nil if the driver refuses it, which is found out once.
+  private func program(for features: Features) -> Program? {
+    if let known = programs[features] { return known }
+    do {
+      programs[features] = try Program(features)
+    } catch {
+      (failure, programs[features]) = (error, .some(nil))
+    }
+    return programs[features] ?? nil
+  }
+}

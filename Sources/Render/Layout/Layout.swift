@@ -1,0 +1,115 @@
+import Geometry
+import Scene
+
+/// Keeps each node's placement and extent up to date, and finds the damage. It visits only what has changed.
+final class Layout {
+  /// Antialiasing, filtering and snapping reach this many pixels beyond an extent.
+  static let fringe: Double = 2
+  /// Animated instance counts and nested delays can ask for any amount of work; a frame stops after this many steps.
+  static let mostSteps: Int = 1_000_000
+
+  /// Where the coordinates of some node land on the panel.
+  private struct View {
+    var projection: Projection
+    var window: Rect
+  }
+
+  let rasters: RasterService
+  var time: Double = 0
+  var stepsLeft: Int = 0
+  private var damage = Region()
+
+  init(rasters: RasterService) {
+    self.rasters = rasters
+  }
+
+  func update(_ screen: Node, at time: Double, on canvas: Canvas) {
+    (self.time, stepsLeft) = (time, Self.mostSteps)
+    guard !screen.changes.isEmpty else { return }
+    let view = View(projection: canvas.viewport.projection, window: canvas.viewport.pixels.rect)
+    swap(&damage, &canvas.pending)
+    update(screen, in: view)
+    swap(&damage, &canvas.pending)
+    canvas.indivisible.removeAll(keepingCapacity: true)
+    findBackdrops(below: screen, view.projection, on: canvas)
+  }
+
+  /// For the old look of a transition, which is in no screen.
+  func updateDetached(_ node: Node) {
+    if !node.changes.isEmpty { update(node, in: nil) }
+  }
+
+  /// `view` shows the parent's coordinates. It is nil where an ancestor has accounted for the damage, or is hidden.
+  private func update(_ node: Node, in view: View?) {
+    let (changes, oldTraits, oldExtent) = (node.changes, node.traits, node.drawn.extent)
+    node.changes = []
+    let hasOwnChange = !changes.isDisjoint(with: [.placement, .look])
+    if changes != .placement { node.drawn.version &+= 1 }
+    var isWhole = hasOwnChange || oldTraits.spreadsDamage
+
+    if changes != .placement, !node.sublayers.isEmpty || oldTraits.contains(.sublayers) {
+      var inner = isWhole || node.shown.alpha == 0 ? nil : view
+      inner?.projection = node.drawn.toParent * (view?.projection ?? .identity)
+      if oldTraits.contains(.clips), let outer = inner {
+        inner?.window = outer.window.intersection(
+          outer.projection.bounds(of: node.shown.bounds).outset(by: Self.fringe))
+      }
+      updateSublayers(of: node, changes, in: inner)
+    }
+    if changes.contains(.look), let mask = node.mask {
+      mask.changes.insert(.placement)
+      update(mask, in: nil)
+    }
+    node.drawn.vacated = .null
+    if changes == .placement, node.particles == nil { place(node) } else { measure(node, delay: 0) }
+
+    // What is below can decide how the node itself is drawn: its kind of shadow, or whether it needs a group.
+    if node.traits.symmetricDifference(oldTraits).contains(.boxShadow) || node.traits.spreadsDamage { isWhole = true }
+    if node.traits.symmetricDifference(oldTraits).contains(.overlaps), !node.isScreen { isWhole = true }
+    if node.traits.contains(.holdsBackdrop) { node.parent?.traits.insert(.holdsBackdrop) }
+    guard isWhole, let view else { return }
+    add(oldExtent, in: view)
+    add(node.drawn.extent, in: view)
+  }
+
+  private func updateSublayers(of node: Node, _ changes: Node.Changes, in view: View?) {
+    if let view { add(node.drawn.vacated, in: view) }
+    // A sublayer transform turns on the anchor point, so any change of the look may have moved it.
+    let movesAll = changes.contains(.look) && node.shown.hasTransform(.sublayerTransform)
+    if changes.contains(.order) || movesAll {
+      node.drawn.sublayerExtents.removeAll(keepingCapacity: true)
+      for sublayer in node.drawOrder {
+        if movesAll { sublayer.changes.insert(.placement) }
+        if !sublayer.changes.isEmpty { update(sublayer, in: view) }
+        node.drawn.sublayerExtents.append(sublayer.drawn.extent)
+      }
+    } else {
+      for sublayer in node.changedSublayers {
+        update(sublayer, in: view)
+        node.drawn.sublayerExtents[sublayer.drawIndex] = sublayer.drawn.extent
+      }
+    }
+    node.changedSublayers.removeAll(keepingCapacity: true)
+  }
+
+  @inline(__always) private func add(_ extent: Rect, in view: View) {
+    let box = view.projection.bounds(of: extent).outset(by: Self.fringe)
+    damage.add(PixelRect(covering: box.intersection(view.window)))
+  }
+
+  private func findBackdrops(below node: Node, _ projection: Projection, on canvas: Canvas) {
+    guard node.traits.contains(.holdsBackdrop) else { return }
+    for sublayer in node.sublayers where sublayer.traits.contains(.holdsBackdrop) && !sublayer.drawn.extent.isEmpty {
+      let world = sublayer.drawn.toParent * projection
+      var area = Rect.null
+      if !sublayer.traits.isDisjoint(with: [.depth, .copies, .transition]) {
+        area = .everything
+      } else if sublayer.traits.contains(.backdrop) {
+        area = Blur.backdropArea(of: sublayer.shown, world).rect
+      }
+      let pixels = PixelRect(covering: area).intersection(canvas.viewport.pixels)
+      if !pixels.isEmpty { canvas.indivisible.append(pixels) }
+      findBackdrops(below: sublayer, world, on: canvas)
+    }
+  }
+}
