@@ -7,6 +7,12 @@ func module(_ name: String, uses dependencies: [Target.Dependency] = []) -> Targ
   .target(name: name, dependencies: dependencies, swiftSettings: strict)
 }
 
+/// For the code that runs per layer and frame. Debug builds, and so the unit tests, still check exclusive access.
+func hotModule(_ name: String, uses dependencies: [Target.Dependency]) -> Target {
+  let unchecked: SwiftSetting = .unsafeFlags(["-enforce-exclusivity=unchecked"], .when(configuration: .release))
+  return .target(name: name, dependencies: dependencies, swiftSettings: strict + [unchecked])
+}
+
 func program(_ name: String, uses dependencies: [Target.Dependency]) -> Target {
   .executableTarget(name: name, dependencies: dependencies, swiftSettings: strict)
 }
@@ -42,7 +48,7 @@ let package: Package = Package(
 
     module("Motion", uses: ["Geometry"]),
 
-    module("Scene", uses: ["Geometry", "Motion", "Typography", "Wire"]),
+    hotModule("Scene", uses: ["Geometry", "Motion", "Typography", "Wire"]),
 
     .target(name: "CBox2D", path: "Sources/System/CBox2D", linkerSettings: [.linkedLibrary("box2d")]),
     module("Dynamics", uses: ["Geometry", "Scene", "CBox2D"]),
@@ -60,7 +66,7 @@ let package: Package = Package(
       uses: ["Geometry", "Wire", "Platform", "Typography", "CLinux", "CPNG", "CTurboJPEG", "CWebP", "CPango"]),
     tests(of: "Content", uses: ["CTurboJPEG"]),
 
-    module("Render", uses: ["Geometry", "Scene", "Content", "Typography", "Platform", "CGLES"]),
+    hotModule("Render", uses: ["Geometry", "Scene", "Content", "Typography", "Platform", "CGLES"]),
 
     library("CDRM", pkgConfig: "libdrm", debian: ["libdrm-dev"]),
     library("CGBM", pkgConfig: "gbm", debian: ["libgbm-dev"]),
