@@ -68,18 +68,10 @@ enum Noise {
         let isUpper = corner >> axis & 1 == 1
         weight *= isUpper ? blend[axis] : 1 - blend[axis]
         let cell = Int(floorOf: (floor[axis] + (isUpper ? 1 : 0)).truncatingRemainder(dividingBy: period))
-        hash = scrambled(hash ^ UInt64(truncatingIfNeeded: cell))
+        hash = (hash ^ UInt64(truncatingIfNeeded: cell)).scrambled
       }
       sum = sum + (Point(Double(hash >> 32), Double(hash & 0xffff_ffff)) / 0x1p31 - Point(1, 1)) * weight
     }
     return sum
-  }
-
-  /// One round of SplitMix64.
-  private static func scrambled(_ value: UInt64) -> UInt64 {
-    var bits = value &+ 0x9e37_79b9_7f4a_7c15
-    bits = (bits ^ bits >> 30) &* 0xbf58_476d_1ce4_e5b9
-    bits = (bits ^ bits >> 27) &* 0x94d0_49bb_1331_11eb
-    return bits ^ bits >> 31
   }
 }

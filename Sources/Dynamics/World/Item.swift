@@ -69,9 +69,7 @@ public final class Item {
   /// The pose `fraction` of the way from the step before to the last one.
   public func pose(at fraction: Double) -> Pose {
     Pose(
-      position: Point(
-        previousPose.position.x.mixed(with: pose.position.x, by: fraction),
-        previousPose.position.y.mixed(with: pose.position.y, by: fraction)),
+      position: previousPose.position.mixed(with: pose.position, by: fraction),
       rotation: previousPose.rotation.mixed(with: pose.rotation, by: fraction))
   }
 

@@ -101,7 +101,7 @@ final class Tie {
     let mass = lightness > 0 ? 1 / lightness : 1
     let rate = 2 * .pi * attachment.frequency.clamped(1e-6, 1000)
     let stiffness = mass * rate * rate
-    // Box2D integrates a spring implicitly, which acts as a damper of stiffness × tick and would still an undamped swing
+    // Box2D integrates a spring implicitly, which acts as a damper of stiffness × tick and would still a free swing
     // in seconds. That damper is taken off again, but for the share that keeps a stiff spring stable.
     let kept = (2 * stiffness * leveredLightness * World.tick * World.tick).clamped(0.001, 1)
     let damping = 2 * mass * rate * min(attachment.damping, 1000) - (1 - kept) * stiffness * World.tick
