@@ -124,14 +124,14 @@ def test_departures_slide_out_up_and_in(daemon):
         # The board now waits for its animations, which only this test's clock can end.
         frames = [daemon.shown(f"train-{number}", "frame", scene="departures") for number in (1, 7)]
         near(frames[0][:2] + frames[1][:2], [40, 240, 1320, 620])
-        daemon.advance(0.9)
+        daemon.advance(1.2)
         frames = [daemon.shown(f"train-{number}", "frame", scene="departures") for number in (1, 7)]
         assert frames[0][1] < 170 and 40 < frames[1][0] < 400
 
 
 def test_the_splash_hands_over_with_no_black_frame(tmp_path):
     application = write_json(tmp_path / "application.json", {"backgroundColor": "red"})
-    with Daemon("--scene", EXAMPLES / "splash.json", size="320x180") as daemon:
+    with Daemon("--scene", EXAMPLES / "splash.json", size="320x240") as daemon:
         corners = [daemon.picture().getpixel((5, 5))]
         with Background(daemon, EXAMPLES / "handover.sh", application) as handover:
             while handover.process.poll() is None:

@@ -4,6 +4,7 @@
 Usage: departures.py [SECONDS BETWEEN TRAINS]
 """
 
+import contextlib
 import itertools
 import sys
 import time
@@ -65,8 +66,8 @@ def row(train: Train, place: int) -> Json:
         "cornerRadius": 12,
         "backgroundColor": "#1c3370" if place == 0 else "#101f49",
         "actions": {
-            "position": {"type": "spring", "duration": 0.6, "bounce": 0.15, "delay": 0.3 + 0.04 * place},
-            "onOrderIn": {**slide, "from": 1280, "type": "spring", "bounce": 0.1, "delay": 0.6},
+            "position": {"type": "spring", "duration": 0.6, "bounce": 0.15, "delay": 0.4 + 0.04 * place},
+            "onOrderIn": {**slide, "from": 1280, "type": "spring", "bounce": 0.1, "delay": 0.9},
             "onOrderOut": {**slide, "to": -1280, "timingFunction": "easeIn", "duration": 0.45},
         },
         "sublayers": [
@@ -111,4 +112,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    with contextlib.suppress(KeyboardInterrupt):
+        main()

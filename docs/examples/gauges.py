@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """A gauge cluster that is fed 50 times a second, with a tell-tale that lights if this program hangs or dies."""
 
+import contextlib
 import math
 import time
 
@@ -57,7 +58,7 @@ def dial(name: str, x: float, unit: str, most: int, color: str) -> Json:
             *numbers,
             {**needle, "cornerRadius": 3, "backgroundColor": color, "transform.rotation.z": -SWEEP / 2},
             {**hub, "backgroundColor": "#0e1422"},
-            label("0", 200, 192, 60, id=name, fontWeight="bold"),
+            label("0", 200, 192, 52, id=name, fontWeight="bold"),
             label(unit, 200, 240, 18, foregroundColor=DIM),
         ],
     }
@@ -125,4 +126,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    with contextlib.suppress(KeyboardInterrupt):
+        main()

@@ -189,6 +189,17 @@ async function pick([x, y]) {
   }
 }
 
+function cellFor(name, value) {
+  if (["animations", "actions", "behaviors"].includes(name)) {
+    return Object.assign(element("td", Object.keys(value).join(", ")), { title: JSON.stringify(value, null, 1) });
+  }
+  if (!name.endsWith("Color") || !Array.isArray(value)) return element("td", brief(value));
+  const color = `#${value.map((part) => Math.round(part * 255).toString(16).padStart(2, "0")).join("")}`;
+  const swatch = element("i", "");
+  swatch.style.background = color;
+  return element("td", swatch, color.replace(/ff$/, ""));
+}
+
 // A layer without an id cannot be asked about, so it shows only what was set on it.
 async function updateSelection() {
   if (!selection) return;
@@ -196,7 +207,7 @@ async function updateSelection() {
   const { sublayers, mask, ...described } = layer;
   const { model = {}, presentation = {} } = layer.id ? await call("get", { scene, id: layer.id }) : {};
   const rows = Object.entries({ ...described, ...presentation }).map(([name, value]) => {
-    const row = element("tr", element("th", name), element("td", brief(value)));
+    const row = element("tr", element("th", name), cellFor(name, value));
     const isAnimating = name in model && brief(model[name]) !== brief(value);
     row.className = isAnimating ? "animating" : name in described ? "" : "default";
     return row;
