@@ -6,7 +6,8 @@ from collections.abc import Callable
 from harness import Client, Json, encoded
 from PIL import Image
 
-LAYERS = ["a", "b", "c", "d", "e", "f"]
+# A layer is named after the type that it mostly has, so that the values made up for it mostly fit.
+LAYERS = ["layer", "text", "shape", "gradient", "transform", "replicator", "emitter", "scroll"]
 KEYS = ["k", "l"]
 ORDINARY = [0, 0.1, 0.25, 0.5, 1, 1, 2, 3, 10, 25, 40, 100, -1, -20]
 EXTREME = [1e-300, 1e-12, 1e-6, 1e4, 1e6, 2**31, 2**32 + 1, 1e12, 1e15, -1e15, -1e6, -0.0, 1e300]
@@ -49,6 +50,7 @@ class Inventor:
         self.random = random.Random(seed)
         self.pick = self.random.choice
         self.properties = self.resolve(schema["$defs"]["layer"])["properties"]
+        self.common = set(self.key_paths("layer"))
 
     def chance(self, probability: float) -> bool:
         return self.random.random() < probability
@@ -96,25 +98,36 @@ class Inventor:
         if not known:
             return {self.pick(KEYS): self.value(schema.get("additionalProperties"), name, depth + 1)}
         names = self.random.sample(sorted(known), self.random.randint(0, min(len(known), 24 >> depth)))
-        names += [key for key in [*schema.get("required", []), "type", "items", "birthRate", "lifetime"] if key in known]
+        names += [
+            key for key in [*schema.get("required", []), "type", "items", "birthRate", "lifetime"] if key in known
+        ]
         return {key: self.value(known[key], key, depth + 1) for key in names}
 
-    def values(self, count: int) -> Json:
-        names = self.random.sample(sorted(self.properties), count)
-        return {name: self.value(self.properties[name], name, 1) for name in names}
+    def key_paths(self, kind: str) -> list[str]:
+        return [name for name in self.properties if kind in self.properties[name.split(".")[0]].get("x-types", [])]
 
-    def layer(self, depth: int = 0) -> Json:
-        visible = {"id": self.pick(LAYERS), "frame": [5, 5, 40, 30], "backgroundColor": self.pick(COLOURS)}
-        kind = self.pick(self.properties["type"]["enum"])
-        own = [name for name, schema in self.properties.items() if schema.get("x-types") == [kind]]
-        layer: Json = visible | self.values(self.pick([2, 8, 30])) | {"type": kind}
-        layer |= {name: self.value(self.properties[name], name) for name in own if self.chance(0.7)}
-        layer["sublayers"] = [self.layer(depth + 1) for _ in range(self.random.randint(0, 2 - depth))]
+    def values(self, count: int, kind: str) -> Json:
+        names = self.random.sample(self.key_paths(kind), count)
+        names += [name for name in self.key_paths(kind) if name not in self.common and self.chance(count / 6)]
+        return {name: self.value(self.properties[name], name) for name in names}
+
+    def layer(self, depth: int = 0, name: str = "") -> Json:
+        name = name or self.pick(LAYERS)
+        kind = name if name in LAYERS and self.chance(0.9) else self.pick(LAYERS)
+        layer: Json = {"id": name, "type": kind, "frame": [5, 5, 40, 30], "backgroundColor": self.pick(COLOURS)}
+        layer |= self.values(self.pick([3, 5, 12]), kind)
+        for member in ("animations", "actions", "behaviors"):
+            layer |= {member: self.value(self.properties[member], member)} if self.chance(0.1) else {}
+        if depth < 2 and self.chance(0.15):
+            layer["mask"] = self.layer(2) | {"id": None}
+        layer["sublayers"] = [
+            self.layer(depth + 1) for _ in range(self.pick([0, 1, 2]) if depth < 2 else self.chance(0.5 / depth))
+        ]
         return layer
 
-    def animation(self) -> Json:
+    def animation(self, kind: str) -> Json:
         animation = self.value(self.schema["$defs"]["animation"], depth=1)
-        key_path = self.pick([self.pick(sorted(self.properties)), self.pick(KEY_PATHS), "position", "opacity"])
+        key_path = self.pick([self.pick(self.key_paths(kind)), self.pick(KEY_PATHS), "position", "opacity"])
         ends = [self.value(self.properties.get(key_path, {"type": "number"}), key_path, 3) for _ in range(3)]
         if isinstance(animation, dict):
             span = {"values": ends} if animation.get("type") == "keyframe" else {"from": ends[0], "to": ends[1]}
@@ -128,10 +141,10 @@ class Inventor:
         behavior = self.schema["$defs"]["behavior"]
         choices: Choices = [
             ("add", lambda: {"layer": self.layer(), "parent": other}),
-            ("apply", lambda: {"id": other, "layer": self.layer() | {"id": other}}),
-            ("apply", lambda: {"layer": {"sublayers": [self.layer(2) | {"id": name} for name in LAYERS]}}),
-            *[("set", lambda: {"id": layer, "values": self.values(self.pick([1, 4, 20]))})] * 4,
-            *[("animate", lambda: {"id": other, "key": key, "animation": self.animation()})] * 4,
+            ("apply", lambda: {"id": other, "layer": self.layer(name=other)}),
+            ("apply", lambda: {"layer": {"sublayers": [self.layer(2, name) for name in LAYERS]}}),
+            *[("set", lambda: {"id": layer, "values": self.values(self.pick([1, 2, 6]), layer)})] * 4,
+            *[("animate", lambda: {"id": layer, "key": key, "animation": self.animation(layer)})] * 4,
             *[("behave", lambda: {"id": self.pick([other, "root"]), "key": key, "behavior": self.value(behavior)})] * 3,
             ("move", lambda: {"id": layer, "parent": other, "index": self.number()}),
             ("remove", lambda: {"id": other, "ifExists": True}),
@@ -160,10 +173,10 @@ class Inventor:
             ("advance", lambda: {"seconds": self.pick([0, 1e-9, 0.1, 0.3, 2])}),
             ("snapshot", lambda: {}),
             ("get", lambda: {"id": layer}),
-            ("get", lambda: {"id": layer, "keyPath": self.pick([*self.properties, "velocity"])}),
+            ("get", lambda: {"id": layer, "keyPath": self.pick([*self.key_paths(layer), "velocity"])}),
             ("hitTest", lambda: {"point": self.point()}),
             ("convert", lambda: {"point": self.point(), "from": layer, "to": self.pick(LAYERS)}),
-            ("measure", lambda: self.values(30) | {"string": self.pick(TEXTS), "width": self.number()}),
+            ("measure", lambda: self.values(4, "text") | {"width": self.number()}),
             ("asset", lambda: {"name": "picture", "data": self.pick([None, picture[:-24], *[picture] * 4])}),
             ("output", lambda: {"rotation": self.pick([0, 90, 180, 270]), "power": self.chance(0.9)}),
         ]

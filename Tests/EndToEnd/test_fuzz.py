@@ -3,7 +3,7 @@
 import os
 
 import pytest
-from fuzzing import Inventor, insist
+from fuzzing import LAYERS, Inventor, insist
 from harness import RED, Daemon, box, pixels
 
 FIRST = int(os.environ.get("LAMINA_FUZZ_SEED", "1"))
@@ -16,6 +16,7 @@ def test_no_request_harms_the_daemon(seed, tmp_path):
     with Daemon("--state", tmp_path, size="96x64", config=limits) as daemon:
         daemon.call("subscribe", events="all", scene="*")
         inventor = Inventor(daemon.call("schema"), seed)
+        insist(daemon, "commit", {"ops": [{"op": "add", "layer": inventor.layer(2, name)} for name in LAYERS]})
         accepted = sum(insist(daemon, *inventor.request()) for _ in range(250))
         assert accepted > 125, "too few requests get past validation to test anything behind it"
 
