@@ -106,6 +106,11 @@ def test_a_delayed_animation_wakes_the_daemon(live):
     assert live.call("info")["time"] >= start + 0.4
 
 
+def test_an_animation_goes_on_when_another_of_its_layer_ends(live):
+    live.add(box("a", animations={"brief": {"keyPath": "opacity", "to": 0, "duration": 0.1}}))
+    assert live.commit(MOVE, wait="completed", animation=linear(0.6))["finished"] is True
+
+
 def test_time_never_runs_backward():
     with Daemon(clock="real", config="[output HEADLESS-2]\nmode = 64x64@7") as daemon:
         for scene, output in (("main", "HEADLESS-1"), ("slow", "HEADLESS-2")):

@@ -47,7 +47,7 @@ public final class Stage {
   public var nextChange: Double? {
     if !disturbed.isEmpty || simulators.contains(where: \.isActive) { return time }
     let wake = animators.values.reduce(earliestWake) { min($0, $1.arrival) }
-    return wake.isFinite ? max(wake, time) : nil
+    return wake < .infinity ? max(wake, time) : nil
   }
 
   /// Runs the ticks up to `target` and shows everything as it is then. Ticks beyond `mostTicks` are dropped, which
