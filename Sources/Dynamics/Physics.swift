@@ -52,10 +52,10 @@ public final class Physics: Simulator {
     }
   }
 
-  /// Has a finger lead a layer to `position`. Returns false if the layer is no dynamic item.
-  public func hold(_ node: Node, at position: Point) -> Bool {
+  /// As `World.hold`. Returns false if the layer is no dynamic item.
+  public func hold(_ node: Node, at position: Point, handle: Point) -> Bool {
     guard let world = byItem[node.serial]?.world, let item = node.id.flatMap({ world[$0] }) else { return false }
-    world.hold(item, at: position)
+    world.hold(item, at: position, handle: handle)
     return true
   }
 

@@ -33,7 +33,7 @@ private struct Vandal {
       if let item = lab.world[pick(Self.ids)] {
         switch Int(unit() * 6) {
         case 0: lab.world.teleport(item, to: placement().pose)
-        case 1: lab.world.hold(item, at: placement().pose.position)
+        case 1: lab.world.hold(item, at: placement().pose.position, handle: point(30))
         case 2, 3: lab.world.release(item, velocity: placement().pose.position)
         default: break
         }

@@ -253,6 +253,17 @@ def test_a_dynamic_item_is_caught_carried_and_thrown(panel):
     near(panel.shown("ball", "position"), [x + 390, y - 5], 10)
 
 
+@pytest.mark.parametrize("frame", [[100, 50, 200, 200], [190, 140, 110, 20]])
+def test_a_pinned_item_turns_with_the_finger_and_spins_on(panel, frame):
+    axle = {"type": "attachment", "kind": "pin", "item": "dial", "anchor": [200, 150]}
+    panel.add({"sublayers": [box("dial", frame, draggable=True)], "behaviors": {"axle": axle}})
+    finger = Finger(panel, 280, 150).move(-80, 80).move(-80, -80).move(0, -40).rest(0.5)
+    near(panel.shown("dial", "transform.rotation.z"), math.pi + math.atan(0.5), 0.01)
+    finger.move(0, 40, 0.2).lift()
+    panel.advance(0.5)
+    near(panel.shown("dial", "angularVelocity"), -200 / 80, 0.05)
+
+
 def test_a_scroll_follows_after_the_slop_and_coasts(panel):
     panel.add(scroll(sublayers=[box("row", [0, 500, 400, 20])]))
     finger = Finger(panel, 200, 280).move(0, -9)

@@ -13,6 +13,8 @@ struct Influences {
   var gravity: Point = .zero
   var push: Thrust = Thrust()
   var snap: Snap?
+  /// The fixed point that it is pinned to.
+  var axle: Point?
   var fields: [Field] = []
 }
 

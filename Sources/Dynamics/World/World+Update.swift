@@ -74,7 +74,7 @@ extension World {
       case .field(let description):
         let field = Field(description)
         each { $0.fields.append(field) }
-      case .attachment: break
+      case .attachment(let tie): if tie.kind == .pin, tie.to == nil { each { $0.axle = tie.anchor } }
       }
     }
     return all

@@ -54,9 +54,10 @@ public final class World {
   }
 
   /// Leads an item to `position` as a finger does: it pushes what it meets, and walls and attachments hold it back.
-  public func hold(_ item: Item, at position: Point) {
+  /// `handle` leads from that position to the finger.
+  public func hold(_ item: Item, at position: Point, handle: Point = .zero) {
     guard item.isMovable else { return teleport(item, to: Pose(position: position, rotation: item.pose.rotation)) }
-    item.grip = Grip(target: position, command: item.grip?.command ?? item.motion.velocity)
+    item.lead(to: position, handle: handle)
     wake()
   }
 

@@ -99,7 +99,7 @@ final class TouchSession {
     let position = target.shown.point(.position)
     grab = position - finger
     isDragging = scrolls.isEmpty && !recognizer.wanted.contains { $0 == .tap || $0 == .doubleTap || $0 == .longPress }
-    _ = physics.hold(target, at: position)
+    _ = physics.hold(target, at: position, handle: finger - position)
   }
 
   /// Decides, once the hand has begun to pan, whether it scrolls.
@@ -128,7 +128,7 @@ final class TouchSession {
       return
     }
     let position = rule.position(from: target.shown.point(.position), toward: finger + grab)
-    if !physics.hold(target, at: position) {
+    if !physics.hold(target, at: position, handle: -grab) {
       stage.place(Self.position, of: target, at: SIMD4(position.x, position.y, 0, 0))
     }
   }

@@ -1,0 +1,61 @@
+import Geometry
+import Glibc
+
+/// A finger's hold on an item.
+struct Grip {
+  /// Where the finger wants the layer's position.
+  var target: Point
+  /// From `target` to the finger.
+  let handle: Point
+  /// Where the finger came down, and the item's angle then.
+  let start: (finger: Point, angle: Double)
+  /// The velocity that was asked for in the last step.
+  var command: Point
+  /// Set once the finger has lifted.
+  var throwVelocity: Point?
+
+  /// Where the finger will be after the next step, as far as is known.
+  var finger: Point { target + handle + (throwVelocity ?? .zero) * World.tick }
+}
+
+extension Item {
+  /// A held item that meets resistance pulls this gently, or it would tremble and crush what is in its way.
+  private static let strainRate: Double = 15
+  private static let topStrainSpeed: Double = 1500
+  /// Nearer to an axle than this, a finger has no leverage.
+  private static let shortestCrank: Double = 4
+
+  func lead(to target: Point, handle: Point) {
+    grip = Grip(
+      target: target, handle: grip?.handle ?? handle, start: grip?.start ?? (target + handle, angle),
+      command: grip?.command ?? motion.velocity)
+  }
+
+  /// A free item reaches the finger in one step, and one on an axle turns toward it.
+  func motion(in grip: Grip) -> (velocity: Point, spin: Double) {
+    let isHindered = (motion.velocity - grip.command).length > 0.2 * grip.command.length + 1
+    let rate = isHindered ? Self.strainRate : 1 / World.tick
+    guard let axle = influences.axle else {
+      let gap = grip.finger - grip.handle - pose.position
+      return ((gap * rate).limited(to: isHindered ? Self.topStrainSpeed : Self.topSpeed), motion.spin * 0.9)
+    }
+    let (held, wanted) = ((grip.start.finger - axle).rotated(by: angle - grip.start.angle), grip.finger - axle)
+    let hasLeverage = min(held.length, wanted.length) >= Self.shortestCrank
+    return turning(about: axle, at: hasLeverage ? atan2(held.cross(wanted), held.dot(wanted)) * rate / 2 : 0)
+  }
+
+  func throwIfReleased() {
+    guard let held = grip, let velocity = held.throwVelocity else { return }
+    grip = nil
+    guard let axle = influences.axle else { return setVelocity(velocity, spin: motion.spin) }
+    let crank = held.finger - axle
+    let thrown = turning(
+      about: axle, at: crank.length < Self.shortestCrank ? 0 : crank.cross(velocity) / crank.dot(crank))
+    setVelocity(thrown.velocity, spin: thrown.spin)
+  }
+
+  private func turning(about axle: Point, at spin: Double) -> (velocity: Point, spin: Double) {
+    let arm = motion.center - axle
+    return (Point(-arm.y, arm.x) * spin, spin)
+  }
+}
