@@ -90,7 +90,7 @@ let package: Package = Package(
     tests(of: "Server"),
 
     module("LaminaClient", uses: ["Wire", "Platform"]),
-    tests(of: "LaminaClient"),
+    tests(of: "LaminaClient", uses: ["laminad"]),
 
     .systemLibrary(name: "CChildProcess", path: "Sources/System/CChildProcess"),
     library("CMicroHTTPD", pkgConfig: "libmicrohttpd", debian: ["libmicrohttpd-dev"]),
