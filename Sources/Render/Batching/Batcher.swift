@@ -121,10 +121,9 @@ final class Batcher {
   }
 
   private func enterMarks() {
-    var cells = grid.mutableSpan
     for (rect, batch) in marks {
       for row in rect.minY..<rect.maxY {
-        for cell in row * columns + rect.minX..<row * columns + rect.maxX { cells[cell] = max(cells[cell], batch) }
+        for cell in row * columns + rect.minX..<row * columns + rect.maxX { grid[cell] = max(grid[cell], batch) }
       }
     }
     marks.removeAll(keepingCapacity: true)
