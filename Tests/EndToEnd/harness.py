@@ -172,8 +172,14 @@ class Daemon(Client):
 
     def status(self, field: str) -> int:
         """A number from /proc/PID/status, such as VmRSS in KiB."""
-        text = Path(f"/proc/{self.process.pid}/status").read_text()
-        return int(text.split(f"\n{field}:")[1].split()[0])
+        return status_field(Path(f"/proc/{self.process.pid}"), field)
+
+    def wakeups(self) -> dict[str, int]:
+        """How often each thread has gone to sleep, by its id and name."""
+        return {
+            f"{task.name} {(task / 'comm').read_text().strip()}": status_field(task, "voluntary_ctxt_switches")
+            for task in Path(f"/proc/{self.process.pid}/task").iterdir()
+        }
 
     def kill(self) -> None:
         self.process.kill()
@@ -194,6 +200,10 @@ class Daemon(Client):
             for client in [self, *self.clients]:
                 client.close()
             self.temporary.cleanup()
+
+
+def status_field(task: Path, field: str) -> int:
+    return int((task / "status").read_text().split(f"\n{field}:")[1].split()[0])
 
 
 def encoded(data: bytes | Image.Image) -> str:
