@@ -131,7 +131,9 @@ enum Shaders {
     #if defined(RADIAL)
       float t = length(vPlace);
     #elif defined(CONIC)
-      float t = fract(atan(vPlace.y, vPlace.x) * 0.15915494);
+      // A pixel on the seam mixes the last colour with the first.
+      float seam = vPlace.x > 0.0 && abs(vPlace.y) < 0.5 ? table[12].z * (vPlace.y + 0.5) : 0.0;
+      float t = seam > 0.0 ? 1.0 : fract(atan(vPlace.y, vPlace.x) * 0.15915494);
     #else
       float t = vPlace.x;
     #endif
@@ -140,7 +142,7 @@ enum Shaders {
       vec4 color = table[0] + table[1] * a.x + table[2] * a.y + table[3] * a.z + table[4] * a.w
         + table[5] * b.x + table[6] * b.y + table[7] * b.z;
     #ifdef CONIC
-      color = mix(color, table[0], table[12].z * clamp(1.0 - (1.0 - t) * 6.2831853 * LENGTH(vPlace), 0.0, 1.0));
+      color = mix(color, table[0], seam);
     #endif
       return t >= table[12].x && t < table[12].y ? color : vec4(0.0);
     }

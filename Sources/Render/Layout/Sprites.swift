@@ -23,14 +23,16 @@ struct SpriteImage {
   /// Of a particle of scale 1, in points.
   let size: Size
 
+  /// The two empty subpaths give the raster a clear margin for the dot's soft edge.
   private static let dot = RasterSource(
     ShapeDrawing(
-      ShapeSpec(path: (try? Path(svg: "M0 4a4 4 0 0 1 8 0a4 4 0 0 1-8 0z")) ?? Path(), style: .fill(.nonZero))))
+      ShapeSpec(
+        path: (try? Path(svg: "M0 4a4 4 0 0 1 8 0a4 4 0 0 1-8 0z M-1 -1z M9 9z")) ?? Path(), style: .fill(.nonZero))))
 
   init(cell: LayerValues) {
     let blend = cell[blend: .contents]
     guard let image = (blend.fraction < 0.5 ? blend.from : blend.to).image?.shown as? PreparedImage else {
-      (source, crop) = (Self.dot, Self.dot.extent.outset(by: 1))
+      (source, crop) = (Self.dot, Self.dot.extent)
       size = crop.size
       return
     }

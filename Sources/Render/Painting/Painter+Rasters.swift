@@ -150,7 +150,7 @@ extension Painter {
     let scale = plan.scale(
       at: isBehind ? Point(naturalScale, naturalScale) : context.toTarget.lengthScale(at: plan.frame.center))
     let tint = values.color(.tintColor)
-    let isBlocky = values.flag(.magnificationFilter) && min(scale.x, scale.y) > 1
+    let isBlocky = values.flag(.magnificationFilter) && min(scale.x, scale.y) >= 1
 
     /// Shows `part` of the image over `target`.
     func patch(_ part: Rect, over target: Rect) {
@@ -174,7 +174,13 @@ extension Painter {
     }
     guard let (source, target) = plan.center else { return patch(plan.crop, over: plan.frame) }
     PixelRect(width: 3, height: 3).allCells { column, row in
-      patch(plan.crop.cell(column, row, around: source), over: plan.frame.cell(column, row, around: target))
+      let (part, place) = (plan.crop.cell(column, row, around: source), plan.frame.cell(column, row, around: target))
+      /// Filtering would smear the fixed parts far into a stretched one, so that starts at its first pixel's centre.
+      func margin(_ pixels: Double, over points: Double) -> Double {
+        points * values[.contentsScale] > pixels && !isBlocky ? min(0.5, 0.499 * pixels) : 0
+      }
+      let across = column == 1 ? margin(part.width, over: place.width) : 0
+      patch(part.outset(x: -across, y: row == 1 ? -margin(part.height, over: place.height) : 0), over: place)
       return true
     }
   }
