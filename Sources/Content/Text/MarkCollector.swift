@@ -76,9 +76,10 @@ struct MarkCollector {
     let metrics = pango_font_get_metrics(font, nil)
     defer { pango_font_metrics_unref(metrics) }
     func add(above position: Int32, thickness: Int32) {
-      // On whole points, like the baseline, so that the rule is crisp.
+      // On whole points, like the baseline, so that the rule is crisp. An underline keeps clear of the letters.
+      let top = position > 0 ? -text.points(position).rounded() : max(-text.points(position).rounded(), 1)
       let box = Rect(
-        x: 0, y: -text.points(position).rounded(), width: end - start.x,
+        x: 0, y: top, width: end - start.x,
         height: max(text.points(thickness).rounded(), 1))
       let mark = Mark(
         shape: GlyphShape(outline: Path(rect: box)), origin: start, size: 1, color: run.foregroundColor ?? .white)
