@@ -67,6 +67,7 @@ let package: Package = Package(
     tests(of: "Content", uses: ["CTurboJPEG"]),
 
     hotModule("Render", uses: ["Geometry", "Scene", "Content", "Typography", "Platform", "CGLES"]),
+    tests(of: "Render"),
 
     library("CDRM", pkgConfig: "libdrm", debian: ["libdrm-dev"]),
     library("CGBM", pkgConfig: "gbm", debian: ["libgbm-dev"]),
