@@ -1,0 +1,96 @@
+#!/usr/bin/python3
+"""Draws the pictures of docs/layers.md and writes its property reference, with a built laminad.
+
+With --check it changes nothing, and fails if either is out of date.
+"""
+
+import argparse
+import json
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from PIL import Image, ImageChops, ImageStat
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "Tests/EndToEnd"))
+from harness import ROOT, Daemon, Json  # noqa: E402
+
+PAGE, SCENES = ROOT / "docs/layers.md", ROOT / "config/scenes"
+BEFORE_TABLES = "and draws the pictures above.\n"
+EXAMPLE = re.compile(r"!\[[^]]*\]\((\S+)\)\n\n```json\n(.*?)```", re.DOTALL)
+# Long enough for particles and delayed copies to spread.
+MOMENT = 3.3
+# The mean difference in levels that another version of Mesa or of the fonts may make.
+DRIFT = 1.0
+
+VALUES = {
+    "bool": "boolean",
+    "color": "colour",
+    "colors": "colours",
+    "offset": "size",
+    "fontWeight": "weight",
+    "fontFeatures": "features",
+    "deceleration": "number",
+    "duration": "time",
+}
+ANIMATES = {"continuous": "yes", "crossFade": "cross-fades", "discrete": "in a step", "none": "no"}
+
+
+def row(name: str, entry: Json) -> str:
+    value = ", ".join(f"`{choice}`" for choice in entry.get("enum", [])) or VALUES.get(entry["x-kind"], entry["x-kind"])
+    default = "none" if entry["default"] is None else f"`{json.dumps(entry['default']).replace(chr(34), '')}`"
+    cells = [f"`{name}`", value, default.replace("``", "empty"), ANIMATES[entry["x-animation"]], entry["description"]]
+    return f"| {' | '.join(cells)} |\n"
+
+
+def reference(schema: Json) -> str:
+    layer, cell = (schema["$defs"][name]["properties"] for name in ("layer", "cell"))
+    types = layer["type"]["enum"]
+    titles = ["Every layer", "A root", *(f"`{kind}`" for kind in types), "An emitter cell"]
+    tables = dict.fromkeys(titles, "")
+    for name, entry in {**layer, **schema["properties"]}.items():
+        owners = entry.get("x-types", [])
+        for title in {tuple(types): titles[:1], ("root",): titles[1:2]}.get(tuple(owners), [f"`{o}`" for o in owners]):
+            tables[title] += row(name, entry)
+    tables[titles[-1]] = "".join(row(name, entry) for name, entry in cell.items() if "x-kind" in entry)
+    heading = "| Property | Value | Default | Animates | Meaning |\n|---|---|---|---|---|\n"
+    return "".join(f"\n### {title}\n\n{heading}{rows}" for title, rows in tables.items() if rows)
+
+
+def pictures(page: str) -> Iterator[tuple[str, Image.Image]]:
+    with Daemon("--assets", SCENES, "--scene", SCENES / "gallery.json", size="1280x720") as daemon:
+        daemon.advance(MOMENT)
+        yield "pictures/gallery.png", daemon.picture()
+    with Daemon(size="480x140") as daemon:
+        for image in (SCENES / "gallery").iterdir():
+            daemon.upload(image.stem, image.read_bytes())
+        for name, scene in EXAMPLE.findall(page):
+            daemon.commit({"op": "remove", "id": "root"})
+            daemon.commit({"op": "apply", "layer": json.loads(scene)}, animation=False)
+            daemon.advance(MOMENT)
+            yield name, daemon.picture()
+
+
+def resembles(picture: Image.Image, file: Path) -> bool:
+    return file.exists() and max(ImageStat.Stat(ImageChops.difference(picture, Image.open(file))).mean) <= DRIFT
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--check", action="store_true")
+    checks = parser.parse_args().check
+    page = PAGE.read_text()
+    with Daemon() as daemon:
+        current = page[: page.index(BEFORE_TABLES)] + BEFORE_TABLES + reference(daemon.call("schema"))
+    if checks:
+        stale = [name for name, picture in pictures(page) if not resembles(picture, PAGE.parent / name)]
+        stale += [PAGE.name] if current != page else []
+        sys.exit(f"out of date: {', '.join(stale)}; run scripts/layers_page.py" if stale else 0)
+    PAGE.write_text(current)
+    for name, picture in pictures(page):
+        picture.save(PAGE.parent / name, optimize=True)
+
+
+if __name__ == "__main__":
+    main()
