@@ -66,7 +66,7 @@ let package: Package = Package(
       uses: ["Geometry", "Wire", "Platform", "Typography", "CLinux", "CPNG", "CTurboJPEG", "CWebP", "CPango"]),
     tests(of: "Content", uses: ["CTurboJPEG"]),
 
-    hotModule("Render", uses: ["Geometry", "Scene", "Content", "Typography", "Platform", "CGLES"]),
+    hotModule("Render", uses: ["Geometry", "Scene", "Content", "Typography", "Platform", "CEGL", "CGLES"]),
     tests(of: "Render"),
 
     library("CDRM", pkgConfig: "libdrm", debian: ["libdrm-dev"]),

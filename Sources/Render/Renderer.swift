@@ -9,6 +9,7 @@ public final class Renderer {
   private let layout: Layout
   private let tiles: TileCache
   private let painter: Painter
+  private var warmer: ShaderWarmer?
 
   public init(rasters: RasterService, options: RenderOptions = RenderOptions()) throws {
     self.options = options
@@ -46,6 +47,7 @@ public final class Renderer {
 
   /// Draws what the target lacks. Call `prepare` first.
   public func draw(_ screen: Node?, on canvas: Canvas, into target: RenderTarget) -> FrameReport {
+    warmer?.noteFrame()
     canvas.beginFrame(age: target.age)
     if canvas.incomplete.isEmpty { canvas.deliveries = tiles.service.deliveries }
     let panel = canvas.viewport.pixels
@@ -100,7 +102,8 @@ public final class Renderer {
     return picture
   }
 
-  public func warmUpShaders() {}
+  /// Starts building likely shader variants in the background. Without it, they are built when first drawn with.
+  public func warmUpShaders() { warmer = try? ShaderWarmer() }
 
   private func draw(_ screen: Node?, viewport: Viewport, area: PixelRect, into pass: PassTarget) {
     layout.stepsLeft = Layout.mostSteps

@@ -15,6 +15,10 @@ struct Program {
   let table: GLint
   let offsets: GLint
 
+  static func attributeNames(for features: Features) -> [String] {
+    attributes.filter { $0.features?.isDisjoint(with: features) != true }.map(\.name)
+  }
+
   /// The vertex and the fragment shader.
   static func sources(for features: Features) -> (vertex: String, fragment: String) {
     let macros = Features.macros.indices.filter { features.rawValue >> $0 & 1 == 1 }.map {
@@ -34,8 +38,8 @@ struct Program {
       glAttachShader(name, shader)
       glDeleteShader(shader)
     }
-    let used = Self.attributes.filter { $0.features?.isDisjoint(with: features) != true }
-    for (location, attribute) in used.enumerated() { glBindAttribLocation(name, GLuint(location), attribute.name) }
+    let used = Self.attributeNames(for: features)
+    for (location, attribute) in used.enumerated() { glBindAttribLocation(name, GLuint(location), attribute) }
     glLinkProgram(name)
     var isLinked: GLint = 0
     glGetProgramiv(name, GLenum(GL_LINK_STATUS), &isLinked)

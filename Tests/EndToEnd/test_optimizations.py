@@ -1,0 +1,93 @@
+"""Each optimisation leaves the picture as it is, and does save the work that it is there to save."""
+
+import os
+
+import pytest
+from harness import Daemon, box, eventually, linear
+from PIL import ImageChops
+from random_scenes import HEIGHT, WIDTH, Author, images
+
+SEEDS = int(os.environ.get("LAMINA_DAMAGE_SEEDS", "9"))
+SIZE = f"{WIDTH}x{HEIGHT}"
+# llvmpipe filters and interpolates in 8 bits from the corner of each quad, so how a layer is cut into quads moves its
+# colours by a few levels. Stale or missing pixels differ by far more.
+ROUNDING = 12
+
+
+@pytest.mark.parametrize("seed", range(SEEDS))
+def test_random_changes_look_the_same_without_optimizations(seed, tmp_path):
+    author, turn = Author(seed), ["--rotation", "90"] if seed % 4 == 3 else []
+    with (
+        Daemon(*turn, size=SIZE, env={"LAMINA_HEADLESS_BUFFERS": str(seed % 3 + 1)}) as fast,
+        Daemon(*turn, "--disable", "damage,batching,occlusion,caching", size=SIZE) as plain,
+    ):
+        for daemon in (fast, plain):
+            for name, image in images().items():
+                daemon.upload(name, image)
+        for step in range(40):
+            ops, seconds = [author.op() for _ in range(author.dice.randint(0, 2))], author.dice.choice([0.02, 0.1, 0.3])
+            for daemon in (fast, plain):
+                daemon.commit(*ops)
+                daemon.advance(seconds)
+            got, want = fast.picture(), plain.picture()
+            worst = max(high for _, high in ImageChops.difference(got, want).getextrema())
+            if worst > ROUNDING:
+                got.save(tmp_path / "optimized.png")
+                want.save(tmp_path / "plain.png")
+            assert worst <= ROUNDING, f"after step {step}, {ops}; the pictures are in {tmp_path}"
+        assert len(want.getcolors(WIDTH * HEIGHT)) > 20, "the scene shows next to nothing"
+
+
+def last_frame(daemon):
+    daemon.call("advance", frames=5)
+    count = daemon.call("stats")["frames"]
+    return eventually(lambda: daemon.log("frame")[count - 1 :])[-1]
+
+
+def tiles(count):
+    return [box(f"tile{n}", [n % 20 * 20, 40 + n // 20 * 20, 18, 18], cornerRadius=4) for n in range(count)]
+
+
+@pytest.mark.parametrize("buffers", [1, 2, 3])
+def test_only_what_moves_is_drawn(buffers):
+    with Daemon("--log-frames", "all", env={"LAMINA_HEADLESS_BUFFERS": str(buffers)}) as daemon:
+        daemon.add(*tiles(200), box("mover", [0, 5, 20, 20]))
+        daemon.set("mover", {"position.x": 70}, animation=linear())
+        frame = last_frame(daemon)
+        assert 20 * 20 <= frame["damagePixels"] <= 30 * 26
+        assert frame["layers"] == 2
+
+
+def test_a_hidden_animation_draws_nothing():
+    with Daemon() as daemon:
+        daemon.add({"hidden": True, "sublayers": [box("mover")]})
+        daemon.set("mover", {"position.x": 300}, animation=linear())
+        daemon.picture()
+        before = daemon.call("stats")["frames"]
+        daemon.advance(0.5)
+        daemon.picture()
+        assert daemon.call("stats")["frames"] == before
+
+
+@pytest.mark.parametrize(("disabled", "calls"), [("damage", range(1, 4)), ("damage,batching", range(200, 1000))])
+def test_like_layers_share_a_draw_call(disabled, calls):
+    with Daemon("--log-frames", "all", "--disable", disabled) as daemon:
+        daemon.add(*tiles(200))
+        daemon.set("tile0", {"position.x": 300}, animation=linear())
+        assert last_frame(daemon)["drawCalls"] in calls
+
+
+@pytest.mark.parametrize(("disabled", "layers"), [("damage", 2), ("damage,caching", 52)])
+def test_a_rasterized_group_is_not_painted_again_when_it_moves(disabled, layers):
+    with Daemon("--log-frames", "all", "--disable", disabled) as daemon:
+        daemon.add({"id": "group", "frame": [0, 0, 400, 200], "shouldRasterize": True, "sublayers": tiles(50)})
+        daemon.set("group", {"position.y": 160}, animation=linear())
+        assert last_frame(daemon)["layers"] == layers
+
+
+@pytest.mark.parametrize(("disabled", "calls"), [("damage,batching", range(1, 20)), ("damage,batching,occlusion", range(200, 1000))])
+def test_covered_layers_are_not_drawn(disabled, calls):
+    with Daemon("--log-frames", "all", "--disable", disabled) as daemon:
+        daemon.add(*tiles(200), box("cover", [0, 30, 400, 270], "blue"), box("mover"))
+        daemon.set("mover", {"position.x": 300}, animation=linear())
+        assert last_frame(daemon)["drawCalls"] in calls
