@@ -59,7 +59,7 @@ public struct Matrix: Hashable, Sendable {
 
   public var numbers: [Double] { (0..<16).map { self[$0] } }
 
-  @inlinable public func apply(to vector: SIMD4<Double>) -> SIMD4<Double> {
+  @inlinable @inline(__always) public func apply(to vector: SIMD4<Double>) -> SIMD4<Double> {
     let planar: SIMD4<Double> = row1 * vector.x + row2 * vector.y
     return planar + row3 * vector.z + row4 * vector.w
   }

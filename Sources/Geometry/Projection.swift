@@ -40,13 +40,15 @@ public struct Projection: Hashable, Sendable {
     return Projection(SIMD3(a.x, b.x, c.x), SIMD3(a.y, b.y, c.y), SIMD3(a.z, b.z, isAffine ? 1 : c.z))
   }
 
-  @inlinable public func apply(to vector: SIMD3<Double>) -> SIMD3<Double> {
+  @inlinable @inline(__always) public func apply(to vector: SIMD3<Double>) -> SIMD3<Double> {
     let planar: SIMD3<Double> = row1 * vector.x + row2 * vector.y
     return planar + row3 * vector.z
   }
 
   /// The image of `point` before the division by its weight.
-  @inlinable public func lift(_ point: Point) -> SIMD3<Double> { apply(to: SIMD3(point.x, point.y, 1)) }
+  @inlinable @inline(__always) public func lift(_ point: Point) -> SIMD3<Double> {
+    apply(to: SIMD3(point.x, point.y, 1))
+  }
 
   /// Nil for a point behind the viewer.
   @inlinable public func project(_ point: Point) -> Point? {
@@ -59,12 +61,12 @@ public struct Projection: Hashable, Sendable {
     SIMD3(row1.dot(line), row2.dot(line), row3.dot(line))
   }
 
-  @inlinable public static func * (first: Projection, second: Projection) -> Projection {
+  @inlinable @inline(__always) public static func * (first: Projection, second: Projection) -> Projection {
     Projection(second.apply(to: first.row1), second.apply(to: first.row2), second.apply(to: first.row3))
   }
 
   /// The box around the image of the part of `rect` that lies in front of the viewer.
-  @inlinable public func bounds(of rect: Rect) -> Rect {
+  @inlinable @inline(__always) public func bounds(of rect: Rect) -> Rect {
     guard !rect.isEmpty else { return .null }
     guard isAffine else { return perspectiveBounds(of: rect) }
     let center = lift(rect.center)
@@ -90,7 +92,7 @@ public struct Projection: Hashable, Sendable {
   }
 
   /// The images of unit steps along x and y, taken at `point`.
-  @inlinable public func tangents(at point: Point) -> (x: Point, y: Point) {
+  @inlinable @inline(__always) public func tangents(at point: Point) -> (x: Point, y: Point) {
     let image = lift(point)
     let weight = max(image.z, Self.nearestWeight)
     let at = Point(image.x, image.y) / weight

@@ -43,7 +43,7 @@ public struct MediaTiming: Equatable, Sendable {
     phase == .active || (phase == .before ? fillsBackwards : fillsForwards)
   }
 
-  @inlinable public func moment(at parentTime: Double) -> Moment {
+  @inlinable @inline(__always) public func moment(at parentTime: Double) -> Moment {
     let pace = abs(speed)
     let unbounded = (parentTime - beginTime) * pace
     let phase: Phase =

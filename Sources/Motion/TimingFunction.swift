@@ -42,7 +42,7 @@ public struct Bezier: Equatable, Sendable {
     (self.x1, self.y1, self.x2, self.y2) = (x1, y1, x2, y2)
   }
 
-  @inlinable public func y(atX x: Double) -> Double {
+  @inlinable @inline(__always) public func y(atX x: Double) -> Double {
     guard x > 0 else { return x * (x1 > 0 ? y1 / x1 : y1 == 0 && x2 > 0 ? y2 / x2 : 0) }
     guard x < 1 else {
       return 1 + (x - 1) * (x2 < 1 ? (1 - y2) / (1 - x2) : y2 == 1 && x1 < 1 ? (1 - y1) / (1 - x1) : 0)
@@ -53,7 +53,7 @@ public struct Bezier: Equatable, Sendable {
   }
 
   /// Halley's method, kept inside a shrinking bracket where the curve is too flat for it.
-  @inlinable func parameter(atX x: Double) -> Double {
+  @inlinable @inline(__always) func parameter(atX x: Double) -> Double {
     let c = 3 * x1
     let b = 3 * x2 - 2 * c
     let a = 1 - b - c

@@ -12,12 +12,12 @@ public struct Fields: Sendable {
 
   public func has(_ key: String) -> Bool { object[key]?.isNull == false }
 
-  public func optional<Value>(_ key: String, _ read: (JSON) throws -> Value) throws -> Value? {
+  @inlinable public func optional<Value>(_ key: String, _ read: (JSON) throws -> Value) throws -> Value? {
     guard let json = object[key], !json.isNull else { return nil }
     return try at(.key(key)) { try read(json) }
   }
 
-  public func required<Value>(_ key: String, _ read: (JSON) throws -> Value) throws -> Value {
+  @inlinable public func required<Value>(_ key: String, _ read: (JSON) throws -> Value) throws -> Value {
     guard let value = try optional(key, read) else {
       throw RequestError(.missingField, "\(key.quoted) is missing", path: [.key(key)])
     }
@@ -79,7 +79,7 @@ extension JSON {
     return Int(exactly: number) ?? range.upperBound
   }
 
-  public func asList<Item>(_ read: (JSON) throws -> Item) throws -> [Item] {
+  @inlinable public func asList<Item>(_ read: (JSON) throws -> Item) throws -> [Item] {
     guard let array else { throw mismatch("a list") }
     return try array.indices.map { index in try at(.index(index)) { try read(array[index]) } }
   }
@@ -98,7 +98,7 @@ extension JSON {
     return index
   }
 
-  public func asChoice<Choice: RawRepresentable<String> & CaseIterable>(_ what: String) throws -> Choice {
+  @inlinable public func asChoice<Choice: RawRepresentable<String> & CaseIterable>(_ what: String) throws -> Choice {
     let all = Array(Choice.allCases)
     return all[try asChoice(what, among: all.map(\.rawValue))]
   }

@@ -26,9 +26,6 @@ struct PassTarget {
 
 /// The GL context: its textures and programs, and the calls that draw batches.
 final class Device {
-  /// As many as 16-bit indices can reach.
-  private static let quadsPerCall = 16384
-
   let name: String
   let largestTexture: Int
   var budget: Int = .max
@@ -42,14 +39,14 @@ final class Device {
   private let format: GLenum
   private var programs: [Features: Program?] = [:]
   private var textures: Set<GLuint> = []
-  private let indices: [GLushort]
+  private let indices: QuadIndices
 
   init() throws(RenderError) {
     func text(_ key: Int32) -> String? { glGetString(GLenum(key)).map { String(cString: $0) } }
     guard let renderer = text(GL_RENDERER) else { throw RenderError(description: "there is no current GL context") }
     name = renderer
-    let hasBGRA = text(GL_EXTENSIONS)?.split(separator: " ").contains("GL_EXT_texture_format_BGRA8888") == true
-    format = GLenum(hasBGRA ? GL_BGRA_EXT : GL_RGBA)
+    let extensions = text(GL_EXTENSIONS)?.split(separator: " ") ?? []
+    format = GLenum(extensions.contains("GL_EXT_texture_format_BGRA8888") ? GL_BGRA_EXT : GL_RGBA)
     var largest: GLint = 0
     glGetIntegerv(GLenum(GL_MAX_TEXTURE_SIZE), &largest)
     guard largest >= 2048 else {
@@ -57,14 +54,14 @@ final class Device {
     }
     largestTexture = min(
       Int(largest), max(environmentVariable("LAMINA_MAX_TEXTURE_SIZE").flatMap(Int.init) ?? 8192, 2048))
-    let pattern: [Int] = [0, 1, 2, 0, 2, 3]
-    indices = (0..<6 * Self.quadsPerCall).map { GLushort($0 / 6 * 4 + pattern[$0 % 6]) }
+    indices = QuadIndices(inRuns: renderer.hasPrefix("llvmpipe") && extensions.contains("GL_EXT_multi_draw_arrays"))
     glDisable(GLenum(GL_DITHER))
   }
 
   /// Frees everything in the context.
   func close() {
     surfaces.removeAll()
+    indices.delete()
     for var texture in textures { glDeleteTextures(1, &texture) }
     for case let program? in programs.values { glDeleteProgram(program.name) }
   }
@@ -189,13 +186,13 @@ final class Device {
   private func drawQuads(_ vertices: [SIMD4<Float>], attributes: Int) {
     let (quads, size) = (vertices.count / attributes / 4, MemoryLayout<SIMD4<Float>>.stride)
     vertices.withUnsafeBytes { bytes in
-      for first in stride(from: 0, to: quads, by: Self.quadsPerCall) {
+      for first in stride(from: 0, to: quads, by: QuadIndices.mostQuads) {
         for location in 0..<attributes {
           let start = bytes.baseAddress?.advanced(by: (first * 4 * attributes + location) * size)
           glVertexAttribPointer(GLuint(location), 4, GLenum(GL_FLOAT), 0, GLsizei(attributes * size), start)
         }
-        let count = min(quads - first, Self.quadsPerCall)
-        glDrawElements(GLenum(GL_TRIANGLES), GLsizei(6 * count), GLenum(GL_UNSIGNED_SHORT), indices)
+        let count = min(quads - first, QuadIndices.mostQuads)
+        indices.draw(quads: count)
         drawCalls += 1
       }
     }

@@ -23,7 +23,8 @@ final class ShaderWarmer: Sendable {
   private static let rare: [Variant] = [
     (.texture, .atlas, .replace), ([.shape, .dither], .none, .normal), ([.texture, .shape], .atlas, .normal),
     ([.texture, .shape], .image, .normal), (.clip, .none, .normal), ([.texture, .clip], .atlas, .normal),
-    ([.texture, .clip], .image, .normal), ([.texture, .clip], .alignedImage, .normal), ([.shape, .clip], .none, .normal),
+    ([.texture, .clip], .image, .normal), ([.texture, .clip], .alignedImage, .normal),
+    ([.shape, .clip], .none, .normal),
     ([.dither, .clip], .none, .normal), ([.texture, .blur], .image, .replace), ([.texture, .tint], .image, .normal),
     ([.texture, .tint], .alignedImage, .normal), ([.texture, .tint], .atlas, .normal), (.texture, .atlas, .add),
     (.texture, .alignedImage, .add), (.texture, .alignedImage, .mask), ([.ramp, .dither], .none, .normal),
@@ -75,9 +76,12 @@ final class ShaderWarmer: Sendable {
     defer { device.close() }
     try poller.add(signals.frame.descriptor)
     let surface = device.surfaces.make(for: PixelRect(width: 1, height: 1))
-    let target = PassTarget(framebuffer: surface.framebuffer, frame: surface.frame, isTopDown: true, scissor: nil, isOpaque: true)
+    let target = PassTarget(
+      framebuffer: surface.framebuffer, frame: surface.frame, isTopDown: true, scissor: nil, isOpaque: true)
     // Drivers build different code for sides that are powers of two, as the atlas has, and for those that are not.
-    let (atlas, image) = (device.makeTexture(width: 8, height: 8, from: nil), device.makeTexture(width: 6, height: 6, from: nil))
+    let (atlas, image) = (
+      device.makeTexture(width: 8, height: 8, from: nil), device.makeTexture(width: 6, height: 6, from: nil)
+    )
     device.begin(target, clearingTo: .zero)
     for (index, variant) in (common + rare).enumerated() {
       if index >= common.count {

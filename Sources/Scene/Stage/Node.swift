@@ -53,6 +53,8 @@ public final class Node {
   /// When the node must next be sampled.
   var wakeTime: Double = .infinity
   var fingerprint: UInt64 = 0
+  /// Not 0 while `Cruise` samples the node.
+  var cruiseTicket: Int = 0
   /// Nil while the node is in no tree. The parent owns the node, and clears this when it lets go.
   public private(set) unowned(unsafe) var parent: Node?
   public var changes: Changes = .all

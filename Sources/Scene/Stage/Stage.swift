@@ -28,6 +28,7 @@ public final class Stage {
   var departed: [Node] = []
   var leavingCount: Int = 0
   var lastTransaction: Int = 0
+  private var cruise = Cruise()
   private var lastSerial = 0
   private var lastTick: Int
   private var earliestWake = Double.infinity
@@ -45,7 +46,7 @@ public final class Stage {
 
   /// When the stage next needs `advance`: its own time while anything moves, and nil if nothing ever will.
   public var nextChange: Double? {
-    if !disturbed.isEmpty || simulators.contains(where: \.isActive) { return time }
+    if !disturbed.isEmpty || !cruise.isEmpty || simulators.contains(where: \.isActive) { return time }
     let wake = animators.values.reduce(earliestWake) { min($0, $1.arrival) }
     return wake < .infinity ? max(wake, time) : nil
   }
@@ -59,7 +60,10 @@ public final class Stage {
     let fraction = (1 - (Double(lastTick) - time * Self.ticksPerSecond)).clamped(0, 1)
     for simulator in simulators { simulator.present(fraction: fraction, in: self) }
     finishArrivedAnimators()
-    if time > previous, time >= earliestWake - MediaTiming.tolerance { sampleAwakeNodes(since: previous) }
+    if time > previous {
+      cruise.sample(at: time) { wake($0, at: time) }
+      if time >= earliestWake - MediaTiming.tolerance { sampleAwakeNodes(since: previous) }
+    }
     settle()
     if time > previous, events.count > firstEvent + 1 { events[firstEvent...].sort { $0.time < $1.time } }
   }
@@ -80,7 +84,7 @@ public final class Stage {
   /// Has the node sampled again before anyone looks at it.
   func disturb(_ node: Node) {
     guard node.wakeTime != -.infinity else { return }
-    node.wakeTime = -.infinity
+    (node.wakeTime, node.cruiseTicket) = (-.infinity, 0)
     disturbed.append(node)
   }
 
@@ -88,8 +92,11 @@ public final class Stage {
   func refresh(_ node: Node) {
     guard node.wakeTime == -.infinity else { return }
     update(node, since: time)
-    guard node.wakeTime.isFinite else { return }
-    earliestWake = min(earliestWake, node.wakeTime)
+    if node.wakeTime.isFinite { wake(node, at: node.wakeTime) }
+  }
+
+  private func wake(_ node: Node, at time: Double) {
+    (node.wakeTime, earliestWake) = (time, min(earliestWake, time))
     if !node.isAwake { awake.append(node) }
     node.isAwake = true
   }
@@ -127,7 +134,13 @@ public final class Stage {
     var (earliest, kept) = (Double.infinity, 0)
     for index in awake.indices {
       let node = awake[index]
-      if node.wakeTime <= time + MediaTiming.tolerance { update(node, since: previous) }
+      if node.wakeTime <= time + MediaTiming.tolerance {
+        let change = update(node, since: previous)
+        // No fingerprint is 0, so the node counts as changed when it comes back.
+        if node.wakeTime == time, cruise.admit(node, at: time, change: change) {
+          (node.wakeTime, node.fingerprint) = (.infinity, 0)
+        }
+      }
       guard node.wakeTime < .infinity else {
         node.isAwake = false
         continue
@@ -140,15 +153,18 @@ public final class Stage {
     earliestWake = earliest
   }
 
-  @inline(__always) private func update(_ node: Node, since previous: Double) {
+  /// Returns the kind of change that the node's animations make.
+  @discardableResult @inline(__always) private func update(_ node: Node, since previous: Double) -> Node.Changes {
     let reading = node.sample(at: time)
+    let change: Node.Changes = reading.changesLook ? .look : .placement
     node.wakeTime = reading.wakeTime
     let fingerprint = node.shown.fingerprint
     // A replicator's delayed copies move on while the node itself rests.
     if fingerprint != node.fingerprint || reading.isMoving != node.isMoving || node.timeSpread > 0 {
       (node.fingerprint, node.isMoving) = (fingerprint, reading.isMoving)
-      node.mark(reading.changesLook ? .look : .placement)
+      node.mark(change)
     }
     if reading.hasNews { review(node, since: previous) }
+    return change
   }
 }
