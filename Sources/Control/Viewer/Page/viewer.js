@@ -252,9 +252,12 @@ function drawGraph() {
     }
     if (frame.missed) fill("missed", x, 0, pitch * 0.8, 4);
   });
-  fill("dim", 0, Math.round(height - budget * scale), width, 0.5);
+  const line = Math.round(height - budget * scale);
+  const label = `${budget.toFixed(1)} ms, one refresh`;
   context.font = "11px system-ui, sans-serif";
-  context.fillText(`${budget.toFixed(1)} ms, one refresh`, 16, height - budget * scale - 4);
+  fill("page", 0, line - 16, context.measureText(label).width + 24, 16);
+  fill("text", 0, line, width, 0.5);
+  context.fillText(label, 16, line - 4);
   const missed = frames.filter((frame) => frame.missed).length;
   $("figures").textContent = frames.length
     ? `p50 ${percentile(50).toFixed(1)} ms · p99 ${percentile(99).toFixed(1)} ms · ${missed} of ${frames.length} missed`
