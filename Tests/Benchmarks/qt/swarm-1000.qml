@@ -1,0 +1,1 @@
+Swarm { count: 1000 }

@@ -1,0 +1,1 @@
+Swarm { count: 10000 }

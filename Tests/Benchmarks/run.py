@@ -1,0 +1,76 @@
+#!/usr/bin/python3
+"""Measures laminad, and prints Markdown tables with each figure beside its target.
+
+The binaries come from $LAMINA_BIN, or else .build/release. Run it on a machine that is doing nothing else.
+"""
+
+import argparse
+import os
+import platform
+import subprocess
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "EndToEnd"))
+import comparison
+import scaling
+import smoothness
+from harness import LAMINAD, Daemon
+from measuring import WORK, Options
+from scenes import SCENES
+
+
+def run_dynamics(_: Options) -> None:
+    print("\n### Dynamics beside Box2D alone\n", flush=True)
+    script = Path(__file__).with_name("boxes.py")
+    if not script.exists():
+        print(f"Not measured: {script.name} is missing.")
+    elif subprocess.run([sys.executable, script]).returncode:
+        print(f"\n{script.name} **failed**, or missed its target.")
+
+
+SECTIONS = {
+    "scenes": comparison.run,
+    "one-moving": scaling.run_one_moving,
+    "loading": scaling.run_loading,
+    "idle": scaling.run_idle,
+    "commits": smoothness.run_commits,
+    "photo": smoothness.run_photo,
+    "shaders": smoothness.run_shaders,
+    "dynamics": run_dynamics,
+}
+
+
+def describe_machine() -> str:
+    lines = Path("/proc/cpuinfo").read_text().splitlines()
+    processor = next((line.split(": ")[1] for line in lines if line.startswith("model name")), platform.machine())
+    with Daemon() as daemon:
+        info = daemon.call("info")
+    return f"Lamina {info['version']} on {info['renderer']}; {len(os.sched_getaffinity(0))} cores of {processor}."
+
+
+def main() -> None:
+    scenes = [scene.name for scene in SCENES]
+    choices = f"sections: {', '.join(SECTIONS)}; or single scenes: {', '.join(scenes)}"
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"what to run (default: all); {choices}")
+    parser.add_argument("--rounds", type=int, default=3, help="each figure is the median of this many (default: 3)")
+    parser.add_argument("--software", action="store_true", help="also measure Qt Quick's software backend")
+    arguments = parser.parse_args()
+    names = arguments.names or list(SECTIONS)
+    if unknown := [name for name in names if name not in (*SECTIONS, *scenes)]:
+        parser.error(f"there is no {unknown[0]!r}; {choices}")
+    if arguments.rounds < 1:
+        parser.error("--rounds must be at least 1")
+    if not LAMINAD.exists():
+        parser.error(f"{LAMINAD} is missing; run `make build`, or set LAMINA_BIN")
+
+    options = Options(arguments.rounds, arguments.software, [name for name in names if name in scenes] or scenes)
+    WORK.mkdir(parents=True, exist_ok=True)
+    print(f"{describe_machine()} Rounds: {options.rounds}; load average at the start: {os.getloadavg()[0]:.1f}.")
+    for section in dict.fromkeys("scenes" if name in scenes else name for name in names):
+        SECTIONS[section](options)
+
+
+if __name__ == "__main__":
+    main()
