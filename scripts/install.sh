@@ -15,8 +15,7 @@ fi
 # Writes a text file with the package's paths changed to this installation's.
 install_text() {
   mkdir -p "$(dirname "$2")"
-  sed -e "s|/usr/\(bin/lamina\|share/lamina\|share/doc/lamina\)|$PREFIX/\1|g" \
-    -e "s|/etc/lamina|$SYSCONFDIR/lamina|g" "$1" >"$2"
+  sed -E "s#/usr/(bin|share|share/doc)/lamina#$PREFIX/\1/lamina#g; s#/etc/lamina#$SYSCONFDIR/lamina#g" "$1" >"$2"
 }
 
 install_folder() {
