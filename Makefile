@@ -1,10 +1,10 @@
 PREFIX ?= /usr/local
 SYSCONFDIR ?= /etc
+# Two Swift builds cannot use one folder at the same time.
+SWIFT_TEST := swift test --scratch-path .build/unit --disable-index-store
 PYTEST := /usr/bin/python3 -m pytest
 
 .PHONY: build demo test test-unit test-end-to-end test-system lint install deb bench fuzz soak sanitize clean help
-# Two Swift builds cannot share a folder, and each already uses every core.
-.NOTPARALLEL:
 
 build: ## Build laminad and laminactl in .build/release
 	@scripts/setup.sh build
@@ -13,11 +13,14 @@ build: ## Build laminad and laminactl in .build/release
 demo: build ## Show the demo scenes on a free display, or else save pictures of them
 	@scripts/demo.sh
 
-test: test-unit test-end-to-end test-system ## Run every test
+# An optimised build and an emulated machine each keep only about one core busy, so two jobs run at a time.
+test: ## Run every test
+	@scripts/setup.sh build test system deb
+	@$(MAKE) --no-print-directory --jobs=2 --output-sync=target test-system test-unit test-end-to-end
 
 test-unit: ## Run the Swift tests
 	@scripts/setup.sh build test
-	swift test
+	$(SWIFT_TEST)
 
 test-end-to-end: build ## Test the programs through the socket and the renderer
 	@scripts/setup.sh test
@@ -45,7 +48,7 @@ bench: build ## Measure speed, beside Qt Quick if that is installed
 
 fuzz: build ## Fuzz the parsers and the protocol at length
 	@scripts/setup.sh test
-	LAMINA_FUZZ_ROUNDS=$${LAMINA_FUZZ_ROUNDS:-200000} swift test --filter Fuzz
+	LAMINA_FUZZ_ROUNDS=$${LAMINA_FUZZ_ROUNDS:-200000} $(SWIFT_TEST) --filter Fuzz
 	LAMINA_FUZZ_SEEDS=$${LAMINA_FUZZ_SEEDS:-300} $(PYTEST) Tests/EndToEnd/test_fuzz.py
 
 soak: build ## Watch memory and descriptors over a million commits

@@ -124,10 +124,6 @@ class Machine:
     def press(self, is_down: bool) -> None:
         self._send_input(("btn", {"button": "left", "down": is_down}))
 
-    def click(self) -> None:
-        """Down and up in one go, so that no delay on the host can make a long press of it."""
-        self._send_input(*(("btn", {"button": "left", "down": is_down}) for is_down in (True, False)))
-
     def type_key(self, key: str) -> None:
         for is_down in (True, False):
             self._send_input(("key", {"key": {"type": "qcode", "data": key}, "down": is_down}))

@@ -11,7 +11,6 @@ def test_the_machine_boots_into_the_configured_scene(machine):
 
 
 def test_an_animation_leaves_no_trail(machine):
-    machine.connect()
     check_animation(machine)
 
 

@@ -56,7 +56,6 @@ def test_the_installed_programs_need_no_checkout(machine):
 
 
 def test_an_animation_leaves_no_trail(machine):
-    machine.connect()
     check_animation(machine)
 
 
@@ -133,18 +132,16 @@ def test_a_pointer_taps_and_drags(machine, rotation):
     lamina.call("subscribe", events=["gesture"])
 
     point(30, 70)
-    machine.click()
+    machine.press(True)
+    machine.press(False)
     near(wait_for_event(machine, "gesture", id="button", gesture="tap")["point"], (10, 30), within=1)
 
     point(230, 130)
     machine.press(True)
     for step in range(1, 6):
         point(230 + 20 * step, 130 + 40 * step)
-    machine.until(lambda: lamina.shown("knob", "position.y") > 300)
     machine.press(False)
-    # The layer may lag by the distance that a press has to move before it is a drag.
-    machine.until(lambda: lamina.model("knob", "position.y") > 300)
-    near(lamina.model("knob", "position"), (330, 330), within=12)
+    machine.until(lambda: lamina.model("knob", "position") == pytest.approx([330, 330], abs=1))
     lamina.call("output", name="Virtual-1", rotation=0)
 
 
@@ -220,6 +217,7 @@ def test_the_watchdog_restarts_a_hung_render_thread(machine):
     machine.run(f"python3 /media/payload/freeze_thread.py {thread} &>/dev/null &")
     machine.write(f"/{PATIENT_DROP_IN}", PATIENT_TIMEOUTS)
     machine.run("systemctl daemon-reload")
-    machine.until(lambda: "Watchdog timeout" in machine.journal())
+    machine.until(lambda: f"Killing process {process} (laminad) with signal SIGABRT" in machine.journal())
+    assert "Watchdog timeout" in machine.journal()
     expect_new_process(machine, process)
     expect_screen(machine, headless(moved([500, 300])))
