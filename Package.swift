@@ -51,7 +51,7 @@ let package: Package = Package(
     hotModule("Scene", uses: ["Geometry", "Motion", "Typography", "Wire"]),
 
     .target(name: "CBox2D", path: "Sources/System/CBox2D", linkerSettings: [.linkedLibrary("box2d")]),
-    module("Dynamics", uses: ["Geometry", "Scene", "CBox2D"]),
+    hotModule("Dynamics", uses: ["Geometry", "Scene", "CBox2D"]),
     tests(of: "Dynamics", uses: ["Wire"]),
 
     module("Typography", uses: ["Geometry", "Wire"]),

@@ -15,23 +15,16 @@ public final class Physics: Simulator {
   public var isActive: Bool { simulations.contains(where: \.isActive) }
 
   public func note(_ change: NodeChange, on node: Node, in stage: Stage) {
-    if case .behavior(let key, let behavior) = change {
-      return simulation(heldBy: node).setBehavior(behavior, forKey: key)
-    }
-    guard !simulations.isEmpty else { return }
     switch change {
-    case .added: node.parent.flatMap { byHolder[$0.serial] }?.admit(node)
-    case .moved:
-      byItem.removeValue(forKey: node.serial)?.dismiss(node)
-      node.parent.flatMap { byHolder[$0.serial] }?.admit(node)
+    case .behavior(let key, let behavior): simulation(heldBy: node).world.setBehavior(behavior, forKey: key)
+    case .moved: dismiss(node)
     case .removed:
-      byItem.removeValue(forKey: node.serial)?.dismiss(node)
+      dismiss(node)
       byHolder[node.serial]?.end()
-    case .set(let path):
-      byItem[node.serial]?.noteSet(of: path.property, on: node)
-      if path.property == .bounds { byHolder[node.serial]?.isStale = true }
-    case .behavior: break
+    case .set(let path): if path.property == .bounds { byHolder[node.serial]?.world.bounds = node.model.bounds }
+    case .added: break
     }
+    node.parent.flatMap { byHolder[$0.serial] }?.note(change, onSublayer: node)
   }
 
   public func commitDidEnd(in stage: Stage) {
@@ -72,18 +65,20 @@ public final class Physics: Simulator {
     return new
   }
 
+  private func dismiss(_ node: Node) {
+    guard let simulation = byItem.removeValue(forKey: node.serial) else { return }
+    if let id = node.id, simulation.world[id]?.node === node { simulation.world.forget(id) }
+    (node.isSimulated, node.velocity, node.angularVelocity) = (false, .zero, 0)
+  }
+
   /// Passes on what has been noted. A finished animator changes layers too, outside any commit.
   private func catchUp() {
     for simulation in simulations {
       simulation.teleportWhatWasSet()
       guard simulation.isStale else { continue }
-      for node in simulation.nodes where byItem[node.serial] === simulation {
-        byItem[node.serial] = nil
-        node.isSimulated = false
-        (node.velocity, node.angularVelocity) = (.zero, 0)
-      }
-      simulation.update()
-      for node in simulation.nodes { (byItem[node.serial], node.isSimulated) = (simulation, true) }
+      let (left, joined) = simulation.update()
+      for node in left where byItem[node.serial] === simulation { dismiss(node) }
+      for node in joined { (byItem[node.serial], node.isSimulated) = (simulation, true) }
     }
     for simulation in simulations where simulation.isOver { byHolder[simulation.holder.serial] = nil }
     simulations.removeAll(where: \.isOver)

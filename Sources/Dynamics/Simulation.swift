@@ -8,10 +8,6 @@ final class Simulation {
 
   let holder: Node
   let world: World = World()
-  /// The layers of the world's items, in their order.
-  private(set) var nodes: [Node] = []
-  /// Whether the world needs an `update`.
-  var isStale: Bool = false
   /// How far the stage is between the last two steps.
   var fraction: Double = 1
   private var isHolderGone: Bool = false
@@ -21,37 +17,28 @@ final class Simulation {
 
   init(holder: Node) {
     self.holder = holder
+    world.bounds = holder.model.bounds
   }
 
+  var isStale: Bool { !world.changes.isEmpty }
   var isActive: Bool { !world.isAtRest || isStale || !setNodes.isEmpty }
   /// A world that loses its last behavior still reports that it rests.
   var isOver: Bool { !isStale && world.behaviors.isEmpty && (world.isAtRest || isHolderGone) }
 
-  func setBehavior(_ behavior: Behavior?, forKey key: String) {
-    world.setBehavior(behavior, forKey: key)
-    isStale = true
-  }
-
   func end() {
-    world.behaviors = [:]
-    (isStale, isHolderGone) = (true, true)
+    world.removeAllBehaviors()
+    isHolderGone = true
   }
 
-  /// Takes in a new sublayer, if a behavior is waiting for its id.
-  func admit(_ node: Node) {
-    if let id = node.id, world.absentIDs.contains(id) { isStale = true }
-  }
-
-  func dismiss(_ node: Node) {
-    if let id = node.id { world.forget(id) }
-    node.isSimulated = false
-    (node.velocity, node.angularVelocity) = (.zero, 0)
-    isStale = true
-  }
-
-  func noteSet(of property: Property, on node: Node) {
-    if property == .position || property == .transform { setNodes.append(node) }
-    if property == .bounds || property == .anchorPoint { isStale = true }
+  func note(_ change: NodeChange, onSublayer node: Node) {
+    guard let id = node.id else { return }
+    switch change {
+    case .added, .moved: world.noteChange(ofLayer: id)
+    case .set(let path):
+      if path.property == .position || path.property == .transform, node.isSimulated { setNodes.append(node) }
+      if path.property == .bounds || path.property == .anchorPoint { world.noteChange(ofLayer: id) }
+    case .removed, .behavior: break
+    }
   }
 
   func teleportWhatWasSet() {
@@ -64,13 +51,19 @@ final class Simulation {
     setNodes.removeAll(keepingCapacity: true)
   }
 
-  func update() {
-    var sublayers: [String: Node] = [:]
-    for node in holder.sublayers { if let id = node.id { sublayers[id] = node } }
-    world.bounds = holder.model.bounds
-    world.update { sublayers[$0].map(Self.placement) }
-    nodes = world.items.compactMap { sublayers[$0.id] }
-    isStale = false
+  /// Returns the layers that have stopped being items, and those that have begun.
+  func update() -> (left: [Node], joined: [Node]) {
+    var sublayers: [String: Node]?
+    func sublayer(_ id: String) -> Node? {
+      if sublayers == nil {
+        sublayers = Dictionary(holder.sublayers.compactMap { node in node.id.map { ($0, node) } }) { first, _ in first }
+      }
+      return sublayers?[id]
+    }
+    let left = world.update { (world[$0]?.node ?? sublayer($0)).map(Self.placement) }
+    let joined = world.items.reversed().prefix { $0.node == nil }
+    for item in joined { item.node = sublayer(item.id) }
+    return (left.compactMap(\.node), joined.compactMap(\.node))
   }
 
   func step(to time: Double, in stage: Stage) {
@@ -88,7 +81,8 @@ final class Simulation {
   func present(in stage: Stage) {
     guard isUnshown || !world.isAtRest else { return }
     isUnshown = false
-    for (item, node) in zip(world.items, nodes) {
+    for item in world.items {
+      guard let node = item.node else { continue }
       let pose = item.pose(at: fraction)
       stage.place(Self.position, of: node, at: SIMD4(pose.position.x, pose.position.y, 0, 0))
       stage.place(Self.rotation, of: node, at: SIMD4(0, 0, pose.rotation, 0))

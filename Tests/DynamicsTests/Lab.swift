@@ -7,7 +7,11 @@ import Wire
 /// A world with layers of its own, in bounds of 400 by 300.
 final class Lab {
   let world: World = World()
-  var layers: [String: Placement] = [:]
+  var layers: [String: Placement] = [:] {
+    didSet {
+      for id in Set(layers.keys).union(oldValue.keys) where layers[id] != oldValue[id] { world.noteChange(ofLayer: id) }
+    }
+  }
   private(set) var contacts: [Contact] = []
 
   /// Each layer is 20 by 20 unless it is given a third and fourth number.

@@ -41,14 +41,19 @@ final class Body {
   var groups: Groups = Groups() {
     didSet { if groups != oldValue { physics_body_refilter(handle) } }
   }
-  private(set) lazy var handle: OpaquePointer = physics_body_create(
-    solver.handle, Unmanaged.passUnretained(self).toOpaque())
+  /// Whether its path is checked against moving bodies. It always is against fixed ones.
+  var isSwept: Bool = false {
+    didSet { if isSwept != oldValue { physics_body_set_swept(handle, isSwept) } }
+  }
+  let handle: OpaquePointer
 
   init(in solver: Solver, name: String, isBoundary: Bool) {
     self.solver = solver
     self.name = name
     self.isBoundary = isBoundary
     serial = solver.nextSerial()
+    handle = physics_body_create(solver.handle)
+    physics_body_set_owner(handle, Unmanaged.passUnretained(self).toOpaque())
   }
 
   static func owner(_ pointer: UnsafeMutableRawPointer) -> Body { Unmanaged.fromOpaque(pointer).takeUnretainedValue() }
@@ -100,9 +105,9 @@ final class Body {
   func setVelocity(_ velocity: Point, spin: Double) { physics_body_set_velocity(handle, velocity.metres, spin.bounded) }
   func place(center: Point, angle: Double) { physics_body_place(handle, center.metres, angle.bounded) }
 
-  func drive(force: Point, torque: Double, bounceThreshold: Double, isFast: Bool) {
+  func drive(force: Point, torque: Double, bounceThreshold: Double) {
     let drive = PhysicsDrive(
-      force: force.metres, torque: torque.squareMetres, bounceThreshold: bounceThreshold.metres, fast: isFast)
+      force: force.metres, torque: torque.squareMetres, bounceThreshold: bounceThreshold.metres)
     physics_body_drive(handle, drive)
   }
 }

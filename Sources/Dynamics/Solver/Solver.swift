@@ -6,7 +6,7 @@ final class Solver {
   /// A body that hides under more shapes than this waits, since finding their pairs takes quadratic time.
   private static let deepestPile: Int32 = 64
   /// Past this many pairs of near shapes, items pass through each other instead of stalling the frame.
-  private static let mostContacts: Int32 = 60_000
+  private static let mostContacts: Int = 60_000
 
   let handle: OpaquePointer
   var ledger: ContactLedger = ContactLedger()
@@ -22,6 +22,9 @@ final class Solver {
   }
 
   deinit { physics_world_destroy(handle) }
+
+  /// Pairs of shapes that touch or nearly do.
+  var contactCount: Int { Int(physics_world_contact_count(handle)) }
 
   func nextSerial() -> Int {
     bodiesMade += 1
@@ -39,7 +42,7 @@ final class Solver {
   }
 
   private func letsCollide(_ a: Body, _ b: Body) -> Bool {
-    let contacts = physics_world_contact_count(handle)
+    let contacts = contactCount
     guard a.isBoundary || b.isBoundary else {
       return contacts < Self.mostContacts && a.groups.withItems.contains(where: b.groups.withItems.contains)
     }

@@ -16,8 +16,8 @@ extension Item {
     body.drive(
       force: change * (mass / World.tick), torque: spinChange * inertia / World.tick,
       // What one step's force adds must not count as an impact, or an elastic item would never lie still.
-      bounceThreshold: grip == nil ? max(10, 3 * change.length) : .infinity,
-      isFast: (motion.velocity + change).length * World.tick > figure.innerRadius)
+      bounceThreshold: grip == nil ? max(10, 3 * change.length) : .infinity)
+    haste = (motion.velocity + change).length * World.tick / figure.innerRadius
   }
 
   private func freeMotion(at time: Double) -> (velocity: Point, spin: Double) {

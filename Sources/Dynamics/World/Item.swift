@@ -55,6 +55,10 @@ public final class Item {
   /// Taken out of the simulation for now: lost in the distance, or waiting for room.
   private(set) var isParked: Bool = false
   var grip: Grip?
+  /// How many times its inner radius it will move in the next step.
+  var haste: Double = 0
+  /// The layer that it moves, where there is a stage.
+  var node: Node?
   /// Where it was when it last made a move that could be seen.
   private var landmark: Motion = Motion(center: .zero, angle: 0)
 

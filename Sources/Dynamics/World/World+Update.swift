@@ -2,100 +2,148 @@ import Geometry
 import Scene
 
 extension World {
-  /// Brings bodies, joints and boundaries in line with the behaviors. `placement` describes a layer, and gives nil for
-  /// one that is gone; only a new item takes its pose from there. An item that no behavior names any more leaves.
-  public func update(placement: (String) -> Placement?) {
-    let ordered = behaviors.sorted { $0.key < $1.key }
-    let placements = admitItems(of: ordered.map(\.value), placement)
-    let leaving = items.filter { itemsByID[$0.id] !== $0 }
-    items = placements.map(\.item)
-    buildWalls(for: ordered)
-    let influences = influences(of: ordered)
-    for (item, placement) in placements { item.adopt(influences[item.id] ?? Influences(), placement) }
-    matchTies(to: ordered)
+  /// What has changed since the last update.
+  struct Changes {
+    /// Nil removes a behavior.
+    var behaviors: [String: Behavior?] = [:]
+    var layers: Set<String> = []
+    var hasNewBounds: Bool = false
+    /// Items whose layers have gone.
+    var forgotten: [Item] = []
+
+    var isEmpty: Bool { behaviors.isEmpty && layers.isEmpty && !hasNewBounds }
+  }
+
+  /// Adds or replaces a behavior, or removes it for nil.
+  public func setBehavior(_ behavior: Behavior?, forKey key: String) { changes.behaviors[key] = .some(behavior) }
+
+  func removeAllBehaviors() { changes.behaviors = behaviors.mapValues { _ in nil } }
+
+  /// Notes that a layer has come, gone, or changed its size or its anchor point.
+  public func noteChange(ofLayer id: String) {
+    if mentions[id] != nil { changes.layers.insert(id) }
+  }
+
+  /// Notes that a layer has gone, so that a new one with its id starts afresh.
+  func forget(_ id: String) {
+    if let item = itemsByID.removeValue(forKey: id) { changes.forgotten.append(item) }
+    noteChange(ofLayer: id)
+  }
+
+  /// Brings bodies, joints and boundaries in line with what has changed, at a cost that follows the items concerned.
+  /// `placement` describes a layer, and gives nil for one that is gone; only a new item takes its pose from there.
+  /// Returns the items that have left, because their layers have gone or no behavior names them any more.
+  @discardableResult public func update(placement: (String) -> Placement?) -> [Item] {
+    guard !changes.isEmpty else { return [] }
+    let due = exchange(&changes, with: Changes())
+    let keys = due.behaviors.keys.sorted()
+    let ids = register(keys.map { ($0, due.behaviors[$0] ?? nil) }, also: due.layers.sorted())
+
+    let walled = due.hasNewBounds ? Set(keys).union(walls.keys).sorted() : keys
+    let rooms = walled.map(buildWalls)
+    var leaving = due.forgotten
+    for id in ids {
+      if mentions[id] != nil, let placement = placement(id) {
+        item(id, at: placement).adopt(influences(on: id), placement)
+      } else if let item = itemsByID.removeValue(forKey: id) {
+        leaving.append(item)
+      }
+    }
+    for (key, room) in zip(walled, rooms) where room.old != room.new {
+      for id in behaviors[key]?.itemIDs ?? [] { itemsByID[id]?.follow(walls: room.old, to: room.new) }
+    }
+    matchTies(Set(keys + due.layers.flatMap { mentions[$0] ?? [] }).sorted())
     for item in leaving { item.body.destroy() }
+    if !leaving.isEmpty { items.removeAll { itemsByID[$0.id] !== $0 } }
+
+    for key in keys { behaviors[key].map(kick) }
     wake()
-    for (key, behavior) in ordered where freshKeys.contains(key) { kick(by: behavior) }
-    freshKeys = []
+    return leaving
   }
 
-  /// Forgets a layer that has left the tree, so that a new one with its id starts afresh. Call `update` afterwards.
-  func forget(_ id: String) { itemsByID[id] = nil }
-
-  private func admitItems(
-    of behaviors: [Behavior], _ placement: (String) -> Placement?
-  ) -> [(item: Item, placement: Placement)] {
-    var admitted: [(item: Item, placement: Placement)] = []
-    var next: [String: Item] = [:]
-    absentIDs = []
-    for id in behaviors.flatMap(\.itemIDs) where next[id] == nil {
-      guard let placement = placement(id) else {
-        absentIDs.insert(id)
-        continue
+  /// Takes over new behaviors. Returns the layers that they and the old ones name, and `others`, each once.
+  private func register(_ new: [(key: String, behavior: Behavior?)], also others: [String]) -> [String] {
+    var ids = others
+    for (key, behavior) in new {
+      let (before, after) = (behaviors[key]?.itemIDs ?? [], behavior?.itemIDs ?? [])
+      behaviors[key] = behavior
+      ids += after
+      guard before != after else { continue }
+      ids += before
+      for id in before {
+        mentions[id]?.removeAll { $0 == key }
+        if mentions[id]?.isEmpty == true { mentions[id] = nil }
       }
-      let item = itemsByID[id] ?? Item(id: id, at: placement, in: solver)
-      next[id] = item
-      admitted.append((item, placement))
-    }
-    itemsByID = next
-    return admitted
-  }
-
-  private func buildWalls(for behaviors: [(key: String, value: Behavior)]) {
-    var unused = Dictionary(uniqueKeysWithValues: walls)
-    let previous = walls
-    walls = []
-    for case (let key, .collision(let collision)) in behaviors {
-      let built = unused.removeValue(forKey: key) ?? Walls(in: solver)
-      let previousRoom = built.room
-      built.build(collision.mode == .items ? nil : collision, bounds: bounds, in: solver)
-      walls.append((key, built))
-      for id in collision.items { itemsByID[id]?.follow(walls: previousRoom, to: built.room) }
-    }
-    for (key, old) in previous where unused[key] != nil { old.build(nil, bounds: bounds, in: solver) }
-  }
-
-  private func influences(of behaviors: [(key: String, value: Behavior)]) -> [String: Influences] {
-    let groups = Dictionary(uniqueKeysWithValues: walls.map { ($0.key, $0.walls.group) })
-    var all = itemsByID.mapValues { _ in Influences() }
-    for (key, behavior) in behaviors {
-      func each(_ change: (inout Influences) -> Void) {
-        for id in behavior.itemIDs { if let index = all.index(forKey: id) { change(&all.values[index]) } }
+      for id in after {
+        let index = mentions[id]?.lastIndex { $0 < key }.map { $0 + 1 } ?? 0
+        mentions[id, default: []].insert(key, at: index)
       }
-      switch behavior {
-      case .gravity(let gravity): each { $0.gravity = $0.gravity + gravity.direction * Influences.unitGravity }
+    }
+    var seen: Set<String> = []
+    return ids.filter { seen.insert($0).inserted }
+  }
+
+  private func item(_ id: String, at placement: Placement) -> Item {
+    if let item = itemsByID[id] { return item }
+    let item = Item(id: id, at: placement, in: solver)
+    itemsByID[id] = item
+    items.append(item)
+    return item
+  }
+
+  /// Returns what the reference bounds of that behavior enclosed before, and what they enclose now.
+  private func buildWalls(forKey key: String) -> (old: Rect, new: Rect) {
+    guard case .collision(let collision) = behaviors[key] else {
+      walls.removeValue(forKey: key)?.build(nil, bounds: bounds, in: solver)
+      return (.null, .null)
+    }
+    let built = walls[key] ?? Walls(in: solver)
+    let old = built.room
+    built.build(collision.mode == .items ? nil : collision, bounds: bounds, in: solver)
+    walls[key] = built
+    return (old, built.room)
+  }
+
+  private func influences(on id: String) -> Influences {
+    var sum = Influences()
+    for key in mentions[id] ?? [] {
+      switch behaviors[key] {
+      case .gravity(let gravity): sum.gravity = sum.gravity + gravity.direction * Influences.unitGravity
       case .collision(let collision):
-        guard let group = groups[key] else { continue }
-        if collision.mode != .boundaries { each { $0.groups.withItems.append(group) } }
-        if collision.mode != .items { each { $0.groups.withBoundaries.append(group) } }
-      case .snap(let snap): each { $0.snap = snap }
-      case .push(let push): if push.active, push.mode == .continuous { each { $0.push.add(push) } }
-      case .item(let properties): each { $0.material.adopt(properties) }
-      case .field(let description):
-        let field = Field(description)
-        each { $0.fields.append(field) }
-      case .attachment(let tie): if tie.kind == .pin, tie.to == nil { each { $0.axle = tie.anchor } }
+        guard let group = walls[key]?.group else { continue }
+        if collision.mode != .boundaries { sum.groups.withItems.append(group) }
+        if collision.mode != .items { sum.groups.withBoundaries.append(group) }
+      case .snap(let snap): sum.snap = snap
+      case .push(let push): if push.active, push.mode == .continuous { sum.push.add(push) }
+      case .item(let properties): sum.material.adopt(properties)
+      case .field(let field): sum.fields.append(Field(field))
+      case .attachment(let tie): if tie.kind == .pin, tie.to == nil { sum.axle = tie.anchor }
+      case nil: break
       }
     }
-    return all
+    return sum
   }
 
-  private func matchTies(to behaviors: [(key: String, value: Behavior)]) {
-    var unused = Dictionary(uniqueKeysWithValues: ties.map { ($0.key, $0) })
-    let previous = ties
-    ties = []
-    for case (let key, .attachment(let attachment)) in behaviors {
-      let other = attachment.to.flatMap { itemsByID[$0] }
-      guard let item = itemsByID[attachment.item], (other == nil) == (attachment.to == nil) else { continue }
-      if let tie = unused[key], tie.continues(as: attachment, item: item, other: other) {
-        unused[key] = nil
-        tie.attachment = attachment
+  private func matchTies(_ keys: [String]) {
+    var hasLostAny = false
+    for key in keys {
+      let old = tiesByKey.removeValue(forKey: key)
+      if case .attachment(let attachment) = behaviors[key], let item = itemsByID[attachment.item],
+        case let other = attachment.to.flatMap({ itemsByID[$0] }), (other == nil) == (attachment.to == nil)
+      {
+        if let old, old.continues(as: attachment, item: item, other: other) {
+          old.attachment = attachment
+          tiesByKey[key] = old
+          continue
+        }
+        let tie = Tie(key: key, attachment, item: item, other: other)
+        tiesByKey[key] = tie
         ties.append(tie)
-      } else {
-        ties.append(Tie(key: key, attachment, item: item, other: other))
       }
+      old?.unfasten()
+      hasLostAny = hasLostAny || old != nil
     }
-    for tie in previous where unused[tie.key] != nil { tie.unfasten() }
+    if hasLostAny { ties.removeAll { tiesByKey[$0.key] !== $0 } }
   }
 
   /// The effects that a behavior has once, each time it is set.

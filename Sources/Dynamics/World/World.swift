@@ -10,9 +10,14 @@ public final class World {
   /// After this many steps with no visible move, what Box2D still works on (a deep pile, say) is put to sleep.
   private static let patience: Int = 120
 
+  /// Box2D goes through all contacts for each impact of a swept item. This bounds the product of the two.
+  private static let sweepBudget: Int = 20_000
+
   /// The bounds of the layer that holds the behaviors.
-  public var bounds: Rect = .null
-  /// In the order in which the behaviors, sorted by key, name them.
+  public var bounds: Rect = .null {
+    didSet { if bounds != oldValue, !walls.isEmpty { changes.hasNewBounds = true } }
+  }
+  /// In the order in which they joined.
   public internal(set) var items: [Item] = []
   public private(set) var isAtRest: Bool = true
   /// What began or ended in the last step.
@@ -21,13 +26,14 @@ public final class World {
   let solver: Solver
   private(set) var ground: Body
   var behaviors: [String: Behavior] = [:]
-  /// Behaviors that were set since the last update, whose one-off effects are due.
-  var freshKeys: Set<String> = []
+  /// For each layer's id, the sorted keys of the behaviors that name it.
+  var mentions: [String: [String]] = [:]
+  var changes: Changes = Changes()
+  // Dictionaries are only for looking up. Their order differs between runs, and would change the result.
   var itemsByID: [String: Item] = [:]
-  /// Layers that a behavior names but that are not there.
-  var absentIDs: Set<String> = []
   var ties: [Tie] = []
-  var walls: [(key: String, walls: Walls)] = []
+  var tiesByKey: [String: Tie] = [:]
+  var walls: [String: Walls] = [:]
   private var steps: Int = 0
   private var stillSteps: Int = 0
   private var hasChanged: Bool = false
@@ -40,12 +46,6 @@ public final class World {
   deinit { demolish() }
 
   public subscript(id: String) -> Item? { itemsByID[id] }
-
-  /// Adds or replaces a behavior, or removes it for nil.
-  public func setBehavior(_ behavior: Behavior?, forKey key: String) {
-    behaviors[key] = behavior
-    freshKeys.insert(key)
-  }
 
   /// Puts an item somewhere else at once. It keeps its velocity.
   public func teleport(_ item: Item, to pose: Pose) {
@@ -79,6 +79,7 @@ public final class World {
     for tie in ties { tie.brace() }
     var isStirred = false
     for item in items {
+      item.haste = 0
       if item.isParked { item.park(if: true) }
       guard !item.isParked, item.isMovable else { continue }
       if item.influences.fields.contains(where: { $0.isRestless(at: item.motion.center) }) {
@@ -87,6 +88,7 @@ public final class World {
       }
       if item.motion.isAwake { item.prepareStep(at: time) }
     }
+    sweepFastItems()
     solver.step(seconds: Self.tick)
     guard ties.isEmpty || items.allSatisfy(\.body.motion.isSound) else { return startOver() }
 
@@ -100,6 +102,14 @@ public final class World {
     if hasUnwound { for tie in ties { tie.fasten(ground: ground) } }
     stillSteps = isStirred ? 0 : stillSteps + 1
     if !(isAwake || solver.ledger.hasEndsToReport) || stillSteps >= Self.patience { rest() }
+  }
+
+  /// Has the items that could jump over another swept against them; in a crowd, only the fastest.
+  private func sweepFastItems() {
+    let affordable = max(Self.sweepBudget / (solver.contactCount + items.count + 1), 2)
+    var bar = 1.0
+    while items.count(where: { $0.haste > bar }) > affordable { bar *= 1.5 }
+    for item in items { item.body.isSwept = item.haste > bar }
   }
 
   func wake() { (stillSteps, isAtRest, hasChanged) = (0, false, true) }
@@ -116,13 +126,13 @@ public final class World {
     let kept = behaviors
     demolish()
     ground = Body(in: solver, name: "", isBoundary: true)
-    behaviors = kept
+    changes.behaviors = kept
     update { placements[$0] }
     rest()
   }
 
   private func demolish() {
-    behaviors = [:]
+    removeAllBehaviors()
     update { _ in nil }
     ground.destroy()
   }

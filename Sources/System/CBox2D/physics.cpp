@@ -131,13 +131,15 @@ int physics_world_count_shapes(PhysicsWorld *world, PhysicsVector point, int mos
   return counter.count;
 }
 
-PhysicsBody *physics_body_create(PhysicsWorld *world, void *owner) {
-  auto *body = new PhysicsBody{nullptr, owner};
+PhysicsBody *physics_body_create(PhysicsWorld *world) {
+  auto *body = new PhysicsBody{};
   b2BodyDef definition;
   definition.userData.pointer = reinterpret_cast<uintptr_t>(body);
   body->body = world->world.CreateBody(&definition);
   return body;
 }
+
+void physics_body_set_owner(PhysicsBody *body, void *owner) { body->owner = owner; }
 
 void physics_body_destroy(PhysicsBody *body) {
   body->body->GetWorld()->DestroyBody(body->body);
@@ -193,6 +195,7 @@ void physics_body_set_matter(PhysicsBody *body, PhysicsMatter matter) {
 
 void physics_body_set_enabled(PhysicsBody *body, bool enabled) { body->body->SetEnabled(enabled); }
 void physics_body_set_awake(PhysicsBody *body, bool awake) { body->body->SetAwake(awake); }
+void physics_body_set_swept(PhysicsBody *body, bool swept) { body->body->SetBullet(swept); }
 
 void physics_body_set_velocity(PhysicsBody *body, PhysicsVector velocity, float spin) {
   body->body->SetLinearVelocity(vector(velocity));
@@ -207,7 +210,6 @@ void physics_body_drive(PhysicsBody *body, PhysicsDrive drive) {
   body->bounceThreshold = drive.bounceThreshold;
   body->body->ApplyForceToCenter(vector(drive.force), false);
   body->body->ApplyTorque(drive.torque, false);
-  body->body->SetBullet(drive.fast);
 }
 
 PhysicsMotion physics_body_motion(PhysicsBody *body) {

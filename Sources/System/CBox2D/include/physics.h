@@ -34,8 +34,6 @@ typedef struct {
   float torque;
   // Slower impacts do not bounce.
   float bounceThreshold;
-  // Sweep it against other moving bodies, not only against fixed ones.
-  bool fast;
 } PhysicsDrive;
 
 typedef enum __attribute__((enum_extensibility(closed))) {
@@ -54,7 +52,7 @@ typedef struct {
   bool limited, bodiesCollide;
 } PhysicsJointPlan;
 
-// The callbacks get the owners given to physics_body_create, and may not call back into the world.
+// The callbacks get the owners given to physics_body_set_owner, and may not call back into the world.
 typedef bool (*PhysicsFilter)(void *_Nonnull ownerA, void *_Nonnull ownerB);
 typedef void (*PhysicsTouch)(void *_Nonnull ownerA, void *_Nonnull ownerB, bool began, PhysicsVector point);
 
@@ -67,7 +65,8 @@ int physics_world_contact_count(PhysicsWorld *_Nonnull world);
 int physics_world_count_shapes(PhysicsWorld *_Nonnull world, PhysicsVector point, int most);
 
 // A new body is fixed, and is a boundary until it is given matter.
-PhysicsBody *_Nonnull physics_body_create(PhysicsWorld *_Nonnull world, void *_Nonnull owner);
+PhysicsBody *_Nonnull physics_body_create(PhysicsWorld *_Nonnull world);
+void physics_body_set_owner(PhysicsBody *_Nonnull body, void *_Nonnull owner);
 // Its joints must be destroyed first.
 void physics_body_destroy(PhysicsBody *_Nonnull body);
 // Also forgets the body's mass, so set its matter again.
@@ -81,6 +80,7 @@ void physics_body_refilter(PhysicsBody *_Nonnull body);
 void physics_body_set_matter(PhysicsBody *_Nonnull body, PhysicsMatter matter);
 void physics_body_set_enabled(PhysicsBody *_Nonnull body, bool enabled);
 void physics_body_set_awake(PhysicsBody *_Nonnull body, bool awake);
+void physics_body_set_swept(PhysicsBody *_Nonnull body, bool swept);
 void physics_body_set_velocity(PhysicsBody *_Nonnull body, PhysicsVector velocity, float spin);
 void physics_body_place(PhysicsBody *_Nonnull body, PhysicsVector position, float angle);
 void physics_body_drive(PhysicsBody *_Nonnull body, PhysicsDrive drive);
