@@ -1,5 +1,7 @@
 """The installed service through its life, on a card with two outputs. The tests share one boot, and run in order."""
 
+import base64
+import io
 import json
 import re
 
@@ -65,6 +67,15 @@ def test_frame_timings_reach_the_journal_with_fields(machine):
     assert summary["LAMINA_OUTPUT"] == "Virtual-1"
     assert float(summary["LAMINA_MAX_MS"]) >= float(summary["LAMINA_P50_MS"]) > 0
     assert "fps" in summary["MESSAGE"]
+    [report] = json.loads(machine.run("journalctl -u lamina -o json | laminactl report --json"))["outputs"]
+    assert report["output"] == "Virtual-1" and report["frames"] >= int(summary["LAMINA_FRAMES"])
+
+
+def test_the_viewer_shows_what_the_monitor_does(machine):
+    machine.run("busybox ip link set lo up; laminactl view >/tmp/url 2>/dev/null & echo $! >/tmp/viewer")
+    url = machine.until(lambda: machine.run("cat /tmp/url"))
+    png = machine.run(f"busybox wget -qO- --post-data {{}} {url}snapshot | base64; kill $(cat /tmp/viewer)")
+    expect_screen(machine, Image.open(io.BytesIO(base64.b64decode(png))).convert("RGB"))
 
 
 def test_keys_reach_clients_and_the_console_stays_hidden(machine):
