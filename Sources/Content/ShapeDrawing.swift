@@ -104,16 +104,23 @@ public final class ShapeDrawing: Drawing {
     // Confining a path would move its dashes. Short dashes need none: cairo drops those outside the window.
     let path = spec.path.trimmed(from: stroke.start, to: stroke.end)
     let dashedReach = stroke.period * zoom < mostReach ? 0x1p21 : Canvas.safeReach
-    if stroke.period > 0, dashCount <= Self.mostDashes, canvas.visible(margin: dashedReach).contains(extent) {
+    let isTangled = complexity > 1000 && length > 100 * (extent.width + extent.height)
+    let capsHideDashes = stroke.cap != .butt && stroke.width > 20 * stroke.period
+    if stroke.period > 0, dashCount <= Self.mostDashes, !isTangled, !capsHideDashes,
+      canvas.visible(margin: dashedReach).contains(extent)
+    {
       let cycle = 2 * stroke.period
       let phase = stroke.phase.truncatingRemainder(dividingBy: cycle).clamped(-cycle, cycle)
       cairo_set_dash(context, stroke.dashes, Int32(stroke.dashes.count), phase < 0 ? phase + cycle : phase)
       canvas.add(path)
-    } else {
-      if stroke.period > 0 { canvas.setColor(Color(1, 1, 1, stroke.dashCoverage)) }
-      canvas.add(path, within: extent, margin: radius * max(miterLimit, 2))
+      return cairo_stroke(context)
     }
-    cairo_stroke(context)
+    if stroke.period > 0 { canvas.setColor(Color(1, 1, 1, stroke.dashCoverage)) }
+    // cairo's time grows with the crossings in one stroke, so a scribble is drawn in parts.
+    for part in isTangled ? path.parts(ofAtMost: 64) : [path] {
+      canvas.add(part, within: extent, margin: radius * max(miterLimit, 2))
+      cairo_stroke(context)
+    }
   }
 
   /// A circle of radius r takes π·√(r / 2·tolerance) points, and each segment or dash is taken for one.

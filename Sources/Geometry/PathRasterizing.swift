@@ -21,6 +21,17 @@ extension Path {
   /// At least the length, and quicker to find.
   public var hullLength: Double { subpaths.reduce(0) { $0 + $1.drawn.reduce(0) { $0 + $1.hullLength } } }
 
+  /// Short paths that together cover this one. Neighbours share a segment, so that every join is in one of them.
+  public func parts(ofAtMost count: Int) -> [Path] {
+    subpaths.flatMap { subpath in
+      guard subpath.pieces.count > count else { return [Path(segments: subpath.segments)] }
+      let pieces = subpath.drawn + subpath.pieces.prefix(subpath.isClosed ? 1 : 0)
+      return stride(from: 0, to: pieces.count - 1, by: count - 1).map { first in
+        Path(segments: Subpath(Array(pieces[first...].prefix(count))).segments)
+      }
+    }
+  }
+
   /// A path that is the same inside `window` and winds the same around it, but never leaves `limit`, which must
   /// hold the window with room to spare.
   public func confined(to limit: Rect, keeping window: Rect) -> Path {

@@ -8,6 +8,8 @@ extension TextSpec {
     "bold": 700, "heavy": 800, "black": 900,
   ]
   public static let mostRuns: Int = 4096
+  /// Each combination of font, weight and size loads a font, which takes milliseconds.
+  public static let mostStyles: Int = 128
   public static let mostFeatures: Int = 64
   public static let longestFontName: Int = 256
 }
@@ -19,6 +21,10 @@ extension JSON {
     try requireAtMost(TextSpec.mostRuns, array?.count ?? 1, "runs in a text")
     let runs = try array == nil ? [asTextRun()] : asList { try $0.asTextRun() }
     try requireAtMost(TextSpec.longestString, runs.reduce(0) { $0 + $1.string.utf8.count }, "bytes in a text")
+    if runs.count > TextSpec.mostStyles {
+      let styles = Set(runs.map { "\($0.font ?? "") \($0.fontWeight ?? 0) \($0.fontSize ?? 0)" })
+      try requireAtMost(TextSpec.mostStyles, styles.count, "combinations of font, weight and size in a text")
+    }
     return runs
   }
 

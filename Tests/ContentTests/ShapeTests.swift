@@ -45,6 +45,11 @@ private func fill(_ svg: String, _ rule: FillRule = .nonZero) throws -> ShapeDra
       part.ink > 20 && part.difference(from: drawing.rasterize(scale: Point(1, 1), pixels: window), x: 17, y: 11) <= 17)
   }
 
+  @Test func aScribbleIsDrawnWhole() throws {
+    let scribble = "M0 0" + String(repeating: "h30h-30", count: 1000) + "v20"
+    #expect(abs(try stroke(scribble, .init(width: 2, join: .bevel)).whole().ink - 99.5) < 0.6)
+  }
+
   @Test func coordinatesBeyondFixedPointAreDrawnRight() throws {
     #expect(abs(try fill("M-1e9 -1e9L1e9 1e9H-1e9z").rasterize(scale: Point(1, 1), pixels: window).ink - 800) < 2)
     #expect(try stroke("M-1e9 9H1e9", .init(width: 2)).rasterize(scale: Point(5, 2), pixels: window).ink == 160)

@@ -80,6 +80,11 @@ private func width(of characters: Int, size: Double = 20) -> Double {
     #expect(try #require(line.plain).rasterize(scale: Point(1.0 / 256, 1.0 / 256), pixels: end).ink > 20)
   }
 
+  @Test func anEndlessWordIsWrappedWithNothingLost() {
+    let column = layout(String(repeating: "w", count: 20_000)) { ($0.wrapped, $0.width) = (true, 1) }
+    #expect(column.size == Size(width(of: 1), 20_000 * 24))
+  }
+
   @Test func aStyleInTheNameIsUnderstood() {
     let bold = layout("ab") { $0.fontWeight = 700 }.plain?.whole()
     #expect(

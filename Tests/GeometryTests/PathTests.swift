@@ -77,6 +77,13 @@ private func area(_ path: Path) -> Double {
     #expect(path.trimmed(from: 0.6, to: 0.6) == Path())
   }
 
+  @Test func partsOverlapAtEveryJoin() throws {
+    #expect(
+      try Path(svg: "M0 0H1V1H2V2z").parts(ofAtMost: 3).map(\.svg) == [
+        "M0 0 L1 0 L1 1 L2 1", "M1 1 L2 1 L2 2 L0 0", "M2 2 L0 0 L1 0",
+      ])
+  }
+
   @Test func placesGoByLengthOrBySegment() throws {
     let measure = PathMeasure(try Path(svg: "M0 0h30M30 5v10"))
     #expect(measure.length == 40 && measure.segmentCount == 2)

@@ -25,6 +25,7 @@ import Wire
       ([["string": "a", "foregroundColor": "tomatto"]], "[0].foregroundColor", "did you mean \"tomato\""),
       (["a", ["fontSize": 3]], "[1].string", "missing"),
       ([["string": "a", "fontFeatures": ["tabular"]]], "[0].fontFeatures[0]", "four-letter"),
+      (.array((1...200).map { ["string": "a", "fontSize": JSON($0)] }), "", "at most 128 combinations"),
       (.string(String(repeating: "x", count: 70_000)), "", "at most 65536 bytes"),
     ] as [(JSON, String, String)])
   func errorsSayWhereAndWhy(json: JSON, path: String, message: String) {

@@ -27,6 +27,8 @@ final class GlyphDrawing: Drawing {
 
   /// Marks are filled together so that joined letters show no seam, but cairo slows down with the size of a fill.
   private static let mostMarksInFill: Int = 256
+  /// Marks that are piled on each other are left out once they have covered a window this many times.
+  private static let mostOverdraw: Double = 100
 
   /// Underlines and strikethroughs are apart, since they may wind against the glyphs that they cross.
   private let layers: [[Mark]]
@@ -53,7 +55,10 @@ final class GlyphDrawing: Drawing {
   private func draw(_ marks: [Mark], on canvas: Canvas) {
     let visible = canvas.visible(margin: 1)
     var color: Color?
-    for (index, mark) in marks.enumerated() where mark.bounds.intersects(visible) {
+    var areaLeft = Self.mostOverdraw * visible.width * visible.height
+    for (index, mark) in marks.enumerated() where mark.bounds.intersects(visible) && areaLeft > 0 {
+      let shown = mark.bounds.intersection(visible)
+      areaLeft -= shown.width * shown.height
       switch mark.shape.look {
       case .outline(let outline):
         if mark.color != color || index % Self.mostMarksInFill == 0 {

@@ -103,23 +103,3 @@ extension Double {
   /// Rounded up, but not for the sake of a rounding error.
   fileprivate var wholePoints: Double { Swift.max((self - 0.005).rounded(.up), 0) }
 }
-
-extension TextSpec {
-  /// With every value in a range that pango can take.
-  fileprivate var bounded: TextSpec {
-    var spec = self
-    var room = Self.longestString
-    spec.fontSize = fontSize.clamped(0.01, Self.largestFontSize)
-    spec.lineSpacing = lineSpacing.clamped(-1e6, 1e6)
-    spec.width = width.flatMap { $0 > 0 ? $0 : nil }
-    spec.runs = runs.prefix(Self.mostRuns).map { run in
-      var run = run
-      run.string = String(decoding: run.string.utf8.prefix(max(room, 0)), as: UTF8.self).withoutControls
-      room -= run.string.utf8.count
-      run.fontSize = run.fontSize?.clamped(0.01, Self.largestFontSize)
-      run.letterSpacing = run.letterSpacing?.clamped(-1000, 1000)
-      return run
-    }
-    return spec
-  }
-}
