@@ -65,6 +65,11 @@ public struct FrameReport: Equatable, Sendable {
   public var damagePixels: Int = 0
 }
 
-public struct RenderError: Error, CustomStringConvertible {
+public struct RenderError: Error, Hashable, CustomStringConvertible {
   public let description: String
+
+  static let textureBudget: RenderError = RenderError(
+    description: "the scenes need more than the limit textureBytes; images are drawn coarser, and effects left out")
+  static let tooMuchWork: RenderError = RenderError(
+    description: "the scenes ask for more drawing than one frame may take; the frontmost layers are left out")
 }

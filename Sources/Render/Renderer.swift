@@ -26,7 +26,7 @@ public final class Renderer {
   public var textureBytes: Int { device.textureBytes }
 
   /// Why something could not be drawn, once.
-  public func takeFailure() -> RenderError? { exchange(&device.failure, with: nil) }
+  public func takeFailure() -> RenderError? { device.failures.popLast() }
 
   /// Works out what has changed on a screen. False means that the last frame is still right.
   public func prepare(_ screen: Node?, at time: Double, on canvas: Canvas, viewport: Viewport) -> Bool {
@@ -107,7 +107,9 @@ public final class Renderer {
 
   private func draw(_ screen: Node?, viewport: Viewport, area: PixelRect, into pass: PassTarget) {
     layout.stepsLeft = Layout.mostSteps
+    painter.tessellator.pixelsLeft = Tessellator.mostPixels
     painter.draw(screen, viewport: viewport, area: area, into: pass)
+    if min(layout.stepsLeft, painter.passesLeft, painter.tessellator.pixelsLeft) <= 0 { device.note(.tooMuchWork) }
   }
 
   @discardableResult private func drawing<Result>(_ body: () -> Result) -> Result {

@@ -91,3 +91,11 @@ def test_covered_layers_are_not_drawn(disabled, calls):
         daemon.add(*tiles(200), box("cover", [0, 30, 400, 270], "blue"), box("mover"))
         daemon.set("mover", {"position.x": 300}, animation=linear())
         assert last_frame(daemon)["drawCalls"] in calls
+
+
+def test_a_scene_that_asks_for_too_much_drawing_is_cut_short_and_logged():
+    with Daemon(size="1920x1080") as daemon:
+        veil = {"frame": [0, 0, 1920, 1080], "backgroundColor": [1, 1, 1, 0.5]}
+        daemon.add({"type": "replicator", "instanceCount": 90_000, "sublayers": [veil]})
+        assert min(daemon.picture().getpixel((9, 9))) > 250
+        assert "more drawing" in eventually(lambda: daemon.log("render"))[0]["message"]

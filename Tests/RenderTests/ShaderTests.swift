@@ -9,7 +9,8 @@ import Testing
   static let variants: [Features] = {
     let choices: [[Features]] = [
       [
-        [], .dither, .texture, [.texture, .tint], [.texture, .solidify], [.texture, .blur], .ramp, [.ramp, .dither],
+        [], .dither, .texture, [.texture, .tint], [.texture, .solidify], [.texture, .blur], [.texture, .verbatim],
+        .ramp, [.ramp, .dither],
         [.ramp, .radial], [.ramp, .radial, .dither], [.ramp, .conic], [.ramp, .conic, .dither],
       ],
       [[], .shape, [.shape, .outline], [.shape, .outline, .continuous]],

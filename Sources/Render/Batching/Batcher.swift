@@ -38,6 +38,10 @@ final class Batcher {
   /// Up to so many pixels, a costlier shader is cheaper than a draw call.
   private static let smallArea = 3000
 
+  /// With so many draw calls, layers evidently interleave. Larger quads then share a shader that can draw them all.
+  private static let manyBatches = 12
+  private static let sharedArea = 32768
+
   var isEnabled: Bool = true
   /// Opaque quads with nothing behind them. They are drawn first.
   private(set) var front: [Batch] = []
@@ -80,8 +84,9 @@ final class Batcher {
     var found: Int?
     if isEnabled {
       let candidates = max(ordered.count - Self.lookBack, 0)..<ordered.count
+      let mostPixels = ordered.count < Self.manyBatches ? Self.smallArea : Self.sharedArea
       func fits(_ index: Int) -> Bool {
-        ordered[index].key == key || (pixels <= Self.smallArea && ordered[index].key.subsumes(key))
+        ordered[index].key == key || (pixels <= mostPixels && ordered[index].key.subsumes(key))
       }
       if let first = candidates.first(where: fits) {
         let floor = first == ordered.count - 1 ? first : max(first, topBatch(in: cells))
@@ -89,12 +94,23 @@ final class Batcher {
       }
     }
     if found == nil {
-      ordered.append(makeBatch(key))
+      ordered.append(makeBatch(pixels <= Self.sharedArea ? shared(key) ?? key : key))
       if ordered.count == 2 { clearGrid() }
     }
     let index = found ?? ordered.count - 1
     if index > 0, isEnabled { marks.append((cells, Int32(truncatingIfNeeded: index))) }
     return ordered[index]
+  }
+
+  /// A state that draws `key` as well as the text, shadows and corners that are likely to follow.
+  private func shared(_ key: BatchKey) -> BatchKey? {
+    guard isEnabled, ordered.count >= Self.manyBatches,
+      let atlas = key.texture.isAtlas
+        ? key.texture : ordered.suffix(Self.lookBack).last(where: { $0.key.texture.isAtlas })?.key.texture
+    else { return nil }
+    let shared = BatchKey(
+      features: [.texture, .shape], texture: atlas, uniforms: -1, blending: .normal, isNearest: false)
+    return shared.subsumes(key) ? shared : nil
   }
 
   private func cells(of bounds: PixelRect) -> PixelRect {

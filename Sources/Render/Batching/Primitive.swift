@@ -23,11 +23,13 @@ struct Features: OptionSet, Hashable {
   static var blur: Features { Features(rawValue: 1 << 11) }
   /// Divides by the texture's alpha, which undoes a blur's fading at the edge of the screen.
   static var solidify: Features { Features(rawValue: 1 << 12) }
+  /// Shows the texture as it is, which spares a software renderer a quarter of its work.
+  static var verbatim: Features { Features(rawValue: 1 << 13) }
 
   /// The macro of each bit in the shaders.
   static let macros: [String] = [
     "TEXTURE", "TINT", "SHAPE", "OUTLINE", "CONTINUOUS", "CLIP", "CUT", "DITHER", "RAMP", "RADIAL", "CONIC", "BLUR",
-    "SOLIDIFY",
+    "SOLIDIFY", "VERBATIM",
   ]
 
   var hasCoordinates: Bool { !isDisjoint(with: [.texture, .ramp, .clip]) }

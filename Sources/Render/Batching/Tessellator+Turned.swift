@@ -80,7 +80,9 @@ extension Tessellator {
     bounds: PixelRect, needsCutting: Bool
   ) {
     let extra = field.features.union(toClip == nil ? [] : .clip).union(hasSoftCuts ? .cut : [])
-    let batch = batcher.batch(for: key(adding: extra), bounds: bounds, pixels: bounds.area)
+    var key = key(adding: extra)
+    if bounds.area >= Self.largeArea, a.z == 1, c.z == 1, isOpaque(adding: extra) { key = opaque(key) }
+    let batch = batcher.batch(for: key, bounds: bounds, pixels: bounds.area)
     let isRegional = primitive.shape != nil && primitive.region != .everything
     guard !needsCutting, !isRegional else { return addCut(Polygon(a, b, c, d), field, to: batch) }
     write(a, field, to: batch)

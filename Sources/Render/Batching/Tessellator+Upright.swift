@@ -112,9 +112,9 @@ extension Tessellator {
     var key = key(adding: extra)
     // No banding can show along an edge.
     if coverage < 1 || field.radius > 0 && rect.area < 1024 { key.features.remove(.dither) }
-    let isOpaque = extra.isEmpty && coverage == 1 && primitive.paint.isOpaque && key.blending == .normal
+    let isOpaque = coverage == 1 && isOpaque(adding: extra)
     let isFront = isOpaque && occlusion.isClear(behind: rect, of: index)
-    if isFront || (isOpaque && rect.area >= 16 * Occlusion.leastArea) { key.blending = .replace }
+    if isFront || (isOpaque && rect.area >= Self.largeArea) { key = opaque(key) }
     let batch = isFront ? batcher.frontBatch(for: key) : batcher.batch(for: key, bounds: rect, pixels: rect.area)
     for number in 0..<4 {
       let corner = area.corner(number)

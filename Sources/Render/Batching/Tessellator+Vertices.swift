@@ -68,7 +68,7 @@ extension Tessellator {
       var coordinates = SIMD4(
         Float(u), Float(primitive.paint.v.dot(point)), primitive.paint.keep * coverage, Float(inClip.z))
       if features.contains(.texture), !primitive.paint.features.contains(.texture) {
-        coordinates.lowHalf = SIMD2(repeating: Float(Atlas.whiteBlock.width) / Float(2 * Atlas.side))
+        coordinates.lowHalf = SIMD2(repeating: Float(Atlas.whiteBlock.width) / Float(2 * batch.key.texture.width))
       }
       batch.vertices.append(coordinates)
     }

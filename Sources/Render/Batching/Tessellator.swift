@@ -4,7 +4,13 @@ import Geometry
 final class Tessellator {
   /// Up to so many pixels, one quad with a distance shader is cheaper than more triangles without one.
   static let smallArea: Double = 4096
+  /// From so many pixels on, doing without blending is worth a draw call.
+  static let largeArea: Int = 32768
 
+  /// Sixty full-HD screens. A software renderer takes seconds for that, and any more would trip the watchdog.
+  static let mostPixels: Int = 128_000_000
+
+  var pixelsLeft: Int = mostPixels
   let list: DisplayList
   let batcher: Batcher = Batcher()
   var usesOcclusion: Bool = true
@@ -41,7 +47,8 @@ final class Tessellator {
       occlusion.add(wide.intersection(area), of: index)
       if tall != wide { occlusion.add(tall.intersection(area), of: index) }
     }
-    for index in first..<range.upperBound {
+    pixelsLeft -= area.area / 4
+    for index in first..<range.upperBound where pixelsLeft > 0 {
       (self.index, primitive) = (index, list.primitives[index])
       clip = list.clips[Int(primitive.clip)]
       clip.visible = clip.box.intersection(area)
@@ -54,6 +61,7 @@ final class Tessellator {
     let area = primitive.shape?.rect.intersection(primitive.region) ?? primitive.region
     let bounds = PixelRect(covering: primitive.toTarget.bounds(of: area).outset(by: 1)).intersection(clip.visible)
     guard !bounds.isEmpty, occlusion.begin(index, bounds: bounds) else { return }
+    pixelsLeft -= primitive.paint.features.isDisjoint(with: [.blur, .ramp]) ? bounds.area : 3 * bounds.area
     prepareClip(for: area)
     if clip.cut < 0, primitive.toTarget.isAxisAligned {
       addUpright()
@@ -81,6 +89,19 @@ final class Tessellator {
       blending: primitive.blending, isNearest: primitive.paint.isNearest)
   }
 
+  /// Whether a piece that needs `extra` beside its paint, and that its shape covers whole, hides what is behind it.
+  func isOpaque(adding extra: Features) -> Bool {
+    extra.isEmpty && primitive.paint.isOpaque && primitive.blending == .normal
+  }
+
+  /// The cheaper state for such a piece.
+  func opaque(_ blended: BatchKey) -> BatchKey {
+    var key = blended
+    key.blending = .replace
+    if key.features == .texture, primitive.paint.color == .one { key.features.insert(.verbatim) }
+    return key
+  }
+
   // MARK: Sprites
 
   private func addSprites() {
@@ -96,7 +117,7 @@ final class Tessellator {
     let low = SIMD2(Float(paint.u.x * quad.minX + paint.u.z), Float(paint.v.y * quad.minY + paint.v.z))
     let high = SIMD2(Float(paint.u.x * quad.maxX + paint.u.z), Float(paint.v.y * quad.maxY + paint.v.z))
     let (box, visible) = (SIMD4<Float>(clip.box), SIMD4<Float>(clip.visible))
-    for number in template.sprites {
+    for number in template.sprites where pixelsLeft > 0 {
       let sprite = list.sprites[number]
       let center = SIMD4(row1 * sprite.center.x + row2 * sprite.center.y + row3, 0)
       let across = SIMD4((row1 * sprite.axis.x + row2 * sprite.axis.y) * half.x, 0)
@@ -107,6 +128,7 @@ final class Tessellator {
         guard far.x > visible.x, far.y > visible.y, near.x < visible.z, near.y < visible.w else { continue }
         if near.x >= box.x, near.y >= box.y, far.x <= box.z, far.y <= box.w {
           let color = sprite.color * paint.color
+          pixelsLeft -= Int(floorOf: Double(4 * reach.x * reach.y))
           batch.append(center - across - down, color, SIMD4(low.x, low.y, 0, 0))
           batch.append(center + across - down, color, SIMD4(high.x, low.y, 0, 0))
           batch.append(center + across + down, color, SIMD4(high.x, high.y, 0, 0))

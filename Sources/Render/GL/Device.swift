@@ -30,14 +30,15 @@ final class Device {
   let largestTexture: Int
   var budget: Int = .max
   var drawCalls: Int = 0
-  /// Why a shader could not be built, until someone takes it for the log.
-  var failure: RenderError?
+  /// What could not be drawn, until someone takes it for the log.
+  var failures: [RenderError] = []
   private(set) var textureBytes: Int = 0
   private(set) lazy var surfaces: SurfacePool = SurfacePool(device: self)
 
   /// BGRA needs no reordering of cairo's pixels, and is the only format of llvmpipe's fast path.
   private let format: GLenum
   private var programs: [Features: Program?] = [:]
+  private var noted: Set<RenderError> = []
   private var textures: Set<GLuint> = []
   private let indices: QuadIndices
 
@@ -64,6 +65,11 @@ final class Device {
     indices.delete()
     for var texture in textures { glDeleteTextures(1, &texture) }
     for case let program? in programs.values { glDeleteProgram(program.name) }
+  }
+
+  /// Each failure is reported once.
+  func note(_ failure: RenderError) {
+    if noted.insert(failure).inserted { failures.append(failure) }
   }
 
   // MARK: Textures
@@ -204,7 +210,8 @@ final class Device {
     do {
       programs[features] = try Program(features)
     } catch {
-      (failure, programs[features]) = (error, .some(nil))
+      programs[features] = .some(nil)
+      note(error)
     }
     return programs[features] ?? nil
   }

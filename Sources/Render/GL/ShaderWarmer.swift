@@ -15,13 +15,15 @@ final class ShaderWarmer: Sendable {
   private static let common: [Variant] = [
     ([], .none, .normal), (.shape, .none, .normal), (.texture, .atlas, .normal), ([], .none, .replace),
     ([.shape, .outline], .none, .normal), (.dither, .none, .replace), (.dither, .none, .normal),
-    (.texture, .image, .normal), (.texture, .image, .replace), (.texture, .alignedImage, .replace),
+    (.texture, .image, .normal), ([.texture, .verbatim], .image, .replace),
+    ([.texture, .verbatim], .alignedImage, .replace),
     (.texture, .alignedImage, .normal),
   ]
 
   /// These are built only while frames are being drawn, so that a still scene stays asleep.
   private static let rare: [Variant] = [
-    (.texture, .atlas, .replace), ([.shape, .dither], .none, .normal), ([.texture, .shape], .atlas, .normal),
+    ([.texture, .verbatim], .atlas, .replace), ([.shape, .dither], .none, .normal),
+    ([.texture, .shape], .atlas, .normal),
     ([.texture, .shape], .image, .normal), (.clip, .none, .normal), ([.texture, .clip], .atlas, .normal),
     ([.texture, .clip], .image, .normal), ([.texture, .clip], .alignedImage, .normal),
     ([.shape, .clip], .none, .normal),
@@ -31,6 +33,7 @@ final class ShaderWarmer: Sendable {
     ([.ramp, .dither, .radial], .none, .normal), ([.ramp, .dither, .radial], .none, .replace),
     ([.ramp, .dither, .conic], .none, .normal), ([.shape, .outline, .continuous], .none, .normal),
     ([.texture, .solidify], .image, .normal), ([.texture, .solidify, .shape], .image, .normal), (.cut, .none, .normal),
+    (.texture, .image, .replace),
   ]
 
   private final class Signals: Sendable {

@@ -160,6 +160,8 @@ enum Shaders {
     #elif defined(SOLIDIFY)
       vec4 texel = texture2D(image, vPlace);
       vec4 color = texel / max(texel.a, 0.02) * vColor;
+    #elif defined(VERBATIM)
+      vec4 color = texture2D(image, vPlace);
     #elif defined(TEXTURE)
       vec4 color = texture2D(image, vPlace) * vColor;
     #elif defined(RAMP)

@@ -89,8 +89,11 @@ final class SurfacePool {
   }
 
   func kept(_ key: Key) -> Kept? {
-    kept[key]?.lastUse = frame
-    return kept[key]
+    // Not changed in place, which allocates.
+    guard var entry = kept[key] else { return nil }
+    entry.lastUse = frame
+    kept.updateValue(entry, forKey: key)
+    return entry
   }
 
   /// The picture's surface must be the one lent last.

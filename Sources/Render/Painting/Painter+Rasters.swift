@@ -111,8 +111,14 @@ extension Painter {
       level = source.level(for: level.scale / 2)
     }
     guard level.tiles(touching: window).area <= Self.mostTiles else { return (source.level(for: .zero), false) }
-    if level.tiles(touching: window).allCells({ tiles.tile($0, $1, of: level, from: source) != nil }) {
-      return (level, true)
+    // What the texture budget has no room for is shown coarser.
+    for _ in 0..<5 {
+      let refusals = tiles.refusals
+      if level.tiles(touching: window).allCells({ tiles.tile($0, $1, of: level, from: source) != nil }) {
+        return (level, true)
+      }
+      guard tiles.refusals > refusals else { break }
+      level = source.level(for: level.scale / 2)
     }
     noteMiss(source.extent, in: context)
     let standIn = source.completeLevel(near: level.scale, over: window)

@@ -2,7 +2,9 @@ import Geometry
 
 /// Hands out places in one square texture, on shelves of similar height.
 struct Atlas {
-  static let side: Int = 1024
+  /// Text, icons and shadows share small pages. Thumbnails and covers share large ones, which few scenes need.
+  static let smallSide: Int = 1024
+  static let largeSide: Int = 2048
   /// The top left corner is white, so that plain colours can be drawn in a batch that samples the atlas.
   static let whiteBlock: PixelRect = PixelRect(width: 4, height: 4)
 
@@ -10,33 +12,41 @@ struct Atlas {
     let top: Int
     var height: Int
     /// Sorted, and never adjacent.
-    var gaps: [Range<Int>] = [0..<Atlas.side]
-
-    var isEmpty: Bool { gaps == [0..<Atlas.side] }
+    var gaps: [Range<Int>]
   }
 
+  let side: Int
   private var shelves: [Shelf] = []
   /// The places handed out, beside the white block.
   private(set) var count: Int = -1
 
-  init() { _ = allocate(width: Self.whiteBlock.width, height: Self.whiteBlock.height) }
-
-  static func takes(_ pixels: PixelRect) -> Bool {
-    pixels.width <= side - 2 * Level.apron && pixels.height <= 252 && pixels.area <= 100_000
+  init(side: Int) {
+    self.side = side
+    _ = allocate(width: Self.whiteBlock.width, height: Self.whiteBlock.height)
   }
+
+  /// The side of the pages for a tile of this size, or nil if it should have a texture of its own.
+  static func side(for pixels: PixelRect) -> Int? {
+    if pixels.width <= smallSide - 2 * Level.apron, pixels.height <= 252, pixels.area <= 100_000 { return smallSide }
+    return max(pixels.width, pixels.height) <= 512 ? largeSide : nil
+  }
+
+  private func isEmpty(_ index: Int) -> Bool { shelves[index].gaps.first?.count == side }
 
   mutating func allocate(width: Int, height: Int) -> PixelRect? {
     let rounded = (height + 7) & ~7
     func hasRoom(_ shelf: Shelf) -> Bool { shelf.gaps.contains { $0.count >= width } }
     var index = shelves.firstIndex { (rounded...rounded * 3 / 2).contains($0.height) && hasRoom($0) }
     let bottom = shelves.last.map { $0.top + $0.height } ?? 0
-    if index == nil, let empty = shelves.firstIndex(where: { $0.isEmpty && $0.height > rounded }) {
-      shelves.insert(Shelf(top: shelves[empty].top + rounded, height: shelves[empty].height - rounded), at: empty + 1)
+    if index == nil, let empty = shelves.indices.first(where: { isEmpty($0) && shelves[$0].height > rounded }) {
+      shelves.insert(
+        Shelf(top: shelves[empty].top + rounded, height: shelves[empty].height - rounded, gaps: [0..<side]),
+        at: empty + 1)
       (shelves[empty].height, index) = (rounded, empty)
     }
-    if index == nil, bottom + rounded <= Self.side {
+    if index == nil, bottom + rounded <= side {
       index = shelves.count
-      shelves.append(Shelf(top: bottom, height: rounded))
+      shelves.append(Shelf(top: bottom, height: rounded, gaps: [0..<side]))
     }
     guard let index, let place = shelves[index].gaps.firstIndex(where: { $0.count >= width }) else { return nil }
     let gap = shelves[index].gaps[place]
@@ -61,9 +71,9 @@ struct Atlas {
     let place = shelves[index].gaps.firstIndex { $0.lowerBound > freed.lowerBound } ?? shelves[index].gaps.count
     shelves[index].gaps.insert(freed, at: place)
 
-    guard shelves[index].isEmpty else { return }
-    if index > 0, shelves[index - 1].isEmpty { index -= 1 }
-    while index + 1 < shelves.count, shelves[index + 1].isEmpty {
+    guard isEmpty(index) else { return }
+    if index > 0, isEmpty(index - 1) { index -= 1 }
+    while index + 1 < shelves.count, isEmpty(index + 1) {
       shelves[index].height += shelves.remove(at: index + 1).height
     }
     if index == shelves.count - 1 { shelves.removeLast() }

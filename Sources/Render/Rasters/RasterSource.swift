@@ -22,13 +22,13 @@ struct Level: Hashable, Sendable {
     pixels = PixelRect(width: Int(ceilingOf: size.width * scale.x), height: Int(ceilingOf: size.height * scale.y))
     density = Point(Double(pixels.width) / size.width, Double(pixels.height) / size.height)
     tileSize = 2048 - 2 * Self.apron
-    needsApron = max(pixels.width, pixels.height) > tileSize || Atlas.takes(pixels)
+    needsApron = max(pixels.width, pixels.height) > tileSize || Atlas.side(for: pixels) != nil
   }
 
   init(outline extent: Rect, scale: Point) {
     (self.scale, density) = (scale, scale)
     pixels = PixelRect(covering: extent.scaled(x: scale.x, y: scale.y)).outset(by: 1)
-    tileSize = Atlas.side - 2 * Self.apron
+    tileSize = Atlas.smallSide - 2 * Self.apron
     needsApron = true
   }
 

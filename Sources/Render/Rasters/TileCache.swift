@@ -24,6 +24,8 @@ final class TileCache {
 
   let service: RasterService
   var waits: Bool = false
+  /// Counts the tiles that the budget had no room for.
+  private(set) var refusals: Int = 0
   private let device: Device
   private var residents: [Int: Resident] = [:]
   private var pages: [(texture: Texture, atlas: Atlas)] = []
@@ -46,12 +48,16 @@ final class TileCache {
   /// Nil if the tile is not to be had in this frame; a worker is then making it, unless memory is short.
   func tile(_ column: Int, _ row: Int, of level: Level, from source: RasterSource) -> Tile? {
     let key = TileKey(scale: level.scale, column: column, row: row)
-    if let resident = residents[source.id], let index = resident.tiles.index(forKey: key) {
-      resident.tiles.values[index].lastUse = frame
-      return resident.tiles.values[index]
+    if let resident = residents[source.id], var tile = resident.tiles[key] {
+      tile.lastUse = frame
+      resident.tiles.updateValue(tile, forKey: key)
+      return tile
     }
     let window = level.window(column: column, row: row)
-    guard makeRoom(for: window.area * 4) else { return nil }
+    guard makeRoom(for: window.area * 4) else {
+      refusals += 1
+      return nil
+    }
     var bitmap = source.take(key)
     if bitmap == nil, waits || (source.isQuick(at: level.scale) && (quickTimeLeft > 0 || source.drawing is ShadowPatch))
     {
@@ -67,7 +73,7 @@ final class TileCache {
     let resident = residents[source.id] ?? Resident()
     (resident.source, residents[source.id]) = (source, resident)
     if resident.tiles.count >= Self.tilesPerSource { evict(from: resident, unusedSince: frame - Self.staleFrames) }
-    let tile = upload(bitmap, sharing: Atlas.takes(level.core(column: column, row: row)))
+    let tile = upload(bitmap, pageSide: Atlas.side(for: level.core(column: column, row: row)))
     resident.tiles[key] = tile
     return tile
   }
@@ -88,6 +94,7 @@ final class TileCache {
       if device.hasRoom(for: bytes) { break }
       for resident in residents.values { evict(from: resident, unusedSince: use) }
     }
+    if !device.hasRoom(for: bytes) { device.note(.textureBudget) }
     return device.hasRoom(for: bytes)
   }
 
@@ -99,29 +106,32 @@ final class TileCache {
     }
   }
 
-  private func upload(_ bitmap: Bitmap, sharing: Bool) -> Tile {
-    guard sharing else {
-      let texture = device.makeTexture(width: bitmap.width, height: bitmap.height, from: bitmap)
-      return Tile(texture: texture, place: PixelRect(width: bitmap.width, height: bitmap.height), lastUse: frame)
-    }
-    var index = 0
-    while true {
-      if index == pages.count { addPage() }
-      if let place = pages[index].atlas.allocate(width: bitmap.width, height: bitmap.height) {
-        device.write(bitmap, to: pages[index].texture, at: place)
-        return Tile(texture: pages[index].texture, place: place, lastUse: frame)
+  private func upload(_ bitmap: Bitmap, pageSide: Int?) -> Tile {
+    for index in 0...pages.count {
+      if index == pages.count {
+        // A page must be a small part of the budget, since one tile in use keeps all of it.
+        guard let side = pageSide, device.hasRoom(for: side * side * 4), side * side * 4 <= device.budget / 4 else {
+          break
+        }
+        addPage(side: side)
       }
-      index += 1
+      guard pages[index].atlas.side == pageSide,
+        let place = pages[index].atlas.allocate(width: bitmap.width, height: bitmap.height)
+      else { continue }
+      device.write(bitmap, to: pages[index].texture, at: place)
+      return Tile(texture: pages[index].texture, place: place, lastUse: frame)
     }
+    let texture = device.makeTexture(width: bitmap.width, height: bitmap.height, from: bitmap)
+    return Tile(texture: texture, place: PixelRect(width: bitmap.width, height: bitmap.height), lastUse: frame)
   }
 
-  private func addPage() {
-    var texture = device.makeTexture(width: Atlas.side, height: Atlas.side, from: nil)
+  private func addPage(side: Int) {
+    var texture = device.makeTexture(width: side, height: side, from: nil)
     texture.isAtlas = true
     let block = Atlas.whiteBlock
     let white = Bitmap(width: block.width, height: block.height, pixels: Array(repeating: .max, count: block.area))
     device.write(white, to: texture, at: block)
-    pages.append((texture, Atlas()))
+    pages.append((texture, Atlas(side: side)))
   }
 
   private func release(_ tile: Tile) {

@@ -4,14 +4,41 @@ import Motion
 /// Samples the nodes whose animations are all plain numbers in mid-run, from flat arrays. Nothing can start or end for
 /// such a node until `until`, so a frame need not look at its playbacks or its model at all.
 struct Cruise {
+  /// What `MediaTiming` and `Track` do for a playback that runs forward, with all else worked out beforehand.
   private struct Lane {
-    /// In the stage's time.
-    let timing: MediaTiming
-    let curve: Bezier?
+    let beginTime: Double
+    /// In cycles per second, and cycles.
+    let pace: Double
+    let phase: Double
     let from: Double
     let to: Double
+    let curve: Bezier?
+    let autoreverses: Bool
     /// Where the number is stored: a vector's index times four, plus its lane.
-    let place: Int
+    let place: Int32
+
+    init?(_ playback: Playback, on node: Node) {
+      let (track, timing) = (playback.track, playback.track.timing)
+      guard case .scalar(let slot, let lane, let from, let to) = track.body, playback.hasStarted, !playback.isDriven,
+        track.spring == nil, timing.speed > 0, timing.timeOffset >= 0, node.shown.vectors.has(slot)
+      else { return nil }
+      switch track.curve {
+      case .linear: curve = nil
+      case .bezier(let bezier): curve = bezier
+      default: return nil
+      }
+      let cycle = timing.duration * (timing.autoreverses ? 2 : 1)
+      (beginTime, pace, phase) = (node.clock.global(timing.beginTime), timing.speed / cycle, timing.timeOffset / cycle)
+      (self.from, self.to, autoreverses) = (from, to, timing.autoreverses)
+      place = Int32(4 * node.shown.vectors.index(of: slot) + lane)
+    }
+
+    @inline(__always) func value(at time: Double) -> Double {
+      let cycles = (time - beginTime) * pace + phase
+      let within = max(cycles - Double(Int((cycles + MediaTiming.tolerance * pace).clamped(0, 0x1p62))), 0)
+      let fraction = min(autoreverses ? 1 - abs(1 - 2 * within) : within, 1)
+      return from.mixed(with: to, by: curve?.y(atX: fraction) ?? fraction)
+    }
   }
 
   private struct Entry {
@@ -25,6 +52,7 @@ struct Cruise {
 
   private var entries: [Entry] = []
   private var lanes: [Lane] = []
+  private var values: [Double] = []
   private var lastTicket = 0
 
   var isEmpty: Bool { entries.isEmpty }
@@ -36,20 +64,11 @@ struct Cruise {
     let firstLane = lanes.count
     var until = Double.infinity
     for playback in node.playbacks {
-      guard case .scalar(let slot, let lane, let from, let to) = playback.track.body, playback.hasStarted,
-        !playback.isDriven, playback.track.spring == nil, node.shown.vectors.has(slot)
-      else { break }
-      var (timing, curve) = (playback.track.timing, Bezier?.none)
-      if case .bezier(let bezier) = playback.track.curve {
-        curve = bezier
-      } else if playback.track.curve != .linear {
+      guard let lane = Lane(playback, on: node), lane.beginTime <= time, lane.pace < 1000, lane.phase < 1e9 else {
         break
       }
-      timing.beginTime = clock.global(timing.beginTime)
-      guard timing.beginTime <= time else { break }
-      until = min(until, timing.endTime - 2 * MediaTiming.tolerance)
-      lanes.append(
-        Lane(timing: timing, curve: curve, from: from, to: to, place: 4 * node.shown.vectors.index(of: slot) + lane))
+      until = min(until, clock.global(playback.track.timing.endTime) - 2 * MediaTiming.tolerance)
+      lanes.append(lane)
     }
     guard lanes.count - firstLane == node.playbacks.count, until > time else {
       lanes.removeLast(lanes.count - firstLane)
@@ -63,6 +82,9 @@ struct Cruise {
 
   /// Shows all nodes at `time`, and hands back those that can cruise no longer.
   mutating func sample(at time: Double, handingBack expire: (Node) -> Void) {
+    // In a loop of its own, where nothing keeps the processor from working on several curves at once.
+    values.removeAll(keepingCapacity: true)
+    for lane in lanes { values.append(lane.value(at: time)) }
     var (keptEntries, keptLanes, next) = (0, 0, 0)
     for index in entries.indices {
       let entry = entries[index]
@@ -73,7 +95,7 @@ struct Cruise {
         expire(entry.node)
         continue
       }
-      if write(own, at: time, to: &entry.node.shown.vectors.stored) { entry.node.mark(entry.change) }
+      if write(own, to: &entry.node.shown.vectors.stored) { entry.node.mark(entry.change) }
       if keptEntries != index {
         entries[keptEntries] = entry
         for (offset, lane) in own.enumerated() { lanes[keptLanes + offset] = lanes[lane] }
@@ -85,14 +107,12 @@ struct Cruise {
   }
 
   /// Returns whether any number changed.
-  @inline(__always) private func write(_ own: Range<Int>, at time: Double, to stored: inout [SIMD4<Double>]) -> Bool {
+  @inline(__always) private func write(_ own: Range<Int>, to stored: inout [SIMD4<Double>]) -> Bool {
     var hasChanged = false
     for index in own {
-      let lane = lanes[index]
-      let fraction = lane.timing.moment(at: time).time / lane.timing.duration
-      let value = lane.from.mixed(with: lane.to, by: lane.curve?.y(atX: fraction) ?? fraction)
-      if stored[lane.place >> 2][lane.place & 3] != value { hasChanged = true }
-      stored[lane.place >> 2][lane.place & 3] = value
+      let place = Int(lanes[index].place)
+      if stored[place >> 2][place & 3] != values[index] { hasChanged = true }
+      stored[place >> 2][place & 3] = values[index]
     }
     return hasChanged
   }

@@ -44,6 +44,13 @@ public final class Node {
     public let oldLook: Node?
   }
 
+  // What every animated frame touches comes first, to share cache lines.
+  /// Not 0 while `Cruise` samples the node.
+  var cruiseTicket: Int = 0
+  /// Nil while the node is in no tree. The parent owns the node, and clears this when it lets go.
+  public private(set) unowned(unsafe) var parent: Node?
+  public var changes: Changes = .all
+  private var sortedDepth = 0.0
   public internal(set) var shown: LayerValues
   public internal(set) var model: LayerValues
   var playbacks: [Playback] = []
@@ -53,11 +60,6 @@ public final class Node {
   /// When the node must next be sampled.
   var wakeTime: Double = .infinity
   var fingerprint: UInt64 = 0
-  /// Not 0 while `Cruise` samples the node.
-  var cruiseTicket: Int = 0
-  /// Nil while the node is in no tree. The parent owns the node, and clears this when it lets go.
-  public private(set) unowned(unsafe) var parent: Node?
-  public var changes: Changes = .all
   /// Whether an animation is moving it right now.
   public internal(set) var isMoving: Bool = false
   /// Removed, but still drawn during its `onOrderOut` action.
@@ -69,7 +71,6 @@ public final class Node {
   public var drawn: Drawn = Drawn()
   public private(set) var drawIndex: Int = 0
   private var listIndex = 0
-  private var sortedDepth = 0.0
 
   public private(set) var sublayers: [Node] = []
   public var changedSublayers: [Node] = []

@@ -28,6 +28,9 @@ final class Painter {
     renderer?.options = options
   }
 
+  /// Why something could not be drawn. Each reason comes once.
+  func takeFailure() -> String? { renderer?.takeFailure()?.description }
+
   func releaseGraphics() { (renderer, canvases) = (nil, []) }
 
   func acquireGraphics() throws { renderer = try Renderer(rasters: rasters, options: options) }

@@ -108,6 +108,7 @@ extension RenderLoop {
       return nil
     }
     let damage = painter.draw(stage, on: display.outputs[output], index: output, into: target, record: &record)
+    while let failure = painter.takeFailure() { log.warning("render", failure) }
     let presentStart = monotonicTime()
     record.renderMs = (presentStart - renderStart) * 1000
     guard let damage else {
