@@ -94,6 +94,9 @@ class Client:
         while message := self._events.popleft() if self._events else self._receive(deadline):
             if "method" in message:
                 yield message["method"], message["params"]
+            # Events may come faster than the caller takes them, so the deadline cannot wait for a lull.
+            if deadline is not None and time.monotonic() > deadline and not self._events and b"\n" not in self._unread:
+                return
 
     def close(self) -> None:
         self._socket.close()
