@@ -32,6 +32,7 @@ struct ContactLedger {
 
   /// What began or ended in the last step.
   private(set) var changes: [Contact] = []
+  /// Entries are replaced whole, because changing one in place allocates.
   private var touching: [Pair: (shapes: Int, point: Point, lastParted: Int)] = [:]
   private var perhapsEnded: [(pair: Pair, step: Int)] = []
   private var step: Int = 0
@@ -40,16 +41,16 @@ struct ContactLedger {
 
   mutating func begin(_ a: Body, _ b: Body, at point: Point) {
     let pair = Pair(a, b)
-    if touching[pair] == nil { report(pair, began: true, at: point) }
-    touching[pair, default: (0, point, step)].shapes += 1
+    let known = touching[pair]
+    if known == nil { report(pair, began: true, at: point) }
+    touching.updateValue(((known?.shapes ?? 0) + 1, known?.point ?? point, step), forKey: pair)
   }
 
   mutating func end(_ a: Body, _ b: Body) {
     let pair = Pair(a, b)
-    touching[pair]?.shapes -= 1
-    guard touching[pair]?.shapes == 0 else { return }
-    touching[pair]?.lastParted = step
-    perhapsEnded.append((pair, step))
+    guard let entry = touching[pair] else { return }
+    touching.updateValue((entry.shapes - 1, entry.point, step), forKey: pair)
+    if entry.shapes == 1 { perhapsEnded.append((pair, step)) }
   }
 
   mutating func forgetChanges() { changes.removeAll(keepingCapacity: true) }
@@ -59,7 +60,7 @@ struct ContactLedger {
     step += 1
     for (pair, parted) in perhapsEnded where parted == due {
       guard let entry = touching[pair], entry.shapes == 0, entry.lastParted == parted else { continue }
-      touching[pair] = nil
+      touching.removeValue(forKey: pair)
       report(pair, began: false, at: entry.point)
     }
     perhapsEnded.removeAll { $0.step == due }

@@ -53,10 +53,11 @@ public final class Stage {
 
   /// Runs the ticks up to `target` and shows everything as it is then. Ticks beyond `mostTicks` are dropped, which
   /// slows the simulation down where it cannot keep up.
-  public func advance(to target: Double, mostTicks: Int = .max) {
+  /// So are those that remain once `isOutOfTime` says so.
+  public func advance(to target: Double, mostTicks: Int = .max, isOutOfTime: () -> Bool = { false }) {
     let (previous, firstEvent) = (time, events.count)
     time = target.clamped(time, 1e15)
-    runTicks(atMost: mostTicks)
+    runTicks(atMost: mostTicks, isOutOfTime)
     let fraction = (1 - (Double(lastTick) - time * Self.ticksPerSecond)).clamped(0, 1)
     for simulator in simulators { simulator.present(fraction: fraction, in: self) }
     finishArrivedAnimators()
@@ -115,7 +116,7 @@ public final class Stage {
     Int(((time - MediaTiming.tolerance).clamped(0, 1e15) * ticksPerSecond).rounded(.up))
   }
 
-  private func runTicks(atMost mostTicks: Int) {
+  private func runTicks(atMost mostTicks: Int, _ isOutOfTime: () -> Bool) {
     let goal = Self.tick(at: time)
     if goal - lastTick > mostTicks { lastTick = goal - mostTicks }
     while lastTick < goal {
@@ -126,6 +127,7 @@ public final class Stage {
       for simulator in simulators where simulator.isActive {
         simulator.tick(to: Double(lastTick) / Self.ticksPerSecond, in: self)
       }
+      if isOutOfTime() { break }
     }
     lastTick = goal
   }

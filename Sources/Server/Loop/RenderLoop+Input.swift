@@ -7,7 +7,7 @@ extension RenderLoop {
   /// The stage moves only as far as the event's own time, so that a tap which was read late is still no long press.
   func take(_ event: DeviceEvent) {
     let time = inputTime(event.time)
-    stage.advance(to: time, mostTicks: Self.mostTicks)
+    advanceStage(to: time)
     let name = seat.handle(event, time: time)
     if let output = display.outputs.firstIndex(where: { $0.name == name }) {
       answerInput(on: output, since: event.time)

@@ -7,7 +7,9 @@ import Scene
 /// The render thread: it owns the stage, the clock and the display, and sleeps with no timer when nothing moves.
 final class RenderLoop {
   /// The most that one step simulates on the real clock. Beyond that, a simulation slows down.
-  static let mostTicks: Int = 24
+  private static let mostTicks: Int = 24
+  /// The same as a time, since one tick of a huge pile can take longer than many frames.
+  private static let mostTickingTime: Double = 0.1
   /// Handing values back to the model allocates, so a running simulation does it only this often.
   private static let writeBackInterval = 0.1
 
@@ -95,9 +97,15 @@ final class RenderLoop {
     hasUnsignalledReports = true
   }
 
+  func advanceStage(to time: Double) {
+    guard manualClock == nil else { return stage.advance(to: time) }
+    let deadline = monotonicTime() + Self.mostTickingTime
+    stage.advance(to: time, mostTicks: Self.mostTicks) { monotonicTime() > deadline }
+  }
+
   /// Moves the stage to `time`, where the held transactions take effect.
   func step(to time: Double) {
-    stage.advance(to: time, mostTicks: manualClock == nil ? Self.mostTicks : .max)
+    advanceStage(to: time)
     for transaction in held { stage.activate(transaction, at: stage.time) }
     lastActivated = held.last?.number ?? lastActivated
     held.removeAll(keepingCapacity: true)
