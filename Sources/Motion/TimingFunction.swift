@@ -62,7 +62,7 @@ public struct Bezier: Equatable, Sendable {
       let error = ((a * t + b) * t + c) * t - x
       let slope = (3 * a * t + 2 * b) * t + c
       let step = error * slope / (slope * slope - error * (3 * a * t + b))
-      if abs(step) < 1e-4 * slope { return t - step }
+      if abs(step) < 1e-3 * slope { return t - step }
       if error == 0 { return t }
       if error > 0 { high = t } else { low = t }
       t = t - step > low && t - step < high ? t - step : (low + high) / 2

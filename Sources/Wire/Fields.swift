@@ -5,7 +5,7 @@ public struct Fields: Sendable {
   /// `what` names a member in errors: "field", "param".
   public init(_ json: JSON, _ what: String = "field", known: [String]) throws {
     object = try json.asObject()
-    for (key, _) in object.members where !known.contains(key) {
+    for (key, _) in object.members where !known.contains(where: key.isSameKey) {
       throw RequestError.unknown(what, key, among: known).within(.key(key))
     }
   }

@@ -36,9 +36,12 @@ public struct JSONObject: Hashable, Sendable {
   public var sortedMembers: [Member] { members.sorted { $0.key < $1.key } }
 
   public subscript(key: String) -> JSON? {
-    get { members.first { $0.key == key }?.value }
+    get {
+      for index in members.indices where key.isSameKey(as: members[index].key) { return members[index].value }
+      return nil
+    }
     set {
-      switch (members.firstIndex { $0.key == key }, newValue) {
+      switch (members.firstIndex { key.isSameKey(as: $0.key) }, newValue) {
       case (let index?, let value?): members[index].value = value
       case (let index?, nil): members.remove(at: index)
       case (nil, let value?): members.append((key, value))
@@ -72,4 +75,9 @@ extension JSON: ExpressibleByBooleanLiteral, ExpressibleByIntegerLiteral, Expres
   public init(stringLiteral value: String) { self = .string(value) }
   public init(arrayLiteral elements: JSON...) { self = .array(elements) }
   public init(dictionaryLiteral elements: (String, JSON)...) { self = .object(JSONObject(elements)) }
+}
+
+extension String {
+  /// Most keys differ in length, which is far quicker to see than that they differ.
+  @inline(__always) func isSameKey(as other: String) -> Bool { utf8.count == other.utf8.count && self == other }
 }

@@ -6,7 +6,10 @@ extension JSONParser {
     var run = plainRun()
     let text: String?
     if take("\"") {
-      text = String(validating: run.assumingMemoryBound(to: UInt8.self), as: UTF8.self)
+      let units = run.assumingMemoryBound(to: UInt8.self)
+      // Validating costs several times as much as decoding, and ASCII is always valid.
+      text =
+        units.reduce(0, |) < 0x80 ? String(decoding: units, as: UTF8.self) : String(validating: units, as: UTF8.self)
     } else {
       unescaped = Array(run)
       while !take("\"") {
