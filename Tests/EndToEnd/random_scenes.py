@@ -67,7 +67,10 @@ class Author:
         by_type: dict[str, Json] = {
             "text": {"string": f"Gate {dice.randint(1, 99)}", "fontSize": dice.randint(12, 40)},
             "shape": {"path": dice.choice(PATHS), "fillColor": self.color(), "strokeColor": self.color()},
-            "gradient": {"colors": [self.color() for _ in range(dice.randint(2, 4))], "endPoint": [dice.choice([0.5, 1]), 1]},
+            "gradient": {
+                "colors": [self.color() for _ in range(dice.randint(2, 4))],
+                "endPoint": [dice.choice([0.5, 1]), 1],
+            },
             "replicator": {"instanceCount": 3, "instanceDelay": 0.05, "instanceTransform": "translate(30px, 12px)"},
             "emitter": {"emitterCells": [cell]},
             "scroll": {"contentOffset": [0, self.length(0, 40)]},

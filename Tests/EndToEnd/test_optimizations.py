@@ -85,7 +85,9 @@ def test_a_rasterized_group_is_not_painted_again_when_it_moves(disabled, layers)
         assert last_frame(daemon)["layers"] == layers
 
 
-@pytest.mark.parametrize(("disabled", "calls"), [("damage,batching", range(1, 20)), ("damage,batching,occlusion", range(200, 1000))])
+@pytest.mark.parametrize(
+    ("disabled", "calls"), [("damage,batching", range(1, 20)), ("damage,batching,occlusion", range(200, 1000))]
+)
 def test_covered_layers_are_not_drawn(disabled, calls):
     with Daemon("--log-frames", "all", "--disable", disabled) as daemon:
         daemon.add(*tiles(200), box("cover", [0, 30, 400, 270], "blue"), box("mover"))
