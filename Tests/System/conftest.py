@@ -22,6 +22,7 @@ def machine(request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFac
     booting = Machine(tmp_path_factory.mktemp("vm"), request.module.GPU, CONFIG)
     try:
         booting.wait_for_boot()
+        booting.until(lambda: booting.service("SubState") == "running")
         booting.connect()
         yield booting
     finally:
