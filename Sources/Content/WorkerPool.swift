@@ -13,7 +13,7 @@ public final class WorkerPool: Sendable {
   /// Heavy jobs run one at a time, which also bounds the memory that they take.
   public init(lightThreads: Int = min(max(sysconf(Int32(_SC_NPROCESSORS_ONLN)) - 1, 2), 4)) {
     light = JobQueue(name: "content", mostThreads: lightThreads, niceness: 2)
-    heavy = JobQueue(name: "content-heavy", mostThreads: 1, niceness: 10)
+    heavy = JobQueue(name: "content-heavy", mostThreads: 1, niceness: 5)
   }
 
   deinit {
