@@ -5,6 +5,8 @@ public struct Decomposition: Equatable, Sendable {
   public var scale: SIMD3<Double> = .one
   /// The xy, xz and yz shear factors.
   public var skew: SIMD3<Double> = .zero
+  /// The shear of axes whose scale is 0, as lengths, since no factor of that scale could give it.
+  private var collapsedSkew: SIMD3<Double> = .zero
   public var quaternion: SIMD4<Double> = SIMD4(0, 0, 0, 1)
   public var translation: SIMD3<Double> = .zero
   public var perspective: SIMD4<Double> = SIMD4(0, 0, 0, 1)
@@ -45,8 +47,9 @@ public struct Decomposition: Equatable, Sendable {
     skew.z = y.dot(z)
     z -= y * skew.z
     scale.z = Self.normalize(&z)
-    skew = SIMD3(
-      scale.y == 0 ? 0 : skew.x / scale.y, scale.z == 0 ? 0 : skew.y / scale.z, scale.z == 0 ? 0 : skew.z / scale.z)
+    let sheared = SIMD3(scale.y, scale.z, scale.z)
+    collapsedSkew = skew.replacing(with: 0, where: sheared .!= 0)
+    skew = (skew / sheared).replacing(with: 0, where: sheared .== 0)
     Self.complete(&x, &y, &z)
 
     if x.dot(y.cross(z)) < 0 {
@@ -55,6 +58,7 @@ public struct Decomposition: Equatable, Sendable {
         ? -.one : z.z < min(x.x, y.y) ? SIMD3(1, 1, -1) : y.y < x.x ? SIMD3(1, -1, 1) : SIMD3(-1, 1, 1)
       (x, y, z) = (x * flip.x, y * flip.y, z * flip.z)
       scale *= flip
+      collapsedSkew *= SIMD3(flip.x, flip.x, flip.y)
       skew *= SIMD3(flip.x * flip.y, flip.x * flip.z, flip.y * flip.z)
     }
     quaternion = Self.quaternion(x, y, z)
@@ -68,6 +72,10 @@ public struct Decomposition: Equatable, Sendable {
     var matrix = Matrix(
       rotation.row1 * scale.x, (rotation.row2 + rotation.row1 * skew.x) * scale.y,
       (rotation.row3 + sheared) * scale.z, SIMD4(translation, 1))
+    if collapsedSkew != .zero {
+      matrix.row2 += rotation.row1 * collapsedSkew.x
+      matrix.row3 += rotation.row1 * collapsedSkew.y + rotation.row2 * collapsedSkew.z
+    }
     guard perspective != SIMD4(0, 0, 0, 1) else { return matrix }
     matrix.row1.w = (matrix.row1 * perspective).sum()
     matrix.row2.w = (matrix.row2 * perspective).sum()
@@ -94,6 +102,7 @@ public struct Decomposition: Equatable, Sendable {
     var sum = self
     sum.scale += other.scale * factor
     sum.skew += other.skew * factor
+    sum.collapsedSkew += other.collapsedSkew * factor
     sum.quaternion += other.quaternion * factor
     sum.translation += other.translation * factor
     sum.perspective += other.perspective * factor

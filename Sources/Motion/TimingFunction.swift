@@ -21,9 +21,11 @@ public enum TimingFunction: Equatable, Sendable {
     case .steps(let count, let jumpsAtStart, let jumpsAtEnd):
       let jumps = Double(count - 1 + (jumpsAtStart ? 1 : 0) + (jumpsAtEnd ? 1 : 0))
       let taken = (fraction * Double(count) + MediaTiming.tolerance).rounded(.down)
-      return (taken + (jumpsAtStart && !isWaiting ? 1 : 0)).clamped(0, jumps) / jumps
+      let step = taken + (jumpsAtStart && !(isWaiting && fraction == 0) ? 1 : 0)
+      // Beyond 0…1, where an outer curve overshoots, the stairs go on.
+      return (fraction > 1 + MediaTiming.tolerance ? step : min(step, jumps)) / jumps
     case .polyline(let points):
-      let index = lastIndex(below: points.count - 1) { points[$0].x <= fraction }
+      let index = lastIndex(below: points.count - 1) { points[$0].x <= fraction + MediaTiming.tolerance }
       let (a, b) = (points[index], points[index + 1])
       return a.x == b.x ? b.y : a.y.mixed(with: b.y, by: (fraction - a.x) / (b.x - a.x))
     }

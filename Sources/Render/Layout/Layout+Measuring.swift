@@ -73,7 +73,11 @@ extension Layout {
       return lookExtent(of: node, placedBy: matrix, delay: delay)
     }
     func extent(_ look: TransitionLooks.Look) -> Rect {
-      look.effect.bounds(of: lookExtent(of: look.node, placedBy: look.matrix, delay: look.node === node ? delay : 0))
+      // An old look may itself be caught in a transition.
+      guard look.node === node else {
+        return look.effect.bounds(of: self.extent(of: look.node, placedBy: look.matrix, delay: 0))
+      }
+      return look.effect.bounds(of: lookExtent(of: node, placedBy: look.matrix, delay: delay))
     }
     return (looks.back.map(extent) ?? .null).union(looks.front.map(extent) ?? .null)
   }

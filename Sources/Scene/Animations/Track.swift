@@ -78,7 +78,9 @@ struct Track {
     case .tween(let tween):
       progress.iteration = moment.iteration
       tween.apply(progress, to: &values)
-    case .group(let children): Self.apply(children, at: progress.fraction * timing.duration, to: &values)
+    case .group(let children):
+      // A curve that overshoots must not carry the children out of their runs.
+      Self.apply(children, at: progress.fraction.clamped(0, 1) * timing.duration, to: &values)
     }
   }
 

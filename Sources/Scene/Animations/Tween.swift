@@ -26,11 +26,12 @@ final class Tween {
   /// The parts of the property that this still drives; newer implicit animations take theirs away.
   var coverage: UInt16
   let updatesModel: Bool
-  private let samples: Samples
+  private var samples: Samples
   private let schedule: KeyframeSchedule?
-  private let isAdditive: Bool
+  let isAdditive: Bool
   private let isCumulative: Bool
   private let isColor: Bool
+  private let isDiscrete: Bool
   private var velocity: SIMD4<Double> = .zero
   private var transformVelocity: [Decomposition] = []
   /// Takes back from an additive value what `updatesModel` has already added to the model.
@@ -43,6 +44,7 @@ final class Tween {
     coverage = path.coverage
     (isAdditive, isCumulative, updatesModel) = (animation.isAdditive, animation.isCumulative, animation.updatesModel)
     isColor = if case .color = path.kind { !animation.isAdditive } else { false }
+    isDiscrete = path.property.row.interpolation == .discrete
     switch animation.source {
     case .path(let motion): (samples, schedule) = (.path(motion), nil)
     case .keyframes(let values, let keyframes): (samples, schedule) = (Self.samples(values, path), keyframes)
@@ -63,7 +65,7 @@ final class Tween {
   /// The slot, lane and ends of a tween so plain that a track can run it by itself.
   var scalar: (slot: Int, lane: Int, from: Double, to: Double)? {
     guard case .pair(let from, let to, (false, false)) = samples, path.lanes.count == 1, path.cell.isEmpty,
-      path.form != .frame, path.property.row.interpolation != .discrete, !isAdditive, !isCumulative, !updatesModel,
+      path.form != .frame, !isDiscrete, !isAdditive, !isCumulative, !updatesModel,
       velocity == .zero
     else { return nil }
     let lane = path.lanes.lowerBound
@@ -104,6 +106,13 @@ final class Tween {
       : .vector(old.vector - new.vector)
   }
 
+  /// Moves both ends along with the model, to which an additive animation has just added `step`.
+  func follow(_ changed: PropertyPath, by step: SIMD4<Double>) {
+    guard changed.slot == path.slot, changed.cell == path.cell, case .pair(let from, let to, let isRelative) = samples
+    else { return }
+    samples = .pair(from: from + step, to: to + step, isRelative: isRelative)
+  }
+
   func apply(_ progress: Progress, to values: inout LayerValues) {
     guard path.cell.isEmpty else { return values.withCell(at: path.cell[...]) { applyLocally(progress, to: &$0) } }
     applyLocally(progress, to: &values)
@@ -111,8 +120,8 @@ final class Tween {
 
   private func applyLocally(_ progress: Progress, to values: inout LayerValues) {
     var place = schedule?.place(at: progress.fraction) ?? .init(index: 0, fraction: progress.fraction)
-    if path.kind.interpolation == .discrete { place.fraction = place.fraction < 0.5 ? 0 : 1 }
-    let isCubic = schedule?.mode.isCubic == true && path.kind.interpolation != .discrete
+    if isDiscrete { place.fraction = place.fraction < 0.5 ? 0 : 1 }
+    let isCubic = schedule?.mode.isCubic == true && !isDiscrete
     let weights = isCubic ? schedule?.cubicWeights(at: place) : nil
     let repeats = isCumulative ? max(progress.iteration, 0) : 0
     switch samples {

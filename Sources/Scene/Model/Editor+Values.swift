@@ -88,17 +88,19 @@ extension Editor {
     }
 
     let isRoot = layer === scene.root
-    for path in forced {
+    // The layer's clock is set first, since the animations of the other changes start by it.
+    for path in forced where path.property.row.effect == .clock { send(path, cause: path) }
+    for path in forced where path.property.row.effect != .clock {
       guard path.form == .frame else {
         send(path, cause: path)
         continue
       }
-      for part in [PropertyPath.boundsSize, .whole(.position)] {
+      for part in PropertyPath.frameParts {
         send(part, cause: layer.state.actions?.action(for: path) == nil ? part : path)
       }
     }
     if isRoot, new.plainFrame != old.plainFrame {
-      for part in [PropertyPath.boundsSize, .whole(.position)] { record(.set(layer.handle, part, new[part], nil)) }
+      for part in PropertyPath.frameParts { record(.set(layer.handle, part, new[part], nil)) }
     }
     if isRoot { noteSizeOfRoot() }
     if new[object: .textLayout] != old[object: .textLayout] {

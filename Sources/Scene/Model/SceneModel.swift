@@ -100,7 +100,11 @@ public final class SceneModel {
       if assignment.path.property == .instanceCount {
         assignment = Assignment(path: assignment.path, value: affordable(assignment.value, copiesOf: layer))
       }
+      let oldSize = layer.state.values.bounds.size
       layer.state.values[assignment.path] = assignment.value
+      // A side that an animation has decided no longer follows the text.
+      if layer.state.values.bounds.width != oldSize.width { layer.state.fitsText.width = false }
+      if layer.state.values.bounds.height != oldSize.height { layer.state.fitsText.height = false }
       accountingForLoad(of: layer) { layer.updateLoad() }
       while let parent = layer.parent { layer = parent }
       changed.insert(ObjectIdentifier(layer))

@@ -62,7 +62,7 @@ final class Emitters: Simulator {
       }
       let step = min(node.clock.rate, 1000) * Stage.tickDuration
       let gap = entries[index].lastTick.map { ((time - $0) * Stage.ticksPerSecond).rounded() - 1 } ?? 0
-      if gap > Stage.ticksPerSecond / 2 { system.skip(ticks: UInt64(gap), step: step, emitter: node.shown) }
+      if gap > 0 { system.skip(ticks: UInt64(gap), step: step, emitter: node.shown) }
       let before = system.count
       system.tick(step: step, emitter: node.shown, room: room)
       room -= system.count - before

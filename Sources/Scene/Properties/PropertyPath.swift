@@ -45,6 +45,7 @@ public final class PropertyPath: Equatable, Sendable {
   }
 
   static let boundsSize: PropertyPath = known("bounds.size")
+  static let frameParts: [PropertyPath] = [boundsSize, whole(.position)]
   static let boundsOrigin: PropertyPath = known("bounds.origin")
   static let rotationZ: PropertyPath = known("transform.rotation.z")
 
@@ -91,6 +92,12 @@ public final class PropertyPath: Equatable, Sendable {
   }
 
   func sharesProperty(with other: PropertyPath) -> Bool { property.slot == other.property.slot && cell == other.cell }
+
+  /// Whether the two may write the same number.
+  func overlaps(_ other: PropertyPath) -> Bool {
+    if form == .frame || other.form == .frame { return setsGeometry && other.setsGeometry }
+    return sharesProperty(with: other) && coverage & other.coverage != 0
+  }
 
   public static func == (a: PropertyPath, b: PropertyPath) -> Bool { a === b || a.name == b.name }
 

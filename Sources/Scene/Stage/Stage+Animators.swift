@@ -19,21 +19,20 @@ extension Stage {
     run.lastEnd = time
     for node in run.nodes { disturb(node) }
     guard let position = control.finish else { return }
-    finish(run, finished: position == .end) { _ in true }
+    finish(run, finished: position == .end, at: time) { _ in true }
   }
 
   func finishArrivedAnimators() {
     while let run = animators.values.first(where: { $0.arrival <= time + MediaTiming.tolerance }) {
       let isReversed = run.rate < 0
-      run.lastEnd = time
-      finish(run, finished: !isReversed) { isReversed || !$0.isEndless }
+      finish(run, finished: !isReversed, at: min(run.arrival, time)) { isReversed || !$0.isEndless }
       if animators[run.name ?? ""] === run, run.arrival <= time + MediaTiming.tolerance { release(run) }
     }
   }
 
   /// Makes way for a new commit of the same name. Nobody could resume this one, so it must not stay paused.
   func retire(_ run: CommitRun) {
-    if run.isControlled { finish(run, finished: false) { _ in true } }
+    if run.isControlled { finish(run, finished: false, at: time) { _ in true } }
     release(run)
   }
 
@@ -49,14 +48,14 @@ extension Stage {
   }
 
   /// Ends the chosen playbacks where they are, and leaves the model there.
-  private func finish(_ run: CommitRun, finished: Bool, where isChosen: (Playback) -> Bool) {
+  private func finish(_ run: CommitRun, finished: Bool, at when: Double, where isChosen: (Playback) -> Bool) {
     func isMeant(_ playback: Playback) -> Bool { playback.run === run && playback.isDriven && isChosen(playback) }
     var seen: Set<Int> = []
     let nodes = run.nodes.filter { seen.insert($0.serial).inserted }
     // The run must outlast its last playback here, or that one's end would release the others half done.
     run.unfinished += 1
     for node in nodes { holdValues(on: node, of: isMeant) }
-    for node in nodes { end(on: node, finished: finished, where: isMeant) }
+    for node in nodes { end(on: node, finished: finished, at: when, where: isMeant) }
     run.unfinished -= 1
     conclude(run)
   }

@@ -66,6 +66,13 @@ extension Stage {
   /// Sets a model value that an animation has arrived at.
   func decide(_ path: PropertyPath, of node: Node, _ value: Value) {
     let value = path.clamping(value)
+    guard path.form != .frame else {
+      // The model and the simulators know a frame by its parts.
+      var values = node.model
+      values[path] = value
+      for part in PropertyPath.frameParts { decide(part, of: node, values[part]) }
+      return
+    }
     guard node.model[path] != value, !(node.isRoot && path.setsGeometry) else { return }
     node.model[path] = value
     modelDidChange(path, of: node)

@@ -107,14 +107,14 @@ extension Stage {
   }
 
   /// Removes playbacks, and reports the end of those that had not ended.
-  func end(on node: Node, finished: Bool, where isMeant: (Playback) -> Bool) {
+  func end(on node: Node, finished: Bool, at when: Double? = nil, where isMeant: (Playback) -> Bool) {
     var index = 0
     while index < node.playbacks.count {
       guard isMeant(node.playbacks[index]) else {
         index += 1
         continue
       }
-      reportEnd(of: index, on: node, finished: finished, at: time)
+      reportEnd(of: index, on: node, finished: finished, at: when ?? time)
       let playback = node.playbacks.remove(at: index)
       animationCount -= 1
       if playback.isTransition { node.transition = nil }
@@ -141,6 +141,8 @@ extension Stage {
         reportEnd(of: index, on: node, finished: true, at: when(timing.endTime))
       }
     }
+    // Time that is scrubbed or runs backward may yet return to an animation that it has passed.
+    guard node.clock.rate > 0 else { return }
     let local = node.clock.local(time) - node.timeSpread - MediaTiming.tolerance
     end(on: node, finished: true) { !$0.staysWhenDone && !$0.isDriven && local > $0.track.timing.endTime }
   }
@@ -170,13 +172,15 @@ extension Stage {
     let (now, later) = (node.shown[path], time + Self.probeInterval)
     var values = node.model
     for playback in node.playbacks { node.apply(playback, at: later, to: &values) }
-    // An animation that ends within the step jumps to the model, which is no velocity.
-    let isEnding = node.playbacks.contains { playback in
+    // An animation of this value that starts, ends or wraps around within the step jumps, which is no velocity.
+    let jumps = node.playbacks.contains { playback in
+      guard playback.paths.contains(where: { $0.overlaps(path) }) else { return false }
       let timing = playback.track.timing
-      return timing.moment(at: node.localTime(of: playback, at: time)).phase
-        != timing.moment(at: node.localTime(of: playback, at: later)).phase
+      let first = timing.moment(at: node.localTime(of: playback, at: time))
+      let second = timing.moment(at: node.localTime(of: playback, at: later))
+      return first.phase != second.phase || first.iteration != second.iteration
     }
-    if !isEnding { track.keepVelocity(from: now, to: values[path], in: (later - time) * node.clock.rate) }
+    if !jumps { track.keepVelocity(from: now, to: values[path], in: (later - time) * node.clock.rate) }
   }
 
   private func writeEndValues(of track: Track, to node: Node) {
@@ -187,7 +191,16 @@ extension Stage {
       for path in tween.turnsLayer ? [tween.path, .rotationZ] : [tween.path] {
         let old = node.model[path]
         decide(path, of: node, values[path])
-        tween.rebase(path, from: old, to: node.model[path])
+        let new = node.model[path]
+        tween.rebase(path, from: old, to: new)
+        // An implicit animation that is still under way would otherwise end on a value that the model has left.
+        guard tween.isAdditive else {
+          supersede(path, on: node)
+          continue
+        }
+        for playback in node.playbacks where playback.origin == .implicit {
+          playback.track.tween?.follow(path, by: new.vector - old.vector)
+        }
       }
     }
   }

@@ -20,7 +20,8 @@ extension Stage {
   /// The result of `hitTest`. A layer without an id stands for its nearest ancestor that has one.
   public func hitTest(_ point: Point, under root: LayerHandle) throws -> JSON {
     let root = try existing(root)
-    var node = root.frontmostDescendant(at: point)?.node ?? root
+    let isClipped = root.shown.flag(.masksToBounds) && !root.shown.roundedBoundsContain(point)
+    var node = root.shown.alpha > 0 && !isClipped ? root.frontmostDescendant(at: point)?.node ?? root : root
     while node.id == nil, let parent = node.parent { node = parent }
     let local = node.projection(to: root).inverse?.project(point) ?? point
     return ["id": .string(node.id ?? ModelScene.rootID), "point": JSON(local)]
