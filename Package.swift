@@ -47,8 +47,10 @@ let package: Package = Package(
     library("CEGL", pkgConfig: "egl", debian: ["libegl-dev"]),
 
     module("Motion", uses: ["Geometry"]),
+    tests(of: "Motion"),
 
     hotModule("Scene", uses: ["Geometry", "Motion", "Typography", "Wire"]),
+    tests(of: "Scene"),
 
     .target(name: "CBox2D", path: "Sources/System/CBox2D", linkerSettings: [.linkedLibrary("box2d")]),
     hotModule("Dynamics", uses: ["Geometry", "Scene", "CBox2D"]),
