@@ -20,7 +20,7 @@ public final class PropertyPath: Equatable, Sendable {
     (self.name, self.property, self.kind, self.slot, self.cell) = (name, property, kind, slot, cell)
     lanes = firstLane..<firstLane + kind.width
     let indices = SIMD4<Int64>(0, 1, 2, 3)
-    mask = indices .>= Int64(lanes.lowerBound) .& indices .< Int64(lanes.upperBound)
+    mask = (indices .>= Int64(lanes.lowerBound) .& indices .< Int64(lanes.upperBound))
     form =
       switch property.row.kind {
       case .transform: kind.width == 0 ? .transform : .component
