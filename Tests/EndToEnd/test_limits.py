@@ -26,6 +26,15 @@ def falling(count):
     return {"sublayers": [box(name) for name in ids], "behaviors": {"g": {"type": "gravity", "items": ids}}}
 
 
+def in_scenes(*names):
+    return "commit", {"ops": [{"op": "add", "scene": name, "layer": {}} for name in names]}
+
+
+def repeating(key_path, count):
+    changes = [{"op": "set", "id": "big", "values": {key_path: 2 + index}} for index in range(count)]
+    return "commit", {"ops": [{"op": "add", "layer": {"id": "big", "sublayers": [{}] * 100}}, *changes]}
+
+
 def uploading(side):
     return "asset", {"name": "p", "data": encoded(Image.new("RGB", (side, side)))}
 
@@ -37,6 +46,9 @@ def uploading(side):
         ("layers", 50, adding({"sublayers": [{}] * 40}), adding({"sublayers": [{}] * 51})),
         ("layers", 50, adding({}), adding({"type": "replicator", "instanceCount": 60, "sublayers": [{}]})),
         ("dynamicItems", 5, adding(falling(4)), adding(falling(6))),
+        ("scenes", 2, in_scenes("a"), in_scenes("a", "b")),
+        ("commitWork", 500, repeating("speed", 2), repeating("speed", 9)),
+        ("commitWork", 500, repeating("bounds.size.width", 2), repeating("bounds.size.width", 9)),
         ("imagePixels", 10000, uploading(100), uploading(101)),
         ("assetBytes", 1000, uploading(10), uploading(1000)),
     ],

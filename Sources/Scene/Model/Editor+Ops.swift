@@ -71,6 +71,7 @@ extension Editor {
     case .move: try move(layer, fields)
     case .remove: if layer === scene.root { try endScene() } else { discard(layer) }
     case .animate:
+      try spendOnAnimations(of: layer)
       let key = try fields.optional("key", ValueReader.name)
       try fields.required("animation") { try animate(layer, key: key, source: $0) }
     case .stop:
@@ -101,7 +102,10 @@ extension Editor {
       throw RequestError(.invalidTree, "the root cannot be moved; its zPosition orders the scenes", path: [.key("id")])
     }
     let (parent, index) = try destination(fields, defaultParent: oldParent, moving: layer)
-    if parent !== oldParent { try model.limits.check(depth: parent.depth + 1 + layer.height) }
+    if parent !== oldParent {
+      try spend(layer.load.x)
+      try model.limits.check(depth: parent.depth + 1 + layer.height)
+    }
     relink(layer, to: parent, at: index)
   }
 

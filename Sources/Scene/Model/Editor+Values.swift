@@ -16,6 +16,7 @@ extension Editor {
 
     let size = state.values.bounds.size
     guard size != oldSize, hadSize else { return }
+    try spend(Double(layer.sublayers.count))
     let cause = assignments.first { $0.path.property == .bounds || $0.path.property == .frame }?.path ?? .boundsSize
     let inherited = animation(for: cause, on: layer, action: action).flatMap { $0.transition == nil ? $0 : nil }
     for sublayer in layer.sublayers + [layer.mask].compactMap(\.self) {
@@ -73,6 +74,7 @@ extension Editor {
   /// even if the model has those values, because the stage may have moved on since.
   func change(_ layer: ModelLayer, to state: ModelLayer.State, forcing forced: [PropertyPath], action: Action?) throws {
     let (old, new) = (layer.state.values, state.values)
+    if forced.contains(where: { $0.property.row.effect == .clock }) { try spend(layer.load.x) }
     update(layer, to: state)
     if !forced.isEmpty { layer.lastSet = number }
     var transition: Animation?

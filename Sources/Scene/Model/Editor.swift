@@ -20,6 +20,8 @@ final class Editor {
   /// The scenes touched, each with its load as the model has it booked.
   private var booked: [ObjectIdentifier: (scene: ModelScene, load: SIMD2<Double>)] = [:]
   private var transitionLoad = 0.0
+  private var work = 0.0
+  private var animationOps: [LayerHandle: Double] = [:]
   private var current: ModelScene?
 
   init(model: SceneModel, content: any ContentProvider, number: Int) {
@@ -70,6 +72,20 @@ final class Editor {
     try model.limits.check(layers: load.x > before.x ? model.load.x : 0, items: load.y > before.y ? model.load.y : 0)
   }
 
+  /// A short op can touch a whole subtree, and a commit of many such would hold everything up for minutes.
+  func spend(_ visits: Double) throws {
+    work += visits
+    guard work > Double(model.limits.commitWork) else { return }
+    throw RequestError.limit("commitWork", model.limits.commitWork, "the number of layers that this commit goes over")
+  }
+
+  /// For an op that goes over the animations which earlier ones gave the layer.
+  func spendOnAnimations(of layer: ModelLayer) throws {
+    let earlier = animationOps[layer.handle] ?? 0
+    animationOps[layer.handle] = earlier + 1
+    try spend(earlier)
+  }
+
   // MARK: Scenes
 
   func enter(_ scene: ModelScene) {
@@ -81,6 +97,9 @@ final class Editor {
 
   /// Makes a scene, and enters it.
   func makeScene(_ name: String, from description: LayerDescription = LayerDescription()) throws {
+    guard model.scenes.count < model.limits.scenes else {
+      throw RequestError.limit("scenes", model.limits.scenes, "the number of scenes")
+    }
     let root = model.makeLayer(id: ModelScene.rootID, type: description.type)
     enter(ModelScene(name: name, root: root))
     model.scenes[name] = scene

@@ -7,6 +7,9 @@ public struct SceneLimits: Equatable, Sendable {
   public var layers: Int = 100_000
   public var particles: Int = 200_000
   public var dynamicItems: Int = 5000
+  public var scenes: Int = 4096
+  /// The layers and animations that the ops of one commit go over beyond those that they name.
+  public var commitWork: Int = 10_000_000
 
   /// Animations on one layer, and behaviors on one layer.
   public static let entriesPerLayer: Int = 4096

@@ -15,6 +15,12 @@ struct OutputPacer {
   /// The screen is up to date with this transaction.
   var shownTransaction: Int = 0
 
+  /// What drawing the last frame took.
+  var drawingSeconds: Double = 0
+
+  /// Where frames are slow anyway, commits get as much time as drawing does.
+  var commitBudget: Double { max(scheduler.period / 3, drawingSeconds) }
+
   mutating func dropFrame() {
     inFlight = nil
     scheduler.abandonFrame()
@@ -89,7 +95,7 @@ extension RenderLoop {
     for output in pacers.indices where display.isReady(output) {
       guard pacers[output].scheduler.startTime ?? .infinity <= start else { continue }
       let displayTime = pacers[output].scheduler.beginFrame(at: start)
-      step(to: manualClock == nil ? stageTime(displayTime) : stage.time)
+      step(to: manualClock == nil ? stageTime(displayTime) : stage.time, budget: pacers[output].commitBudget)
       drawFrame(on: output, simulatingSince: start)
       start = monotonicTime()
       if manualClock == nil, stage.nextChange == stage.time { requestFrames() }
@@ -119,6 +125,7 @@ extension RenderLoop {
     display.present(on: output, damage: damage)
     let end = monotonicTime()
     record.presentMs = (end - presentStart) * 1000
+    pacers[output].drawingSeconds = end - renderStart
     pacers[output].scheduler.submitFrame(at: end)
     pacers[output].inFlight = (record, lastActivated, input)
     return nil

@@ -103,12 +103,19 @@ final class RenderLoop {
     stage.advance(to: time, mostTicks: Self.mostTicks) { monotonicTime() > deadline }
   }
 
-  /// Moves the stage to `time`, where the held transactions take effect.
-  func step(to time: Double) {
+  /// Moves the stage to `time`, where the held transactions take effect. Those that do not fit into `budget`
+  /// seconds stay held, so that a flood of costly commits delays itself and not the frame.
+  func step(to time: Double, budget: Double = .infinity) {
     advanceStage(to: time)
-    for transaction in held { stage.activate(transaction, at: stage.time) }
-    lastActivated = held.last?.number ?? lastActivated
-    held.removeAll(keepingCapacity: true)
+    let end = monotonicTime() + budget
+    var count = 0
+    for transaction in held {
+      stage.activate(transaction, at: stage.time)
+      lastActivated = transaction.number
+      count += 1
+      if monotonicTime() > end { break }
+    }
+    held.removeFirst(count)
   }
 
   /// Reports all that an answer should follow.

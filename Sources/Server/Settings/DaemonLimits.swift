@@ -39,6 +39,8 @@ struct DaemonLimits: Sendable {
     Limit(name: "layers", path: \.scene.layers, range: 1...10_000_000),
     Limit(name: "particles", path: \.scene.particles, range: 1...10_000_000),
     Limit(name: "dynamicItems", path: \.scene.dynamicItems, range: 1...1_000_000),
+    Limit(name: "scenes", path: \.scene.scenes),
+    Limit(name: "commitWork", path: \.scene.commitWork),
     Limit(name: "imagePixels", path: \.content.imagePixels),
     Limit(name: "textureBytes", path: \.textureBytes),
     Limit(name: "assets", path: \.content.assets),
