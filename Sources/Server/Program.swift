@@ -37,6 +37,7 @@ public enum Program {
   /// Needs neither the display nor the socket, so it can run beside the daemon.
   private static func check(_ arguments: Arguments) throws {
     let settings = try arguments.settings()
+    for warning in folderWarnings(settings) { StandardStream.error.write(line: "warning: \(warning)") }
     let host = SceneHost(settings: settings, inbox: try Inbox(), rasters: RasterService {}) { _ in }
     try SceneFile.apply(SceneFile.all(in: settings), to: host, animated: false)
     for path in [arguments.configPath].compactMap(\.self) + settings.sceneFiles {
@@ -54,9 +55,7 @@ public enum Program {
     defer { log.flush() }
     defer { listener.removeFile() }
     FontLibrary.shared.onMissingFont { log.warning("font", "no font is named \($0.quoted); another stands in") }
-    for folder in settings.assetFolders where access(folder + "/.", X_OK) != 0 {
-      log.warning("assets", SystemError("use the assets folder \(folder)").description)
-    }
+    for warning in folderWarnings(settings) { log.warning("assets", warning) }
     do {
       let daemon = try Daemon(arguments: arguments, settings: settings, listener: listener, signals: signals, log: log)
       try daemon.run {
@@ -70,6 +69,13 @@ public enum Program {
       log.error("failure", "\(error)")
       Systemd.setStatus("\(error)")
       return 1
+    }
+  }
+
+  /// A folder that is missing now may yet be mounted.
+  private static func folderWarnings(_ settings: Settings) -> [String] {
+    settings.assetFolders.compactMap {
+      access($0 + "/.", X_OK) == 0 ? nil : SystemError("use the assets folder \($0)").description
     }
   }
 

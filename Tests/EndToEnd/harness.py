@@ -147,6 +147,7 @@ class Daemon(Client):
         self.path, self.config, self.log_file = (self.folder / name for name in ("socket", "lamina.conf", "log"))
         self.config.write_text(config)
         self.clients: list[Client] = []
+        self.was_killed = False
         command: list[str | Path] = [*wrapper, LAMINAD, "--config", self.config, "--socket", self.path]
         command += ["--backend", "headless", "--size", size, "--clock", clock, "--log-format", "json", *flags]
         with self.log_file.open("wb") as log:
@@ -181,20 +182,20 @@ class Daemon(Client):
             for task in Path(f"/proc/{self.process.pid}/task").iterdir()
         }
 
-    def kill(self) -> None:
-        self.process.kill()
+    def kill(self, how: signal.Signals = signal.SIGKILL) -> None:
+        self.was_killed = True
+        self.process.send_signal(how)
         self.process.wait()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        was_killed = self.process.returncode == -signal.SIGKILL
         try:
             self.process.terminate()
             status = self.process.wait(PATIENCE)
             log = self.log_file.read_text(errors="replace")
-            assert was_killed or status == 0, f"laminad ended with {status}:\n{log[-6000:]}"
+            assert self.was_killed or status == 0, f"laminad ended with {status}:\n{log[-6000:]}"
         finally:
             self.kill()
             for client in [self, *self.clients]:

@@ -1,6 +1,7 @@
 """What --state brings back after a restart."""
 
 import json
+import signal
 
 import pytest
 from harness import BLACK, BLUE, GREEN, RED, Daemon, box, eventually, near, pixels
@@ -93,6 +94,20 @@ def test_a_damaged_asset_costs_only_the_scenes_that_use_it(tmp_path):
     with Daemon("--state", tmp_path) as daemon:
         pixels(daemon.picture(), {(10, 10): RED, (110, 10): BLACK})
         assert any("damaged" in record["message"] for record in eventually(lambda: daemon.log("state")))
+
+
+@pytest.mark.unsanitized
+@pytest.mark.parametrize(("ending", "survives"), [(signal.SIGABRT, False), (signal.SIGKILL, True)])
+def test_state_that_keeps_crashing_the_daemon_is_set_aside(tmp_path, ending, survives):
+    with Daemon("--state", tmp_path) as daemon:
+        daemon.add(box("a"), scene="suspect")
+    for _ in range(3):
+        with Daemon("--state", tmp_path, wrapper=["prlimit", "--core=0"]) as daemon:
+            assert "suspect" in daemon.call("info")["scenes"]
+            daemon.kill(ending)
+    with Daemon("--state", tmp_path) as daemon:
+        assert ("suspect" in daemon.call("info")["scenes"]) == survives
+    assert (tmp_path / "state.json.damaged").exists() != survives
 
 
 def test_replaced_and_released_assets_leave_no_files(tmp_path):

@@ -33,7 +33,12 @@ final class StateKeeper {
   /// Brings back all that can be read, and returns the scene files that it already takes into account.
   func restore() -> Set<SceneFile.Stamp> {
     var saved = SavedState<JSON>()
-    do { saved = try writer.folder.read() ?? saved } catch { giveUp("the saved state", error) }
+    do {
+      try CrashCounter.start(in: writer.folder.path)
+      saved = try writer.folder.read() ?? saved
+    } catch {
+      giveUp("the saved state", error)
+    }
     for (name, file) in saved.assets {
       do { try restoreAsset(named: name, from: file) } catch { giveUp("the asset \(name.quoted)", error) }
     }
