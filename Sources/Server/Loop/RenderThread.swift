@@ -55,7 +55,7 @@ final class RenderThread {
     }
   }
 
-  func catchUp(then body: @escaping () -> Void) { ask({ _ in }) { _ in body() } }
+  func catchUp(then body: @escaping () -> Void) { ask({ _ in }, then: { _ in body() }) }
 
   /// Gives the display back. A driver that hangs does not keep the process from ending.
   func stop() {

@@ -90,12 +90,15 @@ extension Daemon: RequestHandler {
 
   private func measure(_ request: Request) throws {
     let spec = try TextSpec(measuring: request.params)
-    Preparation(library: host.library).run({ $0.layout(spec)?.size }) { request.answer($0.map { ["size": JSON($0)] }) }
+    Preparation(library: host.library).run(
+      { $0.layout(spec)?.size }, then: { request.answer($0.map { ["size": JSON($0)] }) })
   }
 
   private func snapshot(_ request: Request, _ params: Params) throws {
     let name = try params.string("output")
-    render.ask({ try $0.snapshot(of: $0.outputs.index(named: name, in: "output")) }) { [inbox] bitmap in
+    render.ask {
+      try $0.snapshot(of: $0.outputs.index(named: name, in: "output"))
+    } then: { [inbox] bitmap in
       let encode: @Sendable () throws -> JSON = {
         let bitmap = try bitmap.get()
         return [
@@ -148,7 +151,9 @@ extension Daemon: RequestHandler {
   }
 
   private func stats(_ request: Request, _: Params) {
-    render.ask({ (animations: $0.stage.animationCount, textureBytes: $0.painter.textureBytes) }) { [self] result in
+    render.ask {
+      (animations: $0.stage.animationCount, textureBytes: $0.painter.textureBytes)
+    } then: { [self] result in
       let (p50, p99, max) = statistics.recent.percentiles
       request.answer(
         result.map {

@@ -52,7 +52,9 @@ final class Preparation: ContentProvider {
     case .failed(let error): throw error
     case .unloaded(let workload, let load):
       images.updateValue(nil, forKey: name)
-      make(workload, { try load().get() }) { [self] in images[name] = $0.map { library.image(of: $0, named: name) } }
+      make(
+        workload, { try load().get() }, keep: { [self] in images[name] = $0.map { library.image(of: $0, named: name) } }
+      )
     }
     return try image(named: name)
   }
@@ -65,11 +67,13 @@ final class Preparation: ContentProvider {
     let cached = library.layouts.value(for: key)
     layouts.updateValue(cached, forKey: spec)
     if cached == nil {
-      make(TextLayout.workload(of: spec), { () -> PreparedText in PreparedText(TextLayout(spec)) }) { [self] result in
-        guard case .success(let text) = result else { return }
-        layouts[spec] = text
-        library.layouts.insert(text, for: key, cost: spec.runs.reduce(0) { $0 + $1.string.utf8.count })
-      }
+      make(
+        TextLayout.workload(of: spec), { () -> PreparedText in PreparedText(TextLayout(spec)) },
+        keep: { [self] result in
+          guard case .success(let text) = result else { return }
+          layouts[spec] = text
+          library.layouts.insert(text, for: key, cost: spec.runs.reduce(0) { $0 + $1.string.utf8.count })
+        })
     }
     return layouts[spec] ?? nil
   }
@@ -78,7 +82,7 @@ final class Preparation: ContentProvider {
     guard !hasMadePixels else { return true }
     for job in library.rasters.preparation(for: values, scale: scale) {
       isMakingPixels = !isBlocking
-      make(job.workload, { job.run() }) { _ in }
+      make(job.workload, { job.run() }, keep: { _ in })
     }
     return !isMakingPixels
   }

@@ -65,9 +65,11 @@ final class SceneHost {
     onChange([])
     switch asset {
     case .font:
-      return edit({ [model] in try model.refreshText(content: $0, afterFontChange: true) }, awaitsFonts: false) { _ in
-        done()
-      }
+      return edit(
+        { [model] in try model.refreshText(content: $0, afterFontChange: true) }, awaitsFonts: false,
+        then: { _ in
+          done()
+        })
     case .picture(let picture): model.replaceImage(named: name, with: PreparedImage(picture)).map(accept)
     case nil:
       lastFontSearch = -.infinity

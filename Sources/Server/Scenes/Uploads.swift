@@ -77,10 +77,14 @@ final class Uploads {
     let refuse = { (error: any Error) in
       self.finish(entry, named: name, .failure(RequestError(error).within(.key("data"))))
     }
-    inbox.onWorker(.light, { try Base64.decode(base64) }) { [self] decoded in
+    inbox.onWorker(.light) {
+      try Base64.decode(base64)
+    } then: { [self] decoded in
       do {
         let (bytes, pixelLimit) = (try decoded.get(), limits.imagePixels)
-        inbox.onWorker(Asset.workload(of: bytes), { try Asset(name: name, bytes: bytes, pixelLimit: pixelLimit) }) {
+        inbox.onWorker(Asset.workload(of: bytes)) {
+          try Asset(name: name, bytes: bytes, pixelLimit: pixelLimit)
+        } then: {
           switch $0 {
           case .success(let asset):
             self.store.store(asset, named: name)
