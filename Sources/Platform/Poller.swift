@@ -10,8 +10,6 @@ public final class Poller {
 
     public static let readable: Readiness = Readiness(rawValue: EPOLLIN.rawValue)
     public static let writable: Readiness = Readiness(rawValue: EPOLLOUT.rawValue)
-    /// The peer has stopped writing but may still read.
-    public static let halfClosed: Readiness = Readiness(rawValue: EPOLLRDHUP.rawValue)
     /// Reported whether asked for or not, like `failed`.
     public static let hungUp: Readiness = Readiness(rawValue: EPOLLHUP.rawValue)
     public static let failed: Readiness = Readiness(rawValue: EPOLLERR.rawValue)

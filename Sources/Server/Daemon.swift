@@ -86,12 +86,15 @@ final class Daemon {
   private func takeReports() throws {
     inbox.mailbox.wakeup.clear()
     inbox.mailbox.receive(into: &reports)
+    // All at once and first, so that every answer follows the values that came before it.
+    let writeBacks = reports.compactMap { if case .writeBack(let value) = $0 { value } else { nil } }
+    if !writeBacks.isEmpty { host.absorb(writeBacks) }
     for report in reports {
       switch report {
       case .frame(let frame): take(frame)
       case .event(let event): take(event)
       case .outputs(let outputs, let time): take(outputs, time: time)
-      case .writeBacks(let values): host.absorb(values)
+      case .writeBack: break
       case .presented(let transaction, let time): commits.presented(upTo: transaction, time: time)
       case .heartbeat: Systemd.notify("WATCHDOG=1")
       case .failed(let message): throw Failure(message)

@@ -6,7 +6,7 @@ import Scene
 enum Report: Sendable {
   case frame(FrameRecord)
   case event(StageEvent)
-  case writeBacks([WriteBack])
+  case writeBack(WriteBack)
   /// Every transaction up to this one is on screen, or has nothing to show.
   case presented(transaction: Int, time: Double)
   case outputs(OutputList, time: Double)

@@ -110,7 +110,9 @@ final class Rig {
   }
 
   private func report() {
-    model.absorb(stage.takeWriteBacks())
+    var writeBacks: [WriteBack] = []
+    stage.takeWriteBacks { writeBacks.append($0) }
+    model.absorb(writeBacks)
     for event in exchange(&stage.events, with: []) {
       let (id, time) = (event.id ?? "-", (event.time * 1e6).rounded() / 1e6)
       switch event.kind {

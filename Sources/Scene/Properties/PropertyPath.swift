@@ -14,10 +14,13 @@ public final class PropertyPath: Equatable, Sendable {
   let mask: SIMDMask<SIMD4<Int64>>
   /// The names of the cells that lead to the property, outermost first.
   let cell: [String]
+  /// Whether a change makes a cached picture of the layer stale.
+  let changesLook: Bool
 
   private init(_ name: String, _ property: Property, _ kind: ValueKind, slot: Int, firstLane: Int, cell: [String] = [])
   {
     (self.name, self.property, self.kind, self.slot, self.cell) = (name, property, kind, slot, cell)
+    changesLook = !cell.isEmpty || (property.row.effect != .placement && property.row.effect != .compositing)
     lanes = firstLane..<firstLane + kind.width
     let indices = SIMD4<Int64>(0, 1, 2, 3)
     mask = (indices .>= Int64(lanes.lowerBound) .& indices .< Int64(lanes.upperBound))
@@ -76,6 +79,12 @@ public final class PropertyPath: Equatable, Sendable {
 
   /// The members of a layer description that are not properties.
   static let structuralNames: [String] = ["id", "type", "sublayers", "mask", "animations", "actions", "behaviors"]
+
+  /// Whether a change shifts or scales the layer or its sublayers.
+  var moves: Bool {
+    form == .transform || form == .component || property.slot <= Property.anchorPointZ.slot
+      || property == .transitionProgress
+  }
 
   var isWholeProperty: Bool { self === Self.whole(property) }
 

@@ -43,14 +43,3 @@ struct Playback {
 
   var isEndless: Bool { !track.timing.endTime.isFinite }
 }
-
-extension PropertyPath {
-  /// Whether a change shifts or scales the layer or its sublayers.
-  var moves: Bool {
-    form == .transform || form == .component || property.slot <= Property.anchorPointZ.slot
-      || property == .transitionProgress
-  }
-
-  /// Whether a change makes a cached picture of the layer stale.
-  var changesLook: Bool { !cell.isEmpty || (property.row.effect != .placement && property.row.effect != .compositing) }
-}

@@ -1,5 +1,6 @@
 import Geometry
 import Motion
+import Wire
 
 // What simulators and touch do to the stage, and how the model hears of it.
 extension Stage {
@@ -9,7 +10,8 @@ extension Stage {
   /// Writes a value to model and presentation at once, ending implicit animations of it. In steady use it allocates
   /// nothing. The value's numbers are in the lanes of the path: a z rotation is in lane 2.
   public func place(_ path: PropertyPath, of node: Node, at value: SIMD4<Double>) {
-    let bounded = ValueKind.real.clamping(value)
+    let most = JSON.largestMagnitude
+    let bounded = value.replacing(with: -most, where: .!(value .> -most)).replacing(with: most, where: value .> most)
     guard any(node.model.vector(path) .!= bounded .& path.mask) else { return }
     node.model.setVector(path, bounded, lanes: path.mask)
     node.shown.setVector(path, bounded, lanes: path.mask)
@@ -51,16 +53,16 @@ extension Stage {
   public var hasWriteBacks: Bool { !diverged.isEmpty }
 
   /// The model values that the stage has decided since this was last called, for `SceneModel.absorb`.
-  public func takeWriteBacks() -> [WriteBack] {
-    defer { diverged.removeAll(keepingCapacity: true) }
-    return diverged.flatMap { node -> [WriteBack] in
+  public func takeWriteBacks(_ take: (WriteBack) -> Void) {
+    for node in diverged {
       node.awaitsWriteBack = false
-      guard let handle = node.handle else { return [] }
-      return node.divergedPaths.map { path in
-        WriteBack(
-          layer: handle, assignment: Assignment(path: path, value: node.model[path]), transaction: lastTransaction)
+      guard let handle = node.handle else { continue }
+      for path in node.divergedPaths {
+        let assignment = Assignment(path: path, value: node.model[path])
+        take(WriteBack(layer: handle, assignment: assignment, transaction: lastTransaction))
       }
     }
+    diverged.removeAll(keepingCapacity: true)
   }
 
   /// Sets a model value that an animation has arrived at.
@@ -86,7 +88,9 @@ extension Stage {
   }
 
   private func noteDivergence(_ path: PropertyPath, of node: Node) {
-    if !node.divergedPaths.contains(path) { node.divergedPaths.append(path) }
+    if node.divergedPaths.identityIndex(of: path) == nil, !node.divergedPaths.contains(path) {
+      node.divergedPaths.append(path)
+    }
     queueWriteBack(of: node)
   }
 }

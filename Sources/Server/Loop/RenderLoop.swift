@@ -10,7 +10,7 @@ final class RenderLoop {
   private static let mostTicks: Int = 24
   /// The same as a time, since one tick of a huge pile can take longer than many frames.
   private static let mostTickingTime: Double = 0.1
-  /// Handing values back to the model allocates, so a running simulation does it only this often.
+  /// A running simulation hands its values back to the model only this often, since each wakes the I/O thread.
   private static let writeBackInterval = 0.1
 
   let stage: Stage
@@ -127,7 +127,7 @@ final class RenderLoop {
 
   private func publish(now: Double) {
     if stage.hasWriteBacks, now >= nextWriteBack || stage.nextChange != stage.time {
-      report(.writeBacks(stage.takeWriteBacks()))
+      stage.takeWriteBacks { report(.writeBack($0)) }
       nextWriteBack = now + Self.writeBackInterval
     }
     for event in stage.events { report(.event(event)) }
