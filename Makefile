@@ -1,7 +1,7 @@
 PREFIX ?= /usr/local
 SYSCONFDIR ?= /etc
 # Two Swift builds cannot use one folder at the same time.
-SWIFT_TEST := swift test --scratch-path .build/unit --disable-index-store
+SWIFT_TEST := swift test --scratch-path .build/unit
 PYTEST := /usr/bin/python3 -m pytest
 
 .PHONY: build demo test test-unit test-end-to-end test-system lint install deb bench fuzz soak sanitize clean help
