@@ -48,6 +48,8 @@ public final class Canvas {
     if (1...Self.oldestBuffer).contains(age), age <= validFrames {
       for back in 0..<age - 1 { repaint.add(history[(frames - back) % Self.oldestBuffer]) }
       close(&repaint)
+      // A whole buffer is cleared far more cheaply than most of one, and a tiling GPU then need not load it.
+      if 3 * repaint.area > 2 * viewport.pixels.area { repaint.add(viewport.pixels) }
     } else {
       repaint.add(viewport.pixels)
     }
