@@ -117,7 +117,7 @@ struct Track {
 
 extension LayerValues {
   /// Makes the transform that owns `slot` consist of components, so that one of them can be written.
-  @inline(__always) fileprivate mutating func splitTransform(holding slot: Int) {
+  @inline(__always) mutating func splitTransform(holding slot: Int) {
     let property: Property =
       slot < Property.sublayerTransform.slot
       ? .transform : slot < Property.instanceTransform.slot ? .sublayerTransform : .instanceTransform

@@ -108,7 +108,8 @@ public final class PropertyPath: Equatable, Sendable {
     return sharesProperty(with: other) && coverage & other.coverage != 0
   }
 
-  public static func == (a: PropertyPath, b: PropertyPath) -> Bool { a === b || a.name == b.name }
+  /// Only paths into cells are made anew for each use.
+  public static func == (a: PropertyPath, b: PropertyPath) -> Bool { a === b || (!a.cell.isEmpty && a.name == b.name) }
 
   private static func paths(of property: Property) -> [PropertyPath] {
     func part(_ suffix: String, _ kind: ValueKind, _ lane: Int, slot: Int = 0) -> PropertyPath {

@@ -10,11 +10,20 @@ extension Stage {
   /// Writes a value to model and presentation at once, ending implicit animations of it. In steady use it allocates
   /// nothing. The value's numbers are in the lanes of the path: a z rotation is in lane 2.
   public func place(_ path: PropertyPath, of node: Node, at value: SIMD4<Double>) {
-    let most = JSON.largestMagnitude
-    let bounded = value.replacing(with: -most, where: .!(value .> -most)).replacing(with: most, where: value .> most)
-    guard any(node.model.vector(path) .!= bounded .& path.mask) else { return }
-    node.model.setVector(path, bounded, lanes: path.mask)
-    node.shown.setVector(path, bounded, lanes: path.mask)
+    var (vector, hasChanged) = (node.model.vector(path), false)
+    for lane in path.lanes {
+      let number = value[lane & 3].clamped(-JSON.largestMagnitude, JSON.largestMagnitude)
+      if vector[lane & 3] != number { (vector[lane & 3], hasChanged) = (number, true) }
+    }
+    guard hasChanged else { return }
+    if path.form == .component {
+      node.model.splitTransform(holding: path.slot)
+      node.shown.splitTransform(holding: path.slot)
+    }
+    node.model.vectors[path.slot] = vector
+    var shown = node.shown.vectors[path.slot]
+    for lane in path.lanes { shown[lane & 3] = vector[lane & 3] }
+    node.shown.vectors[path.slot] = shown
     node.mark(path.changesLook ? .look : .placement)
     noteDivergence(path, of: node)
     guard node.isAnimated else { return }
@@ -88,7 +97,7 @@ extension Stage {
   }
 
   private func noteDivergence(_ path: PropertyPath, of node: Node) {
-    if node.divergedPaths.identityIndex(of: path) == nil, !node.divergedPaths.contains(path) {
+    if !node.divergedPaths.contains(path) {
       node.divergedPaths.append(path)
     }
     queueWriteBack(of: node)
