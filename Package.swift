@@ -49,7 +49,7 @@ let package: Package = Package(
     module("Motion", uses: ["Geometry"]),
     tests(of: "Motion"),
 
-    hotModule("Scene", uses: ["Geometry", "Motion", "Typography", "Wire"]),
+    hotModule("Scene", uses: ["Geometry", "Motion", "Platform", "Typography", "Wire"]),
     tests(of: "Scene"),
 
     .target(name: "CBox2D", path: "Sources/System/CBox2D", linkerSettings: [.linkedLibrary("box2d")]),

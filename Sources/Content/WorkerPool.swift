@@ -1,6 +1,5 @@
 import Glibc
 import Platform
-import Synchronization
 
 /// Low-priority threads for decoding and rasterising. They start when first needed, and sleep when idle.
 public final class WorkerPool: Sendable {
@@ -41,7 +40,7 @@ private final class JobQueue: Sendable {
   private let name: String
   private let mostThreads: Int
   private let niceness: Int32
-  private let state: Mutex<State> = Mutex(State())
+  private let state: Lock<State> = Lock(State())
   /// Counts the jobs that wait. A thread that it wakes with no job left ends.
   nonisolated(unsafe) private let waiting: UnsafeMutablePointer<sem_t> = .allocate(capacity: 1)
 

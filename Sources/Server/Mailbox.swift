@@ -5,12 +5,12 @@ import Synchronization
 /// capacity, so a steady flow allocates nothing.
 final class Mailbox<Item: Sendable>: Sendable {
   let wakeup: Wakeup
-  private let items: Mutex<[Item]>
+  private let items: Lock<[Item]>
   private let wantsEveryItem = Atomic(false)
 
   init(capacity: Int = 0) throws {
     wakeup = try Wakeup()
-    items = Mutex(Array(reserving: capacity))
+    items = Lock(Array(reserving: capacity))
   }
 
   /// Leaves the item for when the receiver next looks.

@@ -7,7 +7,7 @@ import Synchronization
 final class SerialQueue: Sendable {
   typealias Job = @Sendable () -> Void
 
-  private let jobs = Mutex<[Job]>([])
+  private let jobs = Lock<[Job]>([])
   private let arrivals = DispatchSemaphore(value: 0)
   private let unfinished = Atomic(0)
 

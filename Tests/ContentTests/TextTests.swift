@@ -1,7 +1,6 @@
 import Content
 import Geometry
 import Platform
-import Synchronization
 import Testing
 import Typography
 import Wire
@@ -93,7 +92,7 @@ private func width(of characters: Int, size: Double = 20) -> Double {
 
   @Test func aMissingFontIsReportedOnce() {
     let fonts = FontLibrary()
-    let reports = Mutex<[String]>([])
+    let reports = Lock<[String]>([])
     fonts.onMissingFont { name in reports.withLock { $0.append(name) } }
     for font in ["Nonesuch", "serif", "Nonesuch", "Nonesuch, 'DejaVu Sans'"] {
       #expect(layout("a", fonts: fonts) { $0.font = font }.plain != nil)

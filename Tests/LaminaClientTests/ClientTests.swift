@@ -1,5 +1,5 @@
 import LaminaClient
-import Synchronization
+import Platform
 import Testing
 import Wire
 
@@ -25,7 +25,7 @@ import Wire
   }
 
   @Test func repliesFindTheirRequestsInAnyOrder() async throws {
-    let held = Mutex<[ScriptedDaemon.Request]>([])
+    let held = Lock<[ScriptedDaemon.Request]>([])
     try daemon.serve { request in
       held.withLock { held in
         held.append(request)
@@ -73,7 +73,7 @@ import Wire
   }
 
   @Test func eachStreamGetsItsOwnKindsAndScene() async throws {
-    let subscribed = Mutex<Set<JSON>>([])
+    let subscribed = Lock<Set<JSON>>([])
     try daemon.serve { request in
       if request.method == "subscribe" {
         return subscribed.withLock { $0 = Set(request.params["events"]?.array ?? []) }

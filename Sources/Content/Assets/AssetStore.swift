@@ -1,4 +1,4 @@
-import Synchronization
+import Platform
 import Wire
 
 /// Images and fonts by name: what clients have uploaded, and else the files in the assets folders.
@@ -29,11 +29,11 @@ public final class AssetStore: Sendable {
   /// A file is held whole in memory.
   private static let largestFile: Int = 256 << 20
 
-  private let state: Mutex<State>
+  private let state: Lock<State>
   private let fonts: FontLibrary
 
   public init(folders: [String], pixelLimit: Int, fonts: FontLibrary = .shared) {
-    state = Mutex(State(folders: folders, pixelLimit: pixelLimit))
+    state = Lock(State(folders: folders, pixelLimit: pixelLimit))
     self.fonts = fonts
   }
 

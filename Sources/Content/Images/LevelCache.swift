@@ -1,5 +1,5 @@
 import Dispatch
-import Synchronization
+import Platform
 
 /// The decoded pixels of all pictures. They are needed only until they are in a texture, so few are kept.
 final class LevelCache: Sendable {
@@ -14,8 +14,8 @@ final class LevelCache: Sendable {
   /// How long a level that is over the budget is kept after its last use, so that all its tiles come from one decoding.
   private static let oversizeLifetime: DispatchTimeInterval = .seconds(3)
 
-  private let recent: Mutex<RecentCache<Key, Bitmap>> = Mutex(RecentCache(mostEntries: 128, budget: budget))
-  private let oversize: Mutex<(key: Key, bitmap: Bitmap, expiry: DispatchTime)?> = Mutex(nil)
+  private let recent: Lock<RecentCache<Key, Bitmap>> = Lock(RecentCache(mostEntries: 128, budget: budget))
+  private let oversize: Lock<(key: Key, bitmap: Bitmap, expiry: DispatchTime)?> = Lock(nil)
 
   func level(for key: Key) -> Bitmap? {
     recent.withLock { $0.value(for: key) }

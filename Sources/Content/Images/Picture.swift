@@ -1,5 +1,6 @@
 import Geometry
 import Glibc
+import Platform
 import Synchronization
 import Wire
 
@@ -24,7 +25,7 @@ public final class Picture: Drawing {
   private let previewShift: Int
   private let serial: Int = lastSerial.add(1, ordering: .relaxed).newValue
   /// Held while a level is made, so that two windows of it wait for one decoding.
-  private let decoding: Mutex<Void> = Mutex(())
+  private let decoding: Lock<Void> = Lock(())
 
   public var extent: Rect { Rect(size: size) }
   public var workload: Workload { Self.workload(of: header) }

@@ -1,4 +1,4 @@
-import Synchronization
+import Platform
 
 /// The fonts that text can use: those installed, and those uploaded. Nothing is loaded before the first text.
 public final class FontLibrary: Sendable {
@@ -16,7 +16,7 @@ public final class FontLibrary: Sendable {
   /// Past this many names, missing fonts go unreported, so that a client cannot flood the log with them.
   private static let mostReports: Int = 1000
 
-  private let state: Mutex<State> = Mutex(State())
+  private let state: Lock<State> = Lock(State())
 
   public init() {}
 

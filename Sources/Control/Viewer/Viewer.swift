@@ -1,5 +1,5 @@
 import LaminaClient
-import Synchronization
+import Platform
 import Wire
 
 /// Answers the page's requests. Everything lies under `/TOKEN/`, so only who has the printed address gets in.
@@ -14,7 +14,7 @@ final class Viewer: Sendable {
 
   let token: String = (0..<2).map { _ in String(UInt64.random(in: 1 << 60 ... .max), radix: 16) }.joined()
   private let socket: String?
-  private let recent: Mutex<(count: Int, frames: [JSON])> = Mutex((0, []))
+  private let recent: Lock<(count: Int, frames: [JSON])> = Lock((0, []))
 
   init(socket: String?) { self.socket = socket }
 

@@ -32,7 +32,7 @@ final class Exchange: Sendable {
 
   let wakeup: Wakeup
   private let lastID: Atomic<Int> = Atomic(0)
-  private let state: Mutex<State> = Mutex(State())
+  private let state: Lock<State> = Lock(State())
 
   init() throws { wakeup = try Wakeup() }
 

@@ -1,5 +1,6 @@
 import Content
 import Geometry
+import Platform
 import Scene
 import Synchronization
 
@@ -57,7 +58,7 @@ public final class RasterService: Sendable {
 
   private let onDelivery: @Sendable () -> Void
   private let deliveryCount: Atomic<Int> = Atomic(0)
-  private let shapes: Mutex<Shapes> = Mutex(Shapes())
+  private let shapes: Lock<Shapes> = Lock(Shapes())
 
   /// `onDelivery` is called on a worker when a tile that a frame lacked is ready.
   public init(onDelivery: @escaping @Sendable () -> Void) {

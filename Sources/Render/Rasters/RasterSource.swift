@@ -1,6 +1,7 @@
 import Content
 import Geometry
 import Glibc
+import Platform
 import Synchronization
 
 /// A drawing at one scale, cut into tiles.
@@ -72,7 +73,7 @@ final class RasterSource: Sendable {
 
   private static let lastID: Atomic<Int> = Atomic(0)
   /// The ids of sources that have ended while they had textures.
-  static let ended: Mutex<[Int]> = Mutex([])
+  static let ended: Lock<[Int]> = Lock([])
   /// The bytes of tiles that are ready but not uploaded.
   static let readyBytes: Atomic<Int> = Atomic(0)
 
@@ -80,7 +81,7 @@ final class RasterSource: Sendable {
   let drawing: any Drawing
   let extent: Rect
   let isImage: Bool
-  private let tiles: Mutex<[TileKey: State]> = Mutex([:])
+  private let tiles: Lock<[TileKey: State]> = Lock([:])
 
   init(_ drawing: any Drawing) {
     (self.drawing, extent, isImage) = (drawing, drawing.extent, drawing is Picture)

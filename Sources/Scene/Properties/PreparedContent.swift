@@ -1,5 +1,5 @@
 import Geometry
-import Synchronization
+import Platform
 import Typography
 
 /// A decoded image or a laid-out text. Scenes know only its size; the renderer knows what it really is.
@@ -20,11 +20,11 @@ public protocol ContentProvider {
 /// An image by name. Every use of the name shares the slot, so replacing an asset reaches them all.
 public final class ImageSlot: Equatable, Sendable {
   public let name: String
-  private let contents: Mutex<(shown: (any PreparedContent)?, latest: (any PreparedContent)?)>
+  private let contents: Lock<(shown: (any PreparedContent)?, latest: (any PreparedContent)?)>
 
   init(name: String, content: (any PreparedContent)?) {
     self.name = name
-    contents = Mutex((content, content))
+    contents = Lock((content, content))
   }
 
   /// What the stage shows.

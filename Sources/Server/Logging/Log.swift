@@ -11,11 +11,11 @@ final class Log: Sendable {
   private static let backlogLimit = 16384
 
   private let queue: SerialQueue
-  private let format: Mutex<Format>
+  private let format: Lock<Format>
   private let dropped = Atomic(0)
 
   init(format: Format) throws {
-    self.format = Mutex(format)
+    self.format = Lock(format)
     queue = try SerialQueue(name: "lamina-log")
   }
 

@@ -1,6 +1,6 @@
 import Content
+import Platform
 import Scene
-import Synchronization
 import Wire
 
 /// Writes the state folder, and does no work again for a scene or an asset that is as it was.
@@ -22,7 +22,7 @@ final class StateWriter: Sendable {
   }
 
   let folder: StateFolder
-  private let written = Mutex(Written())
+  private let written = Lock(Written())
 
   init(folder: StateFolder) { self.folder = folder }
 
