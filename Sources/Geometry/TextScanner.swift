@@ -70,6 +70,7 @@ extension String {
   }
 
   var trimmed: String {
+    if utf8.first ?? 0 > 0x20, utf8.last ?? 0 > 0x20 { return self }
     guard let first = utf8.firstIndex(where: { !Unicode.Scalar($0).isSpace }),
       let last = utf8.lastIndex(where: { !Unicode.Scalar($0).isSpace })
     else { return "" }

@@ -6,10 +6,7 @@ extension JSONParser {
     var run = plainRun()
     let text: String?
     if take("\"") {
-      let units = run.assumingMemoryBound(to: UInt8.self)
-      // Validating costs several times as much as decoding, and ASCII is always valid.
-      text =
-        units.reduce(0, |) < 0x80 ? String(decoding: units, as: UTF8.self) : String(validating: units, as: UTF8.self)
+      text = recentStrings.string(of: run)
     } else {
       unescaped = Array(run)
       while !take("\"") {
@@ -85,11 +82,11 @@ extension JSONParser {
     if take("e") || take("E") {
       _ = take("+") || take("-")
       _ = try digits(into: &mantissa)
-    } else if whole + fraction <= 15 {
-      // Both sides are exact as doubles, so the one division rounds correctly.
-      var scale = 1.0
-      for _ in 0..<fraction { scale *= 10 }
-      return (negative ? -Double(mantissa) : Double(mantissa)) / scale
+    } else if whole + fraction <= 19 {
+      var scale: UInt64 = 1
+      for _ in 0..<fraction { scale &*= 10 }
+      let magnitude = Double(nearestTo: mantissa, over: scale)
+      return negative ? -magnitude : magnitude
     }
     let text = String(decoding: UnsafeRawBufferPointer(rebasing: bytes[start..<offset]), as: UTF8.self)
     guard let value = Double(text), value.isFinite else {
@@ -108,5 +105,21 @@ extension JSONParser {
     }
     guard offset > start else { throw expected("a digit") }
     return offset - start
+  }
+}
+
+extension Double {
+  /// Rounds once, as `strtod` does, in a fraction of its time.
+  fileprivate init(nearestTo dividend: UInt64, over divisor: UInt64) {
+    guard dividend >= 1 << 53 else {
+      self = Double(dividend) / Double(divisor)
+      return
+    }
+    let (up, down) = (dividend.leadingZeroBitCount, divisor.leadingZeroBitCount)
+    let filled = dividend << up
+    let (quotient, remainder) = (divisor << down).dividingFullWidth((filled >> 1, filled << 63))
+    // The quotient has at least 63 bits. Its last one keeps a remainder from looking like a tie.
+    let power = Double(sign: .plus, exponentBitPattern: UInt(1023 + down - up - 63), significandBitPattern: 0)
+    self = Double(quotient | Swift.min(remainder, 1)) * power
   }
 }

@@ -34,6 +34,7 @@ struct JSONParser {
   var offset: Int = 0
   /// Holds a string while its escapes are undone.
   var unescaped: [UInt8] = []
+  var recentStrings: RecentStrings
   private let relaxed: Bool
   private let limits: JSONLimits
   private var depth = 0
@@ -45,6 +46,7 @@ struct JSONParser {
   /// `relaxed` allows comments and trailing commas.
   init(_ bytes: UnsafeRawBufferPointer, relaxed: Bool, limits: JSONLimits) {
     self.bytes = bytes
+    recentStrings = RecentStrings(documentSize: bytes.count)
     self.relaxed = relaxed
     self.limits = limits
   }
@@ -167,7 +169,7 @@ struct JSONParser {
   /// Searching is quicker than hashing for a few keys, but quadratic for many.
   private func isNew(_ key: String, since start: Int, manyKeys: inout Set<String>) -> Bool {
     if members.count - start < 24 {
-      for index in start..<members.count where members[index].key == key { return false }
+      for index in start..<members.count where key.isSameKey(as: members[index].key) { return false }
       return true
     }
     if manyKeys.isEmpty { manyKeys = Set(members[start...].lazy.map(\.key)) }

@@ -24,6 +24,24 @@ private func refusal(_ bytes: [UInt8], limits: JSONLimits = JSONLimits()) -> Req
     #expect(try JSON(parsing: text).number == Double(text))
   }
 
+  @Test func decimalsOfEveryLengthRoundAsTheStandardLibraryDoes() throws {
+    var bits: UInt64 = 1
+    // The second and the third lie half way between two doubles.
+    var texts = ["9999999999999999999", "4503599627370496.5", "4503599627370497.5", "0.999999999999999999"]
+    for round in 0..<50_000 {
+      bits = bits &* 6_364_136_223_846_793_005 &+ 1_442_695_040_888_963_407
+      let digits = String(bits | 1 << 63).prefix(14 + round % 7)
+      let point = round / 7 % (digits.count - 1)
+      texts.append("\(point == 0 ? "0" : digits.prefix(point)).\(digits.dropFirst(point + round % 2))")
+    }
+    #expect(try texts.filter { try JSON(parsing: $0).number != Double($0) } == [])
+  }
+
+  @Test func similarStringsInALongDocumentStayApart() throws {
+    let texts = (0..<6000).map { "a\($0 % 1500)middle\($0 % 7)é" }
+    #expect(try JSON(parsing: "[\"\(texts.joined(separator: "\",\""))\"]").array?.map(\.string) == texts)
+  }
+
   @Test(arguments: [
     ("", "the text ends"), ("{", "a key"), ("[1,]", "a value"), (#"{"a":1,}"#, "a key"), ("[1 2]", "\",\" or \"]\""),
     ("01", "nothing after"), ("1.", "a digit"), ("-", "a digit"), ("1e", "a digit"), ("1e999", "too large"),
