@@ -35,9 +35,17 @@ final class Device {
   private(set) var textureBytes: Int = 0
   private(set) lazy var surfaces: SurfacePool = SurfacePool(device: self)
 
+  private struct ProgramKey: Hashable {
+    let features: Features
+    var blending: Blending = .normal
+    var isNearest: Bool = false
+    var hasPowerOfTwoSide: Bool = false
+  }
+
   /// BGRA needs no reordering of cairo's pixels, and is the only format of llvmpipe's fast path.
   private let format: GLenum
-  private var programs: [Features: Program?] = [:]
+  private let isLLVMPipe: Bool
+  private var programs: [ProgramKey: Program?] = [:]
   private var noted: Set<RenderError> = []
   private var textures: Set<GLuint> = []
   private let indices: QuadIndices
@@ -55,7 +63,8 @@ final class Device {
     }
     largestTexture = min(
       Int(largest), max(environmentVariable("LAMINA_MAX_TEXTURE_SIZE").flatMap(Int.init) ?? 8192, 2048))
-    indices = QuadIndices(inRuns: renderer.hasPrefix("llvmpipe") && extensions.contains("GL_EXT_multi_draw_arrays"))
+    isLLVMPipe = renderer.hasPrefix("llvmpipe")
+    indices = QuadIndices(inRuns: isLLVMPipe && extensions.contains("GL_EXT_multi_draw_arrays"))
     glDisable(GLenum(GL_DITHER))
   }
 
@@ -148,7 +157,7 @@ final class Device {
   }
 
   func draw(_ batch: Batch, uniforms: [Uniforms], into target: PassTarget) {
-    guard !batch.vertices.isEmpty, let program = program(for: batch.key.features) else { return }
+    guard !batch.vertices.isEmpty, let program = program(for: batch.key) else { return }
     glUseProgram(program.name)
     let frame = target.frame.rect
     let scale = Point(2 / frame.width, (target.isTopDown ? 2 : -2) / frame.height)
@@ -205,14 +214,24 @@ final class Device {
   }
 
   /// Nil if the driver refuses it, which is found out once.
-  private func program(for features: Features) -> Program? {
-    if let known = programs[features] { return known }
+  private func program(for batch: BatchKey) -> Program? {
+    var key = ProgramKey(features: batch.features)
+    if isLLVMPipe {
+      // It compiles a program anew for each such state, and alters the program as it does. Its disk cache then knows
+      // only the same states in the same order, unless each has a program of its own.
+      key.blending = batch.blending
+      if batch.features.contains(.texture) {
+        key.isNearest = batch.isNearest
+        key.hasPowerOfTwoSide = batch.texture.width.nonzeroBitCount == 1 || batch.texture.height.nonzeroBitCount == 1
+      }
+    }
+    if let known = programs[key] { return known }
     do {
-      programs[features] = try Program(features)
+      programs[key] = try Program(key.features)
     } catch {
-      programs[features] = .some(nil)
+      programs[key] = .some(nil)
       note(error)
     }
-    return programs[features] ?? nil
+    return programs[key] ?? nil
   }
 }

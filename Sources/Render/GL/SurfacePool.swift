@@ -142,5 +142,9 @@ final class SurfacePool {
     }
   }
 
-  private static func rounded(_ length: Int) -> Int { (length + granule - 1) / granule * granule }
+  /// A side that is a power of two would need shader variants of its own. The largest textures have no room to avoid it.
+  private static func rounded(_ length: Int) -> Int {
+    let side = (length + granule - 1) / granule * granule
+    return side.nonzeroBitCount == 1 && side < 2048 ? side + 4 : side
+  }
 }
