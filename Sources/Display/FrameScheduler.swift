@@ -18,6 +18,7 @@ public struct FrameScheduler: Sendable {
   /// Seconds between refreshes.
   public private(set) var period: Double
   private var requestTime: Double?
+  private var isHurried: Bool = false
   private var frame: Frame?
   /// The refresh that the last frame used up.
   private var lastSlot: Double = -.infinity
@@ -37,12 +38,20 @@ public struct FrameScheduler: Sendable {
   public var startTime: Double? {
     guard frame == nil, let requestTime else { return nil }
     if costs[costs.count - 1] >= period { return requestTime }
-    let worstCost = costs.reduce(0, max)
+    let worstCost = isHurried ? period : costs.reduce(0, max)
     return max(requestTime, lastSlot + period - min(worstCost + margin, period))
   }
 
   /// Asks for a frame. Asking again before it begins changes nothing.
   public mutating func requestFrame(at now: Double) { requestTime = requestTime ?? now }
+
+  /// Starts the next frame as early as it can, since it may cost more than those before.
+  public mutating func hurry() { isHurried = true }
+
+  /// Whether a frame that starts now would have clearly less time than a hurried one after it.
+  public func isShortOfTime(at now: Double) -> Bool {
+    typicalCost < period && (lastSlot + period / 8..<lastSlot + period).contains(now)
+  }
 
   /// Withdraws the request, for an output that has gone dark, so that the wait is not counted as a miss.
   public mutating func cancelRequest() { requestTime = nil }
@@ -64,7 +73,7 @@ public struct FrameScheduler: Sendable {
     let followsRest = requested > lastSlot + period / 4
     let dueTime = followsRest ? requested + period * (followsVblank ? 1.5 : 1) : nextSlot
     frame = Frame(start: now, displayTime: displayTime, dueTime: dueTime)
-    requestTime = nil
+    (requestTime, isHurried) = (nil, false)
     return lastDisplayTime
   }
 

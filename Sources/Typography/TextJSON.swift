@@ -67,8 +67,8 @@ extension JSON {
       }
     }
     guard let array, (3...4).contains(array.count) else { throw mismatch("a CSS colour, [r, g, b] or [r, g, b, a]") }
-    let parts = try asList { try $0.asNumber(in: 0...1) } + [1]
-    return Color(parts[0], parts[1], parts[2], parts[3])
+    let parts = try asList { try $0.asNumber(in: 0...1) }
+    return Color(parts[0], parts[1], parts[2], parts.count == 4 ? parts[3] : 1)
   }
 
   public init(_ color: Color) { self.init(numbers: [color.red, color.green, color.blue, color.alpha]) }

@@ -65,6 +65,17 @@ private func near(_ left: Double, _ right: Double) -> Bool { abs(left - right) <
     #expect(later[99].shown - later[99].start < 0.005)
   }
 
+  @Test(arguments: [true, false]) func aHurriedFrameHasAWholePeriod(hasVblank: Bool) throws {
+    var simulation = Simulation(hasVblank: hasVblank)
+    let last = try #require(try simulation.frames(10, cost: 0.002).last)
+    #expect(!simulation.scheduler.isShortOfTime(at: last.predicted + 0.001))
+    #expect(simulation.scheduler.isShortOfTime(at: last.predicted + 0.01))
+    #expect(!simulation.scheduler.isShortOfTime(at: last.predicted + 1))
+    simulation.scheduler.hurry()
+    let frame = try simulation.frame(cost: 0.019)
+    #expect(!frame.missed && near(frame.predicted, last.predicted + 0.02))
+  }
+
   @Test func timeSpentOnTheGPUIsLearnedFromMisses() throws {
     var simulation = Simulation(hasVblank: true)
     let frames = try simulation.frames(1000, cost: 0.001, gpu: 0.01)

@@ -3,9 +3,10 @@
 import json
 import os
 import resource
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from harness import RED, Daemon, box, encoded, eventually, pixels
+from harness import BLUE, RED, Daemon, box, encoded, eventually, pixels
 from PIL import Image
 
 
@@ -24,6 +25,10 @@ def adding(layer):
 def falling(count):
     ids = [f"item{count}-{index}" for index in range(count)]
     return {"sublayers": [box(name) for name in ids], "behaviors": {"g": {"type": "gravity", "items": ids}}}
+
+
+def emitting(rate):
+    return adding({"type": "emitter", "emitterCells": [{"birthRate": rate, "lifetime": 2}]})
 
 
 def in_scenes(*names):
@@ -46,6 +51,7 @@ def uploading(side):
         ("layers", 50, adding({"sublayers": [{}] * 40}), adding({"sublayers": [{}] * 51})),
         ("layers", 50, adding({}), adding({"type": "replicator", "instanceCount": 60, "sublayers": [{}]})),
         ("dynamicItems", 5, adding(falling(4)), adding(falling(6))),
+        ("particles", 100, emitting(50), emitting(51)),
         ("scenes", 2, in_scenes("a"), in_scenes("a", "b")),
         ("commitWork", 500, repeating("speed", 2), repeating("speed", 9)),
         ("commitWork", 500, repeating("bounds.size.width", 2), repeating("bounds.size.width", 9)),
@@ -80,6 +86,21 @@ def test_textures_stay_within_their_budget():
             daemon.set("a", {"contents": f"p{shade}"}, animation=False)
             pixels(daemon.picture(), {(200, 150): (shade, 0, 0)})
             assert 0 < daemon.call("stats")["textureBytes"] <= 2 << 20
+
+
+def test_images_are_refused_if_those_on_screen_cannot_fit():
+    def showing(name, frame=(0, 0, 400, 300), **more):
+        return {"frame": frame, "contents": name, **more}
+
+    with limited(textureBytes="1200K") as daemon:
+        for name in "abc":
+            daemon.upload(name, Image.new("RGB", (400, 300), "red" if name == "c" else "blue"))
+        daemon.add(showing("a"), showing("a"), showing("b"))
+        error = daemon.refusal("commit", ops=[{"op": "add", "layer": showing("c")}])
+        assert error.code == -32001 and "textureBytes" in error.message
+        assert len(daemon.call("dump")["layer"]["sublayers"]) == 3
+        daemon.add(showing("c", hidden=True), showing("c", [500, 0, 400, 300]), showing("c", [0, 0, 40, 30]))
+        pixels(daemon.picture(), {(20, 15): RED, (200, 150): BLUE})
 
 
 @pytest.mark.unsanitized
@@ -164,6 +185,25 @@ def test_clients_are_served_in_turn(live):
     assert flooder.socket.send(backlog) == len(backlog)
     assert live.call("stats")["clients"] == 2
     eventually(lambda: "sublayers" not in live.call("dump")["layer"])
+
+
+def test_a_client_with_huge_commits_leaves_the_others_more_than_a_request_each(daemon):
+    hog, count = daemon.connect(), 4
+    layer = {"id": "big", "hidden": True, "sublayers": [{"opacity": 0.5}] * 20000}
+    ops = [{"op": "remove", "id": "big", "ifExists": True}, {"op": "add", "layer": layer}]
+
+    def flood():
+        for _ in range(count):
+            hog.send("commit", ops=ops)
+
+    # A manual clock numbers nothing but commits, so the gaps in these numbers are the hog's.
+    numbers = [daemon.commit()["transaction"]]
+    with ThreadPoolExecutor() as sender:
+        sender.submit(flood)
+        while numbers[-1] - numbers[0] - (len(numbers) - 1) < count:
+            numbers.append(daemon.commit()["transaction"])
+    first, *_, last = (hog.reply()["result"]["transaction"] for _ in range(count))
+    assert last - first > 20 * count
 
 
 @pytest.mark.unsanitized

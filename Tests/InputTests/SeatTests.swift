@@ -30,6 +30,7 @@ private final class Rig: ContentProvider {
   func image(named name: String) -> (any PreparedContent)? { nil }
   func layout(_ spec: TextSpec) -> (any PreparedContent)? { nil }
   func hasPixels(for values: LayerValues, scale: Point) -> Bool { true }
+  func textureBytes(for values: LayerValues, scale: Point, in window: Rect) -> Int { 0 }
 
   var cursor: Point? {
     stage.screen(named: "panel")?.drawOrder.last.flatMap { $0.isRoot ? nil : $0.shown.point(.position) }

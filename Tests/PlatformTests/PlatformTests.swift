@@ -61,3 +61,14 @@ import Testing
     #expect(result == 3)
   }
 }
+
+@Test func aLockLosesNoUpdate() throws {
+  let total = Lock(0)
+  let threads = try (0..<4).map { _ in
+    try NamedThread(name: "counter") {
+      for _ in 0..<20_000 { total.withLock { $0 += 1 } }
+    }
+  }
+  for thread in threads { thread.join() }
+  #expect(total.withLock { $0 } == 80_000)
+}

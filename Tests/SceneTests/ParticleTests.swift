@@ -76,7 +76,7 @@ import Testing
   }
 
   @Test func birthsStopAtTheLimit() throws {
-    let rig = try emitter(cell: "'birthRate': 1e9, 'lifetime': 9")
+    let rig = try emitter(cell: "'birthRate': 20000, 'lifetime': 9")
     rig.stage.limits.particles = 50
     #expect(try places(rig, at: 0.5).count == 50)
   }

@@ -27,6 +27,7 @@ final class FakeContent: ContentProvider {
 
   func layout(_ spec: TextSpec) -> (any PreparedContent)? { isReady ? Prepared(Size(50, 20)) : nil }
   func hasPixels(for values: LayerValues, scale: Point) -> Bool { true }
+  func textureBytes(for values: LayerValues, scale: Point, in window: Rect) -> Int { 0 }
 }
 
 /// A model and a stage on a 400 by 300 output, joined as the daemon joins them.

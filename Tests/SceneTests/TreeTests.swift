@@ -17,6 +17,18 @@ import Wire
     #expect(try rig.order() == wanted)
   }
 
+  @Test func onlyAnAcceptedCommitMakesALookKnown() throws {
+    let rig = try Rig(a: "'opacity': 0.5")
+    func isNew(_ ops: String) throws -> Bool? {
+      try rig.model.commit(json("{'ops': [\(ops)]}"), content: rig.content)?.hasNewLook
+    }
+    #expect(try isNew("{'op': 'add', 'layer': {'opacity': 0.25}}") == false)
+    _ = try rig.refusal("{'op': 'add', 'layer': {'borderWidth': 1}}, {'op': 'remove', 'id': 'x'}")
+    #expect(try (1...2).map { try isNew("{'op': 'add', 'layer': {'borderWidth': \($0)}}") } == [true, false])
+    let changes = try (1...3).map { try isNew("{'op': 'set', 'id': 'a', 'values': {'cornerRadius': \($0)}}") }
+    #expect(changes == [true, true, false])
+  }
+
   @Test func applyMatchesByIdAndPlaceAndAnimatesTheDifferences() throws {
     let rig = try Rig(layers: "{'id': 'a', 'opacity': 0, 'sublayers': [{'id': 'b'}]}, {}, {'id': 'c'}")
     let (b, c, anonymous) = (try rig.node("b"), try rig.node("c"), try rig.node("root").sublayers[1])

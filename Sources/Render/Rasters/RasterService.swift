@@ -36,6 +36,7 @@ public struct RasterJob: Sendable {
   fileprivate let key: TileKey
 
   public var workload: Workload { source.drawing.workload }
+  public var pixelCount: Int { level.core(column: key.column, row: key.row).area }
   public func run() { source.make(key, of: level) }
 }
 
@@ -98,6 +99,14 @@ public final class RasterService: Sendable {
       prepare(source, scale)
     }
     return jobs
+  }
+
+  /// The memory of the tiles that show a layer's image within `window`, which is in the layer's coordinates.
+  public func textureBytes(ofImageIn values: LayerValues, scale: Point, window: Rect) -> Int {
+    guard let plan = ImagePlan(values[object: .contents], values), plan.frame.intersects(window) else { return 0 }
+    let level = plan.source.level(for: plan.scale(at: scale))
+    let part = Projection(from: plan.frame, to: plan.crop).bounds(of: plan.frame.intersection(window))
+    return 4 * level.area(of: level.tiles(touching: part))
   }
 
   /// Equal shapes share their rasters.

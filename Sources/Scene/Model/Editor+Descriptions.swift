@@ -41,7 +41,9 @@ extension Editor {
     try derive(&state, for: layer)
     state.actions = description.actions
     layer.state = state
+    if layer.type == .emitter { layer.updateLoad() }
     if layer === scene.root { noteSizeOfRoot() }
+    looks.note(state.values)
     if state.values.needsPixels(after: nil) { redrawn.append((layer, scene)) }
     record(.insert(layer.handle, Change.Seed(id: layer.id, scene: scene.name, values: state.values, place: place)))
     if state.actions != nil { record(.actions(layer.handle, state.actions)) }
@@ -65,7 +67,7 @@ extension Editor {
     let survivors = Survivors(of: target, action: action)
     if target.type == description.type {
       // The main scene always exists, so filling its untouched root is what brings it in.
-      let isArriving = target === scene.root && target.load.x == 1 && target.state.actions == nil
+      let isArriving = target === scene.root && target.load.layers == 1 && target.state.actions == nil
       try conform(target, to: description, survivors: survivors)
       if isArriving { try runOrderIn(of: target) }
     } else if let parent = target.parent {
@@ -139,6 +141,7 @@ extension Editor {
   )
     throws
   {
+    if description.sublayers.isEmpty, description.mask.isEmpty { return }
     var anonymous = layer.sublayers.filter { $0.id == nil }[...]
     let items = survivors == nil ? [] : layer.state.itemIDs.union(description.behaviors.flatMap(\.item.itemIDs))
 

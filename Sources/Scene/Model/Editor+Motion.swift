@@ -5,8 +5,12 @@ extension Editor {
   func start(_ animation: Animation, on layer: ModelLayer, key: String?, origin: Playback.Origin) throws {
     try animation.forEachProperty { property in
       try at(.key("keyPath")) { try layer.state.values.requireCell(of: property.path) }
+      looks.note(layer.state.values, animating: property.path.property)
     }
-    if animation.transition != nil { try keepLook(of: layer) }
+    if animation.transition != nil {
+      try keepLook(of: layer)
+      looks.note(layer.state.values, animating: .transitionProgress)
+    }
     if animation.updatesModel, !isRestoring { transaction.writesBack = true }
     record(.animate(layer.handle, key: key, animation, isRestoring ? origin.restored : origin))
   }

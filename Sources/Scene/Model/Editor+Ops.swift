@@ -103,7 +103,7 @@ extension Editor {
     }
     let (parent, index) = try destination(fields, defaultParent: oldParent, moving: layer)
     if parent !== oldParent {
-      try spend(layer.load.x)
+      try spend(layer.load.layers)
       try model.limits.check(depth: parent.depth + 1 + layer.height)
     }
     relink(layer, to: parent, at: index)

@@ -74,7 +74,7 @@ extension Editor {
   /// even if the model has those values, because the stage may have moved on since.
   func change(_ layer: ModelLayer, to state: ModelLayer.State, forcing forced: [PropertyPath], action: Action?) throws {
     let (old, new) = (layer.state.values, state.values)
-    if forced.contains(where: { $0.property.row.effect == .clock }) { try spend(layer.load.x) }
+    if forced.contains(where: { $0.property.row.effect == .clock }) { try spend(layer.load.layers) }
     update(layer, to: state)
     if !forced.isEmpty { layer.lastSet = number }
     var transition: Animation?
@@ -113,6 +113,7 @@ extension Editor {
       if new.bounds.size != old.bounds.size { send(.boundsSize, cause: cause) }
     }
     if new.needsPixels(after: old) { redrawn.append((layer, scene)) }
+    looks.note(new, after: old)
     if let transition, !transaction.transitioning.contains(layer.handle) {
       try start(transition, on: layer, key: "transition", origin: .added)
     }

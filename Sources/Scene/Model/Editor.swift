@@ -1,4 +1,4 @@
-import Geometry
+import Motion
 import Wire
 
 /// One commit at work on the model. Each primitive step here records its change for the stage, and how to undo it.
@@ -15,19 +15,24 @@ final class Editor {
   var isWaiting: Bool = false
   /// Layers whose image, text or shape changed.
   var redrawn: [(layer: ModelLayer, scene: ModelScene)] = []
+  var looks: SeenLooks = SeenLooks()
 
   private var undoSteps: [() -> Void] = []
   /// The scenes touched, each with its load as the model has it booked.
-  private var booked: [ObjectIdentifier: (scene: ModelScene, load: SIMD2<Double>)] = [:]
+  private var booked: [ObjectIdentifier: (scene: ModelScene, load: Load)] = [:]
   private var transitionLoad = 0.0
   private var work = 0.0
   private var animationOps: [LayerHandle: Double] = [:]
   private var current: ModelScene?
+  private var curves: [String: TimingFunction] = [:]
+  /// The layers with higher numbers are this commit's own.
+  private let lastOldHandle: Int
 
   init(model: SceneModel, content: any ContentProvider, number: Int) {
     self.model = model
     self.content = content
     self.number = number
+    lastOldHandle = model.lastHandle
   }
 
   /// The scene of the op at work.
@@ -36,7 +41,7 @@ final class Editor {
     return current
   }
 
-  var values: ValueReader { ValueReader(image: image) }
+  var values: ValueReader { ValueReader(image: image, curve: curve) }
 
   func record(_ change: Change) { transaction.changes.append(change) }
   func onRollBack(_ step: @escaping () -> Void) { undoSteps.append(step) }
@@ -44,13 +49,6 @@ final class Editor {
   func rollBack() {
     while let step = undoSteps.popLast() { step() }
     settleLoad()
-  }
-
-  func finish() throws {
-    guard !isWaiting else { return }
-    for (layer, scene) in redrawn where model.layers[layer.handle] != nil {
-      if !content.hasPixels(for: layer.state.values, scale: pixelScale(of: layer, in: scene)) { isWaiting = true }
-    }
   }
 
   /// Brings the model's total load up to date with the scenes touched.
@@ -69,7 +67,11 @@ final class Editor {
     model.load += load - before
     booked[key]?.load = load
     // Only growth is refused, so that scenes can still be edited down after a limit was lowered.
-    try model.limits.check(layers: load.x > before.x ? model.load.x : 0, items: load.y > before.y ? model.load.y : 0)
+    try model.limits.check(
+      layers: load.layers > before.layers ? model.load.layers : 0,
+      items: load.dynamicItems > before.dynamicItems ? model.load.dynamicItems : 0,
+      // Saved state may hold a birth rate that an animation decided.
+      particles: load.particles > before.particles && !isRestoring ? model.load.particles : 0)
   }
 
   /// A short op can touch a whole subtree, and a commit of many such would hold everything up for minutes.
@@ -168,23 +170,33 @@ final class Editor {
   }
 
   func update(_ layer: ModelLayer, to state: ModelLayer.State, itemCount: Int? = nil) {
-    let old = (layer.state, layer.lastSet, layer.itemCount)
+    if layer.handle.number <= lastOldHandle {
+      onRollBack { [old = (layer.state, layer.lastSet, layer.itemCount)] in
+        (layer.state, layer.lastSet, layer.itemCount) = old
+        layer.updateLoad()
+      }
+    }
     (layer.state, layer.itemCount) = (state, itemCount ?? layer.itemCount)
     layer.updateLoad()
-    onRollBack {
-      (layer.state, layer.lastSet, layer.itemCount) = old
-      layer.updateLoad()
-    }
   }
 
   /// A transition copies the subtree, so a commit may ask for no more copies than there may be layers.
   func keepLook(of layer: ModelLayer) throws {
     guard transaction.transitioning.insert(layer.handle).inserted else { return }
-    transitionLoad += layer.load.x
+    transitionLoad += layer.load.layers
     try model.limits.check(layers: transitionLoad)
   }
 
   // MARK: Content
+
+  /// A CSS easing is slow to read, and a commit tends to repeat it.
+  private func curve(_ json: JSON) throws -> TimingFunction {
+    guard let text = json.string else { return try TimingFunction(json: json) }
+    if let known = curves[text] { return known }
+    let curve = try TimingFunction(json: json)
+    curves[text] = curve
+    return curve
+  }
 
   private func image(named name: String) throws -> ImageSlot {
     let known = model.images[name]
@@ -210,23 +222,4 @@ final class Editor {
     }
     return known
   }
-
-  /// How many pixels a point of the layer covers once its animations have ended.
-  private func pixelScale(of layer: ModelLayer, in scene: ModelScene) -> Point {
-    var (projection, step) = (layer.state.values.matrix, layer)
-    while let parent = step.parent {
-      projection = projection * (parent.state.values.pivoted(.sublayerTransform) ?? .identity)
-      projection = projection * parent.state.values.matrix
-      step = parent
-    }
-    let root = scene.root.state.values
-    let scale = model.output(of: root).map { $0.scale * root.bounds.size.scale(toFit: $0.size) } ?? 1
-    let (x, y) = projection.flattened.tangents(at: layer.state.values.bounds.center)
-    return Point(x.length, y.length) * scale
-  }
-}
-
-extension Size {
-  /// The factor that makes this size just fit into `room`.
-  func scale(toFit room: Size) -> Double { isEmpty ? 1 : min(room.width / width, room.height / height) }
 }

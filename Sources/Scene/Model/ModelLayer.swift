@@ -34,9 +34,9 @@ final class ModelLayer {
   private(set) weak var parent: ModelLayer?
   private(set) var sublayers: [ModelLayer] = []
   private(set) var mask: ModelLayer?
-  /// The layers and the dynamic items in the subtree, as the limits count them.
-  private(set) var load: SIMD2<Double> = SIMD2(1, 0)
-  private var sublayerLoad: SIMD2<Double> = .zero
+  /// Of the whole subtree.
+  private(set) var load: Load = Load(layers: 1)
+  private var sublayerLoad: Load = .zero
   var itemCount: Int = 0
 
   init(handle: LayerHandle, id: String?, type: LayerType) {
@@ -90,9 +90,11 @@ final class ModelLayer {
   func reorder(_ order: [ModelLayer]) { sublayers = order }
 
   func updateLoad() {
-    // Capped far above any limit, and low enough that the sums stay exact.
-    let copies = type == .replicator ? state.values[.instanceCount].clamped(1, 1e9) : 1
-    var total = SIMD2(min(sublayerLoad.x * copies, 1e9) + 1, sublayerLoad.y + Double(itemCount))
+    let copies = type == .replicator ? state.values[.instanceCount].clamped(1, Load.cap) : 1
+    let particles = type == .emitter ? state.values.steadyParticleCount.clamped(0, Load.cap).rounded() : 0
+    var total = Load(
+      layers: min(sublayerLoad.layers * copies, Load.cap) + 1,
+      dynamicItems: sublayerLoad.dynamicItems + Double(itemCount), particles: sublayerLoad.particles + particles)
     total += mask?.load ?? .zero
     guard total != load else { return }
     if !isMask { parent?.sublayerLoad += total - load }

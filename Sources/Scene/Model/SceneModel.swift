@@ -13,8 +13,9 @@ public final class SceneModel {
   var animators: [String: Int] = [:]
   var images: ImageTable = ImageTable()
   /// The load of all scenes.
-  var load: SIMD2<Double> = .zero
-  private var lastHandle = 0
+  var load: Load = .zero
+  var looks: SeenLooks = SeenLooks()
+  private(set) var lastHandle: Int = 0
   private var lastTransaction = 0
 
   /// The size of a root until it has been on an output.
@@ -28,7 +29,7 @@ public final class SceneModel {
   /// Oldest first.
   public var sceneNames: [String] { scenes.values.sorted { $0.age < $1.age }.map(\.name) }
   /// Replicated layers count once per copy.
-  public var layerCount: Int { Int(load.x) }
+  public var layerCount: Int { Int(load.layers) }
 
   /// Applies the params of `commit`, all or nothing. Nil means that content is not ready and nothing has changed.
   /// When restoring saved state, only lasting animations start and nothing else moves.
@@ -57,7 +58,7 @@ public final class SceneModel {
     guard let slot = images[name] else { return nil }
     slot.promise(content)
     var transaction = Transaction()
-    transaction.changes = [.image(slot, content)]
+    (transaction.changes, transaction.hasNewLook) = ([.image(slot, content)], true)
     return numbered(transaction)
   }
 
@@ -134,8 +135,8 @@ public final class SceneModel {
   }
 
   private func affordable(_ count: Value, copiesOf layer: ModelLayer) -> Value {
-    let each = max(layer.sublayers.reduce(0) { $0 + $1.load.x }, 1)
-    let room = (max(Double(limits.layers) - load.x, 0) / each).rounded(.down)
+    let each = max(layer.sublayers.reduce(0) { $0 + $1.load.layers }, 1)
+    let room = (max(Double(limits.layers) - load.layers, 0) / each).rounded(.down)
     return .vector(SIMD4(min(count.vector.x, layer.state.values[.instanceCount] + room), 0, 0, 0))
   }
 
@@ -158,7 +159,7 @@ public final class SceneModel {
     let editor = Editor(model: self, content: content, number: lastTransaction + 1)
     do {
       try body(editor)
-      try editor.finish()
+      try editor.preparePixels()
     } catch {
       editor.rollBack()
       throw error
@@ -167,6 +168,7 @@ public final class SceneModel {
       editor.rollBack()
       return nil
     }
+    editor.transaction.hasNewLook = looks.take(editor.looks)
     return numbered(editor.transaction)
   }
 
@@ -189,6 +191,11 @@ struct ImageTable {
   private var sweepCount = 64
 
   subscript(name: String) -> ImageSlot? { entries[name]?.slot }
+
+  /// Of all images at their full size.
+  var pixelCount: Double {
+    entries.values.lazy.compactMap { $0.slot?.latest?.size }.reduce(0) { $0 + $1.width * $1.height }
+  }
 
   mutating func insert(_ slot: ImageSlot) {
     if entries.count >= sweepCount {

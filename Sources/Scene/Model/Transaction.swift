@@ -31,6 +31,10 @@ public struct Transaction: Sendable {
   public internal(set) var transience: [String: Bool] = [:]
   /// Whether the stage will change model values for it. The model knows them once it has absorbed the write-backs.
   public internal(set) var writesBack: Bool = false
+  /// Whether it combines properties as no commit before it has, so that its frame may have to load a shader.
+  public internal(set) var hasNewLook: Bool = false
+  /// How many pixels were made for it, which its frame has to upload.
+  public var newPixels: Int = 0
   var isPaused: Bool = false
   /// The layers whose look before the commit a transition needs.
   var transitioning: Set<LayerHandle> = []

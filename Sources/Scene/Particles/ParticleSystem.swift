@@ -139,6 +139,15 @@ extension LayerValues {
     address.reduce(self) { $1 < $0.cells.count ? $0.cells[$1] : LayerValues(.cell) }
   }
 
+  /// How many particles of its own cells an emitter keeps alive. Their offspring are bounded only as they are born.
+  var steadyParticleCount: Double {
+    cells.reduce(0) { count, cell in
+      let birth = Birth(emitter: self, cell: cell)
+      let life = (cell[.lifetime] * self[.lifetime]).clamped(0, Birth.longestLife)
+      return count + birth.rate * min(life, birth.window.end - birth.window.start)
+    }
+  }
+
   /// How long after a tick a particle that stems from it can be alive.
   var particleMemory: Double {
     func longest(_ cells: [LayerValues]) -> Double {

@@ -101,6 +101,13 @@ public struct LayerValues: Sendable {
     for index in cells.indices { cells[index].restore(from: &model.cells[index]) }
   }
 
+  /// Tells which properties are set, whatever their values.
+  var keyFingerprint: UInt64 {
+    var sum = objects.reduce(UInt64(0)) { $0 &+ UInt64($1.property.rawValue).scrambled }
+    for word in vectors.present.indices { sum = (sum ^ vectors.present[word]).scrambled }
+    return sum
+  }
+
   var fingerprint: UInt64 {
     var sum = vectors.fingerprint
     for index in blends.indices {

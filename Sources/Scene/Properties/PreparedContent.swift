@@ -15,6 +15,8 @@ public protocol ContentProvider {
   func layout(_ spec: TextSpec) throws -> (any PreparedContent)?
   /// Asked of each layer whose image, text or shape changed, once all is laid out. `scale` is pixels per point.
   func hasPixels(for values: LayerValues, scale: Point) -> Bool
+  /// What it takes to show the part of a layer's image that lies in `window`.
+  func textureBytes(for values: LayerValues, scale: Point, in window: Rect) -> Int
 }
 
 /// An image by name. Every use of the name shares the slot, so replacing an asset reaches them all.

@@ -33,6 +33,7 @@ public struct Vectors: Sendable {
   }
 
   @usableFromInline mutating func insert(_ value: SIMD4<Double>, at slot: Int) {
+    if stored.isEmpty { stored.reserveCapacity(4) }
     stored.insert(value, at: index(of: slot))
     present[slot >> 6] |= 1 << UInt64(slot & 63)
     for word in (slot >> 6 + 1)..<4 { storedBefore[word] += 1 }

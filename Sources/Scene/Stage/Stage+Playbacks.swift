@@ -61,7 +61,10 @@ extension Stage {
     if animation.updatesModel, !origin.isRestored { writeEndValues(of: track, to: node) }
 
     var paths: [PropertyPath] = animation.transition == nil ? [] : [.whole(.transitionProgress)]
-    track.forEachTween { _, tween in paths += tween.turnsLayer ? [tween.path, .rotationZ] : [tween.path] }
+    track.forEachTween { _, tween in
+      paths.append(tween.path)
+      if tween.turnsLayer { paths.append(.rotationZ) }
+    }
     track.simplify()
     var playback = Playback(track, key: key, origin: origin, paths: paths)
     playback.staysWhenDone = !animation.removedOnCompletion
@@ -84,6 +87,8 @@ extension Stage {
     playback.run = run
     if playback.isEndless { run?.endless += 1 } else { run?.unfinished += 1 }
     if let run, run.name != nil { enlist(&playback, on: node, in: run) }
+    // Playbacks are large and few, so doubling would waste much.
+    if node.playbacks.count < 4 { node.playbacks.reserveCapacity(node.playbacks.count + 1) }
     node.playbacks.append(playback)
     animationCount += 1
     node.mark(playback.changesLook ? .look : .placement)
@@ -164,7 +169,8 @@ extension Stage {
   }
 
   private func report(_ kind: StageEvent.Kind, of index: Int, on node: Node, at when: Double) {
-    if node.playbacks[index].run != nil { events.append(StageEvent(kind, time: when, node: node)) }
+    guard reportsAnimations, node.playbacks[index].run != nil else { return }
+    events.append(StageEvent(kind, time: when, node: node))
   }
 
   private func keepVelocity(of path: PropertyPath, on node: Node, in track: inout Track) {

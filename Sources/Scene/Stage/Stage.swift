@@ -10,6 +10,8 @@ public final class Stage {
   public private(set) var time: Double
   /// Oldest first. Whoever takes them should keep the array's capacity.
   public var events: [StageEvent] = []
+  /// Whether `events` gets the start and the stop of every animation.
+  public var reportsAnimations: Bool = true
   public var simulators: [any Simulator]
   public var limits: SceneLimits
   public internal(set) var animationCount: Int = 0

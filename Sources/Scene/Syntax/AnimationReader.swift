@@ -110,7 +110,7 @@ struct AnimationReader {
     if groupDuration != nil { timing.beginTime += beginTime ?? 0 } else if isRemoved { timing.fillsForwards = false }
     return Animation(
       try effect(timing.duration), timing: timing, beginTime: beginTime,
-      curve: try fields.optional("timingFunction", TimingFunction.init(json:)) ?? curve, spring: spring,
+      curve: try fields.optional("timingFunction", values.curve) ?? curve, spring: spring,
       removedOnCompletion: isRemoved)
   }
 

@@ -13,8 +13,14 @@ extension JSON {
   }
 
   public func asRect() throws -> Rect {
+    let numbers = try asOriginAndSize()
+    return Rect(x: numbers.x, y: numbers.y, width: numbers.z, height: numbers.w)
+  }
+
+  /// A rect as it was written. A `Rect` keeps edges, and would round the size.
+  func asOriginAndSize() throws -> SIMD4<Double> {
     let numbers = try asNumbers(count: 4, "a rect [x, y, width, height]")
-    return Rect(x: numbers[0], y: numbers[1], width: try nonNegative(numbers, 2), height: try nonNegative(numbers, 3))
+    return SIMD4(numbers[0], numbers[1], try nonNegative(numbers, 2), try nonNegative(numbers, 3))
   }
 
   /// Radians, or text such as `"45deg"`.

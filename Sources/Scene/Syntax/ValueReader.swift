@@ -1,4 +1,5 @@
 import Geometry
+import Motion
 import Typography
 import Wire
 
@@ -6,13 +7,14 @@ import Wire
 struct ValueReader {
   /// Finds the slot of an image by its name.
   var image: (String) throws -> ImageSlot
+  var curve: (JSON) throws -> TimingFunction = TimingFunction.init(json:)
 
   private static let longestName = 1024
   private static let mostCellLevels = 4
 
   /// For values that cannot hold an image.
   static var plain: ValueReader {
-    ValueReader { _ in throw RequestError(.notAvailable, "an image cannot be given here") }
+    ValueReader(image: { _ in throw RequestError(.notAvailable, "an image cannot be given here") })
   }
 
   static func defaultVectors(for type: LayerType) -> [SIMD4<Double>] {
@@ -74,10 +76,7 @@ struct ValueReader {
     case .point, .offset: return SIMD4(try json.asPoint())
     case .size: return SIMD4(lowHalf: SIMD4(Rect(size: try json.asSize())).highHalf, highHalf: .zero)
     case .uniformScale: return SIMD4(repeating: try json.asNumber())
-    case .rect:
-      // Taken from the numbers themselves, since a Rect keeps edges and would round the size.
-      _ = try json.asRect()
-      return SIMD4(try json.asList { try $0.asNumber() })
+    case .rect: return try json.asOriginAndSize()
     case .color: return SIMD4(try json.asColor())
     case .choice(let names): return scalar(Double(try json.asChoice("value", among: names)))
     case .flags(let names): return scalar(Double(try flags(json, names)))

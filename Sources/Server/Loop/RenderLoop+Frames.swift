@@ -27,6 +27,11 @@ struct OutputPacer {
   }
 }
 
+extension Transaction {
+  /// Whether the frame that first shows it may take much of a period.
+  var isCostly: Bool { hasNewLook || newPixels > 200_000 }
+}
+
 // When frames are drawn, and what is recorded of them.
 extension RenderLoop {
   private static let darkPeriod = 1.0 / 60
@@ -65,6 +70,10 @@ extension RenderLoop {
     for output in pacers.indices { pacers[output].scheduler.requestFrame(at: now) }
   }
 
+  func hurryFrames() {
+    for output in pacers.indices { pacers[output].scheduler.hurry() }
+  }
+
   /// Asks for the frames that the stage needs, and returns when to wake for them.
   func planFrames(now: Double) -> Double? {
     guard drawsByItself, let origin else { return nil }
@@ -94,8 +103,15 @@ extension RenderLoop {
     }
     for output in pacers.indices where display.isReady(output) {
       guard pacers[output].scheduler.startTime ?? .infinity <= start else { continue }
+      // It is less noticeable that something new comes a frame later than that a motion stutters.
+      hasPutOffCost =
+        !hasPutOffCost && stage.nextChange == stage.time && pacers[output].scheduler.isShortOfTime(at: start)
+        && held.contains { $0.isCostly }
       let displayTime = pacers[output].scheduler.beginFrame(at: start)
-      step(to: manualClock == nil ? stageTime(displayTime) : stage.time, budget: pacers[output].commitBudget)
+      step(
+        to: manualClock == nil ? stageTime(displayTime) : stage.time, budget: pacers[output].commitBudget,
+        takesCostly: !hasPutOffCost)
+      if hasPutOffCost { hurryFrames() }
       drawFrame(on: output, simulatingSince: start)
       start = monotonicTime()
       if manualClock == nil, stage.nextChange == stage.time { requestFrames() }

@@ -16,13 +16,15 @@ final class RenderLoop {
   let stage: Stage
   let seat: Seat
   let display: any DisplayBackend
-  let painter: Painter
+  let painter: OutputPainter
   let log: Log
   /// Nil on the real clock.
   var manualClock: ManualClock?
   var pacers: [OutputPacer] = []
   /// Transactions that wait for the next frame.
   var held: [Transaction] = Array(reserving: 1024)
+  /// Whether the last frame left a costly transaction to the next.
+  var hasPutOffCost: Bool = false
   /// When the stage may next move while no output is lit.
   var nextDarkStep: Double = 0
   private(set) var lastActivated: Int = 0
@@ -45,8 +47,10 @@ final class RenderLoop {
     poller = try Poller()
     display = try settings.display.open()
     stage = Stage(limits: settings.limits.scene)
+    // Until a client subscribes, since a large scene has tens of thousands.
+    stage.reportsAnimations = false
     seat = Seat(on: stage)
-    painter = try Painter(settings: settings, rasters: rasters)
+    painter = try OutputPainter(settings: settings, rasters: rasters)
     manualClock = settings.clock == .manual ? ManualClock() : nil
     try poller.add(orders.wakeup.descriptor)
     if let descriptor = display.descriptor { try poller.add(descriptor) }
@@ -105,11 +109,12 @@ final class RenderLoop {
 
   /// Moves the stage to `time`, where the held transactions take effect. Those that do not fit into `budget`
   /// seconds stay held, so that a flood of costly commits delays itself and not the frame.
-  func step(to time: Double, budget: Double = .infinity) {
+  func step(to time: Double, budget: Double = .infinity, takesCostly: Bool = true) {
     advanceStage(to: time)
     let end = monotonicTime() + budget
     var count = 0
     for transaction in held {
+      guard takesCostly || !transaction.isCostly else { break }
       stage.activate(transaction, at: stage.time)
       lastActivated = transaction.number
       count += 1
@@ -161,7 +166,9 @@ final class RenderLoop {
     orders.receive(into: &batch)
     for order in batch {
       switch order {
-      case .activate(let transaction): held.append(transaction)
+      case .activate(let transaction):
+        held.append(transaction)
+        if transaction.isCostly { hurryFrames() }
       case .redraw: requestFrames()
       case .input(let event): take(event)
       case .perform(let body):

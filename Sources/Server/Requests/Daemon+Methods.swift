@@ -111,6 +111,7 @@ extension Daemon: RequestHandler {
 
   private func subscribe(_ request: Request, _ params: Params) throws {
     let subscription = try Subscription(params.fields, scene: params.scene)
+    if subscription?.wantsAnimations == true { render.tell { $0.stage.reportsAnimations = true } }
     let install = {
       request.connection.subscription = subscription
       request.reply([:])

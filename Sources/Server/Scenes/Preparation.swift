@@ -8,6 +8,7 @@ import Wire
 /// Gathers the images, text and pixels of one commit. What an attempt finds missing is made on workers and kept
 /// here, so the next attempt gets further whatever the caches have evicted meanwhile.
 final class Preparation: ContentProvider {
+  private(set) var pixelsMade: Int = 0
   private let library: ContentLibrary
   /// Makes everything on the spot instead, which only suits the start and a reload.
   private let isBlocking: Bool
@@ -81,10 +82,14 @@ final class Preparation: ContentProvider {
   func hasPixels(for values: LayerValues, scale: Point) -> Bool {
     guard !hasMadePixels else { return true }
     for job in library.rasters.preparation(for: values, scale: scale) {
-      isMakingPixels = !isBlocking
+      (isMakingPixels, pixelsMade) = (!isBlocking, pixelsMade + job.pixelCount)
       make(job.workload, { job.run() }, keep: { _ in })
     }
     return !isMakingPixels
+  }
+
+  func textureBytes(for values: LayerValues, scale: Point, in window: Rect) -> Int {
+    library.rasters.textureBytes(ofImageIn: values, scale: scale, window: window)
   }
 
   /// Any text might fall back on a font that is being uploaded.

@@ -82,8 +82,12 @@ final class SceneHost {
     _ attempt: @escaping (Preparation) throws -> Transaction?, awaitsFonts: Bool = true,
     then body: @escaping (Result<Transaction, any Error>) -> Void
   ) {
-    Preparation(library: library, awaitsFonts: awaitsFonts).run(attempt) { result in
-      if case .success(let transaction) = result { self.accept(transaction) }
+    let content = Preparation(library: library, awaitsFonts: awaitsFonts)
+    content.run(attempt) { result in
+      if case .success(var transaction) = result {
+        transaction.newPixels = content.pixelsMade
+        self.accept(transaction)
+      }
       body(result)
     }
   }

@@ -29,7 +29,6 @@ struct DaemonLimits: Sendable {
   var client: ClientLimits = ClientLimits()
   var scene: SceneLimits = SceneLimits()
   var content: ContentLimits = ContentLimits()
-  var textureBytes: Int = 256 << 20
 
   static let all: [Limit] = [
     Limit(name: "messageBytes", path: \.client.messageBytes),
@@ -42,7 +41,7 @@ struct DaemonLimits: Sendable {
     Limit(name: "scenes", path: \.scene.scenes),
     Limit(name: "commitWork", path: \.scene.commitWork),
     Limit(name: "imagePixels", path: \.content.imagePixels),
-    Limit(name: "textureBytes", path: \.textureBytes),
+    Limit(name: "textureBytes", path: \.scene.textureBytes),
     Limit(name: "assets", path: \.content.assets),
     Limit(name: "assetBytes", path: \.content.assetBytes),
     Limit(name: "clients", path: \.client.clients),

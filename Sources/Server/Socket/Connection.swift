@@ -11,6 +11,8 @@ final class Connection {
   var transientScenes: Set<String> = []
   /// The request that later ones must wait for.
   var blockingRequest: Request?
+  /// Set after a long turn: when at the latest it gets the next.
+  var restsUntil: Double?
   var owedReplies: Int = 0
   /// The cost of its commits that are not on screen yet.
   var backlog: Int = 0
@@ -33,6 +35,7 @@ final class Connection {
     self.server = server
   }
 
+  var mustWait: Bool { blockingRequest != nil || restsUntil != nil }
   var unreadBytes: Int { output.count - written }
   var bufferedBytes: Int { unreadBytes + input.count }
 

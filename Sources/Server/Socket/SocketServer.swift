@@ -11,6 +11,9 @@ protocol RequestHandler: AnyObject {
 /// Accepts clients and serves them in turn. A client is read only as fast as its requests are carried out.
 final class SocketServer {
   private static let turnSeconds = 0.001
+  /// One huge request can make a turn longer than this. Its client then rests for as long again, or until no other has
+  /// had a request for this time.
+  private static let lull = 0.025
 
   var limits: ClientLimits
   weak var handler: (any RequestHandler)?
@@ -19,6 +22,8 @@ final class SocketServer {
   private let listener: Listener
   private let poller: Poller
   private var queue: [Connection] = []
+  private var resting: [Connection] = []
+  private var lastRequestTime = 0.0
   private var scratch = [UInt8](repeating: 0, count: 1 << 16)
   private var clientsSoFar = 0
   private var isClientWaiting = false
@@ -36,7 +41,10 @@ final class SocketServer {
   }
 
   /// When `serve` is next needed, even if no descriptor becomes ready.
-  var deadline: Double? { queue.isEmpty ? earliest(pausedUntil, refused.first?.until) : 0 }
+  var deadline: Double? {
+    guard queue.isEmpty else { return 0 }
+    return resting.reduce(earliest(pausedUntil, refused.first?.until)) { earliest($0, endOfRest(of: $1)) }
+  }
 
   func note(_ descriptor: Int32, is readiness: Poller.Readiness) {
     if descriptor == listener.socket.raw { isClientWaiting = true }
@@ -59,6 +67,7 @@ final class SocketServer {
   /// Gives one turn to each client that has something to do. New clients come last, to find the places that
   /// others have just left.
   func serve() {
+    endRests()
     for connection in exchange(&queue, with: []) where connection.socket != nil {
       let hasMore = takeTurn(connection)
       connection.flush()
@@ -86,13 +95,32 @@ final class SocketServer {
 
   /// Tells whether the turn ended with work left.
   private func takeTurn(_ connection: Connection) -> Bool {
-    let end = monotonicTime() + Self.turnSeconds
+    let start = monotonicTime()
     connection.input.lineLimit = limits.messageBytes
-    while connection.blockingRequest == nil, !connection.isStalled {
+    while !connection.mustWait, !connection.isStalled {
       guard serveNextLine(of: connection) || connection.receive(using: &scratch) else { return false }
-      if monotonicTime() > end { return true }
+      lastRequestTime = monotonicTime()
+      let spent = lastRequestTime - start
+      if spent > Self.lull, connections.count > 1 {
+        connection.restsUntil = lastRequestTime + spent
+        resting.append(connection)
+      }
+      if spent > Self.turnSeconds { return true }
     }
     return false
+  }
+
+  private func endOfRest(of connection: Connection) -> Double {
+    min(connection.restsUntil ?? 0, lastRequestTime + Self.lull)
+  }
+
+  private func endRests() {
+    resting.removeAll { connection in
+      guard endOfRest(of: connection) <= monotonicTime() else { return false }
+      connection.restsUntil = nil
+      schedule(connection)
+      return true
+    }
   }
 
   private func serveNextLine(of connection: Connection) -> Bool {
@@ -123,7 +151,7 @@ final class SocketServer {
     if connection.bufferedBytes > 1 << 16 { enforceTotalBuffers() }
     guard let socket = connection.socket, let current = connection.interest else { return }
     var wanted: Poller.Readiness = connection.unreadBytes > 0 ? .writable : []
-    if !connection.hasInputEnded, connection.blockingRequest == nil || !connection.mayHaveInput {
+    if !connection.hasInputEnded, !connection.mustWait || !connection.mayHaveInput {
       wanted.insert(.readable)
     }
     guard wanted != current else { return }

@@ -21,6 +21,8 @@ struct Subscription {
     if events.isEmpty { return nil }
   }
 
+  var wantsAnimations: Bool { !events.isDisjoint(with: [.animationStarted, .animationStopped]) }
+
   /// An event of no scene reaches every subscriber to its name.
   func wants(_ event: EventName, of scene: String?) -> Bool {
     events.contains(event) && (scene == nil || self.scene == "*" || self.scene == scene)

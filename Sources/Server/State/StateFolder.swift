@@ -1,5 +1,6 @@
 import Glibc
 import Platform
+import Scene
 import Wire
 
 /// What survives a restart. `Scene` is the params of a commit that brings one back: parsed, or as text.
@@ -97,9 +98,14 @@ extension SceneFile.Stamp {
   }
 }
 
-/// The length and the FNV-1a hash. It detects accidents, not forgery.
+/// The length and a hash. It detects accidents, not forgery.
 func fingerprint(of bytes: [UInt8]) -> String {
-  var hash: UInt64 = 0xCBF2_9CE4_8422_2325
-  for byte in bytes { hash = (hash ^ UInt64(byte)) &* 0x100_0000_01B3 }
+  var hash: UInt64 = 0
+  bytes.withUnsafeBytes { bytes in
+    for word in 0..<bytes.count / 8 {
+      hash = (hash ^ bytes.loadUnaligned(fromByteOffset: 8 * word, as: UInt64.self).littleEndian).scrambled
+    }
+    for byte in bytes.suffix(bytes.count % 8) { hash = (hash ^ UInt64(byte)).scrambled }
+  }
   return "\(bytes.count)-\(String(hash, radix: 16))"
 }

@@ -5,7 +5,7 @@ import Render
 import Scene
 
 /// The renderer, and what it remembers of each output.
-final class Painter {
+final class OutputPainter {
   private let rasters: RasterService
   private let isManual: Bool
   private var options = RenderOptions()
@@ -24,7 +24,7 @@ final class Painter {
   var textureBytes: Int { renderer?.textureBytes ?? 0 }
 
   func configure(_ settings: Settings) {
-    (options.disabled, options.textureBudget) = (settings.disabled, settings.limits.textureBytes)
+    (options.disabled, options.textureBudget) = (settings.disabled, settings.limits.scene.textureBytes)
     renderer?.options = options
   }
 
