@@ -49,13 +49,13 @@ public struct MediaTiming: Equatable, Sendable {
     let phase: Phase =
       parentTime < beginTime - Self.tolerance
       ? .before : unbounded > activeDuration + Self.tolerance * pace ? .after : .active
-    let elapsed = unbounded.clamped(0, activeDuration)
+    let isAtEnd = max(unbounded, 0) >= activeDuration - Self.tolerance
+    let elapsed = isAtEnd ? activeDuration : unbounded.clamped(0, activeDuration)
     let backward = speed < 0
     let local = timeOffset + (backward ? (activeDuration.isFinite ? activeDuration : 0) - elapsed : elapsed)
     guard duration.isFinite else { return Moment(phase: phase, time: max(local, 0), iteration: 0) }
 
     // On the border between two repeats the later one shows, except where there is none in that direction.
-    let isAtEnd = elapsed >= activeDuration - Self.tolerance
     let takesEarlier = backward ? !isAtEnd : isAtEnd || (speed == 0 && local > 0)
     let cycle = autoreverses ? 2 * duration : duration
     let iteration = Self.floor((local + (takesEarlier ? -Self.tolerance : Self.tolerance)) / cycle)

@@ -45,6 +45,7 @@ import Testing
     let end = (0..<20).reduce(0.0) { sum, _ in sum + 0.1 }
     #expect(end != 2)
     #expect(timing.moment(at: end).phase == .active)
+    #expect(times(2.nextDown, end) == [2, 2])
   }
 
   @Test func mapsNestAndInvert() {
