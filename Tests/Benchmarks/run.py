@@ -13,6 +13,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "EndToEnd"))
 import comparison
+import restarts
 import scaling
 import smoothness
 from harness import LAMINAD, Daemon
@@ -37,6 +38,7 @@ SECTIONS = {
     "commits": smoothness.run_commits,
     "photo": smoothness.run_photo,
     "shaders": smoothness.run_shaders,
+    "restarts": restarts.run,
     "dynamics": run_dynamics,
 }
 

@@ -134,3 +134,23 @@ def test_nested_cells_are_born_where_their_parent_is_and_when_they_are_timed(scr
     trail = {"contents": "square", "birthRate": 120, "lifetime": 10, "beginTime": 1, "duration": 0.5}
     emit_one(screen, {"velocity": 50, "lifetime": 2, "emitterCells": [trail]}, side=4)
     assert np.abs(np.subtract(ink_box(screen.look(after=3)), [168, 88, 197, 92])).max() <= 1
+
+
+@pytest.mark.parametrize(
+    ("mode", "z_acceleration", "is_oldest_on_top"),
+    [("oldestFirst", 0, False), ("oldestLast", 0, True), ("backToFront", 50, True), ("backToFront", -50, False)],
+)
+def test_the_render_mode_decides_which_particle_is_on_top(
+    screen: Screen, mode: str, z_acceleration: float, is_oldest_on_top: bool
+) -> None:
+    emit(screen, {"birthRate": 60, "greenSpeed": -1, "zAcceleration": z_acceleration}, 10, renderMode=mode)
+    assert abs(screen.look(after=1)[90, 120, 1] - (0 if is_oldest_on_top else 255)) < 10
+
+
+@pytest.mark.parametrize(("preserves_depth", "box"), [(True, [170, 80, 190, 100]), (False, [175, 85, 185, 95])])
+def test_particles_keep_their_depth_only_when_asked(screen: Screen, preserves_depth: bool, box: list[int]) -> None:
+    # Halfway to the eye, a particle is twice as large and twice as far from the middle.
+    x = 150 if preserves_depth else 180
+    emit_one(screen, {}, emitterPosition=[x, 90], emitterZPosition=100, preservesDepth=preserves_depth)
+    screen.change("root", {"sublayerTransform": "perspective(200)"})
+    assert np.abs(np.subtract(ink_box(screen.look()), box)).max() <= 1
