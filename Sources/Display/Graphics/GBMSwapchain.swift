@@ -17,7 +17,13 @@ final class GBMSwapchain: Swapchain {
 
   init(card: LinuxCard, device: GBMDevice, context: GLContext, layout: BufferLayout) throws(DisplayError) {
     try context.checkFits(width: layout.width, height: layout.height)
-    let (width, height, format) = (UInt32(layout.width), UInt32(layout.height), layout.format.fourCC)
+    // llvmpipe builds each shader anew for each format of target. With alpha, a window shares those that were built
+    // ahead for offscreen surfaces; the card still scans it out as having none.
+    let addsAlpha =
+      context.isSoftware && layout.format == .xrgb8888
+      && context.windowConfig(visual: PixelFormat.argb8888.fourCC) != nil
+    let format = (addsAlpha ? .argb8888 : layout.format).fourCC
+    let (width, height) = (UInt32(layout.width), UInt32(layout.height))
     guard let config = context.windowConfig(visual: format) else {
       throw DisplayError("\(context.rendererName) cannot draw \(layout.format)")
     }

@@ -33,7 +33,7 @@ final class ShaderWarmer: Sendable {
     ([.ramp, .dither, .radial], .none, .normal), ([.ramp, .dither, .radial], .none, .replace),
     ([.ramp, .dither, .conic], .none, .normal), ([.shape, .outline, .continuous], .none, .normal),
     ([.texture, .solidify], .image, .normal), ([.texture, .solidify, .shape], .image, .normal), (.cut, .none, .normal),
-    (.texture, .image, .replace),
+    (.texture, .image, .replace), ([.ramp, .dither], .none, .replace), ([.ramp, .dither, .conic], .none, .replace),
   ]
 
   private final class Signals: Sendable {
