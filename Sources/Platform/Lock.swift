@@ -3,10 +3,11 @@ import Glibc
 /// A value that one thread at a time may use. Unlike the standard library's `Mutex`, ThreadSanitizer can see it.
 public final class Lock<Value>: @unchecked Sendable {
   @usableFromInline let mutex: UnsafeMutablePointer<pthread_mutex_t> = .allocate(capacity: 1)
-  @usableFromInline var value: Value
+  /// An empty value would get the object's own address, and the sanitizer would take each use of the lock for a race.
+  @usableFromInline var storage: (value: Value, padding: Bool)
 
   public init(_ value: sending Value) {
-    self.value = value
+    storage = (value, false)
     var attributes = pthread_mutexattr_t()
     pthread_mutexattr_init(&attributes)
     defer { pthread_mutexattr_destroy(&attributes) }
@@ -25,6 +26,6 @@ public final class Lock<Value>: @unchecked Sendable {
   {
     pthread_mutex_lock(mutex)
     defer { pthread_mutex_unlock(mutex) }
-    return try body(&value)
+    return try body(&storage.value)
   }
 }

@@ -195,7 +195,9 @@ class Daemon(Client):
             self.process.terminate()
             status = self.process.wait(PATIENCE)
             log = self.log_file.read_text(errors="replace")
-            assert self.was_killed or status == 0, f"laminad ended with {status}:\n{log[-6000:]}"
+            # A sanitizer's report names the fault at its start.
+            report = log[log.index("==========") :][:6000] if "==========" in log else log[-6000:]
+            assert self.was_killed or status == 0, f"laminad ended with {status}:\n{report}"
         finally:
             self.kill()
             for client in [self, *self.clients]:
