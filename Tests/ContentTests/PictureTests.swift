@@ -60,6 +60,24 @@ private func grey(_ level: Int) -> UInt32 { 0xff00_0000 | UInt32(level) * 0x0101
     #expect(read.whole(scale: 1.0 / 1024).pixels == [grey(70)])
   }
 
+  @Test(arguments: [(2, 1), (1, 4), (16, 16), (32, 16)])
+  func aLevelOfWholeBlocksHasTheMeanOfEachChannel(across: Int, down: Int) throws {
+    let image = Bitmap(width: 64, height: 32) { x, y in
+      UInt32(truncatingIfNeeded: (x + 64 * y) * 2_654_435_761) | 0xff00_00f0
+    }
+    let pixels = PixelRect(width: 64 / across, height: 32 / down)
+    let level = try picture(image.encodedAsPNG())
+      .rasterize(scale: Point(1 / Double(across), 1 / Double(down)), pixels: pixels)
+    for (index, pixel) in level.pixels.enumerated() {
+      let first = index / pixels.width * down * 64 + index % pixels.width * across
+      let block = (0..<across * down).map { image.pixels[first + $0 / across * 64 + $0 % across] }
+      for shift: UInt32 in [0, 8, 16, 24] {
+        let mean = Double(block.reduce(0) { $0 + $1 >> shift & 0xff }) / Double(block.count)
+        #expect(abs(Double(pixel >> shift & 0xff) - mean) <= 0.5)
+      }
+    }
+  }
+
   /// The corners of the stored image, in reading order, are 0 to 3.
   @Test(
     arguments: zip(

@@ -1,10 +1,11 @@
 """Each optimisation leaves the picture as it is, and does save the work that it is there to save."""
 
 import os
+import random
 
 import pytest
-from harness import Daemon, box, eventually, linear
-from PIL import ImageChops
+from harness import BLUE, Daemon, box, eventually, linear
+from PIL import Image, ImageChops
 from random_scenes import HEIGHT, WIDTH, Author, images
 
 SEEDS = int(os.environ.get("LAMINA_DAMAGE_SEEDS", "9"))
@@ -36,6 +37,32 @@ def test_random_changes_look_the_same_without_optimizations(seed, tmp_path):
                 want.save(tmp_path / "plain.png")
             assert worst <= ROUNDING, f"after step {step}, {ops}; the pictures are in {tmp_path}"
         assert len(want.getcolors(WIDTH * HEIGHT)) > 20, "the scene shows next to nothing"
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_turned_cards_hide_each_other_without_cracks(seed):
+    dice = random.Random(seed)
+
+    def card(index):
+        turns = {axis: dice.uniform(-reach, reach) for axis, reach in {"x": 1, "y": 1.3, "z": 3}.items()}
+        spin = {"keyPath": "transform.rotation.z", "by": dice.uniform(-1, 1), "duration": 1}
+        look = [{"contents": "plain"}, {"backgroundColor": [0, dice.random(), 0.5], "cornerRadius": index % 3 * 20}]
+        values = {"position": [dice.uniform(0, 800), dice.uniform(0, 600)], "bounds": [0, 0, 380, 300]}
+        values |= {f"transform.rotation.{axis}": turn for axis, turn in turns.items() if axis == "z" or index % 4}
+        return {**values, **look[index % 2], "opacity": 0.5 if index == 9 else 1, "animations": {"spin": spin}}
+
+    cards = [card(index) for index in range(12)]
+    window = {"frame": [200, 150, 400, 300], "masksToBounds": True, "sublayers": [card(1), card(2)]}
+    scene = {"backgroundColor": "red", "sublayerTransform": "perspective(600)", "sublayers": [*cards, window]}
+    with Daemon(size="800x600") as fast, Daemon("--disable", "occlusion", size="800x600") as plain:
+        for daemon in (fast, plain):
+            daemon.upload("plain", Image.new("RGB", (64, 64), BLUE))
+            daemon.commit({"op": "apply", "layer": scene}, animation=False)
+        for _ in range(8):
+            for daemon in (fast, plain):
+                daemon.advance(0.11)
+            difference = ImageChops.difference(fast.picture(), plain.picture())
+            assert max(high for _, high in difference.getextrema()) <= ROUNDING
 
 
 def last_frame(daemon):

@@ -69,10 +69,39 @@ extension Bitmap {
   func shrunk(toWidth newWidth: Int, height newHeight: Int, covered: Size? = nil) -> Bitmap {
     let source = covered ?? Size(Double(width), Double(height))
     if source == Size(Double(newWidth), Double(newHeight)) { return self }
+    let (across, down) = (width / newWidth, height / newHeight)
+    if source == Size(Double(across * newWidth), Double(down * newHeight)), (across * down).nonzeroBitCount == 1,
+      across * down <= 256
+    {
+      return averaged(across: across, down: down, toWidth: newWidth, height: newHeight)
+    }
     var filter = BoxFilter(from: source, toWidth: newWidth, height: newHeight)
     pixels.withUnsafeBufferPointer { pixels in
       for y in 0..<height { filter.add(UnsafeBufferPointer(rebasing: pixels[y * width..<(y + 1) * width])) }
     }
     return filter.bitmap
+  }
+
+  /// Several times quicker, for blocks of whole pixels whose count is a power of two, and at most 256.
+  private func averaged(across: Int, down: Int, toWidth newWidth: Int, height newHeight: Int) -> Bitmap {
+    var result = Bitmap(width: newWidth, height: newHeight)
+    let (shift, channels): (Int, UInt64) = ((across * down).trailingZeroBitCount, 0x00FF_00FF_00FF_00FF)
+    let (source, half) = (pixels.span, UInt64(across * down / 2) * 0x0001_0001_0001_0001)
+    var target = result.pixels.mutableSpan
+    for y in 0..<newHeight {
+      for x in 0..<newWidth {
+        // Each channel is summed in 16 bits of its own.
+        var sum = half
+        for row in y * down..<(y + 1) * down {
+          let start = row * width + x * across
+          for index in start..<start + across {
+            sum &+= (UInt64(source[index]) | UInt64(source[index]) << 24) & channels
+          }
+        }
+        let mean = sum &>> shift & channels
+        target[y * newWidth + x] = UInt32(truncatingIfNeeded: mean | mean >> 24)
+      }
+    }
+    return result
   }
 }

@@ -81,6 +81,7 @@ final class Batcher {
 
   private func search(for key: BatchKey, bounds: PixelRect, pixels: Int) -> Batch {
     let cells = cells(of: bounds)
+    if let (known, index) = marks.last, known == cells, ordered[Int(index)].key == key { return ordered[Int(index)] }
     var found: Int?
     if isEnabled {
       let candidates = max(ordered.count - Self.lookBack, 0)..<ordered.count

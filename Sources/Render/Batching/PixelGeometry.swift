@@ -72,6 +72,8 @@ extension PixelRect {
 
 /// A convex polygon without heap storage. Each vertex is x, y and a value that varies linearly with them.
 struct Polygon {
+  static let mostVertices: Int = 20
+
   private var vertices = InlineArray<20, SIMD3<Double>>(repeating: .zero)
   private(set) var count: Int = 4
 
@@ -95,6 +97,12 @@ struct Polygon {
       range = (min(range.low, value), max(range.high, value))
     }
     return range
+  }
+
+  /// All of it must lie in front of the viewer.
+  func area(seenThrough projection: Projection) -> Double {
+    func corner(_ index: Int) -> Point { projection.project(Point(vertices[index].x, vertices[index].y)) ?? .zero }
+    return abs((0..<count).reduce(0) { $0 + corner($1).cross(corner(($1 + 1) % count)) }) / 2
   }
 
   /// Keeps the side on which the line's function is positive.

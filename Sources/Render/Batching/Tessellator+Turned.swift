@@ -43,7 +43,7 @@ extension Tessellator {
       let cell = Rect(minX: columns[column], minY: rows[row], maxX: columns[column + 1], maxY: rows[row + 1])
       if column != 1 || row != 1 {
         add(cell, DistanceField(shape, over: cell, scale: scale, inPerspective: !map.isAffine))
-      } else if !shape.hasBorder {
+      } else if !shape.hasBorder, !addCarved({ Polygon(cell)[$0] }, fringe, bounds: bounds) {
         add(cell, .none)
       }
       return true
@@ -67,11 +67,33 @@ extension Tessellator {
     }
     let inner = InlineArray<4, SIMD3<Double>> { vertex($0, isOuter: false) }
     let outer = InlineArray<4, SIMD3<Double>> { vertex($0, isOuter: true) }
-    add(inner[0], inner[1], inner[2], inner[3], .none, bounds: bounds, needsCutting: needsCutting)
+    if !addCarved({ inner[$0] }, fringe, bounds: bounds) {
+      add(inner[0], inner[1], inner[2], inner[3], .none, bounds: bounds, needsCutting: needsCutting)
+    }
     for side in 0..<4 {
       let next = (side + 1) & 3
       add(outer[side], outer[next], inner[next], inner[side], .none, bounds: bounds, needsCutting: needsCutting)
     }
+  }
+
+  /// Adds a large opaque interior without what is hidden of it. False if it is no such interior.
+  @inline(__always) private func addCarved(
+    _ corner: (Int) -> SIMD3<Double>, _ fringe: (Int) -> Point, bounds: PixelRect
+  ) -> Bool {
+    guard bounds.area >= Self.largeArea, !turnedOcclusion.isEmpty, toClip == nil, clip.cut < 0, isOpaque(adding: []),
+      primitive.region == .everything, (0..<4).allSatisfy({ corner($0).z == 1 }), corner(2).x > corner(0).x,
+      corner(2).y > corner(0).y
+    else { return false }
+    // The parts have vertices that the soft edge around them lacks, so they must reach under it.
+    func vertex(_ index: Int, _ x: Double, _ y: Double) -> SIMD3<Double> {
+      let reach = fringe(index) * (2 * TurnedOcclusion.overlap)
+      return corner(index) + SIMD3(x * reach.x, y * reach.y, 0)
+    }
+    var polygon = Polygon(vertex(0, -1, -1), vertex(1, 1, -1), vertex(2, 1, 1), vertex(3, -1, 1))
+    polygon.keep(within: clip.box.rect, seenThrough: primitive.toTarget)
+    let batch = batcher.batch(for: opaque(key(adding: [])), bounds: bounds, pixels: bounds.area)
+    turnedOcclusion.carve(polygon, of: index, by: primitive.toTarget, within: bounds) { write($0, .none, to: batch) }
+    return true
   }
 
   /// Each vertex is x, y and coverage.
@@ -101,6 +123,10 @@ extension Tessellator {
     if primitive.shape != nil { polygon.keep(within: primitive.region, seenThrough: .identity) }
     polygon.keep(within: clip.box.rect, seenThrough: primitive.toTarget)
     forEachCut { line, slot in polygon.keep(slot == nil ? line : line + SIMD3(0, 0, 0.5)) }
+    write(polygon, field, to: batch)
+  }
+
+  private func write(_ polygon: Polygon, _ field: DistanceField, to batch: Batch) {
     for first in stride(from: 1, to: polygon.count - 1, by: 2) {
       write(polygon[0], field, to: batch)
       for index in first...first + 2 { write(polygon[min(index, polygon.count - 1)], field, to: batch) }

@@ -14,7 +14,9 @@ final class Tessellator {
   let list: DisplayList
   let batcher: Batcher = Batcher()
   var usesOcclusion: Bool = true
+  var carvesTurned: Bool = true
   var occlusion: Occlusion = Occlusion()
+  var turnedOcclusion: TurnedOcclusion = TurnedOcclusion()
   var parts: [PixelRect] = []
 
   /// The primitive at work, and what is worked out once for it.
@@ -34,8 +36,14 @@ final class Tessellator {
   func run(_ range: Range<Int>, in area: PixelRect, over background: SIMD4<Float>) -> SIMD4<Float>? {
     batcher.begin(area: area)
     occlusion.removeAll()
+    turnedOcclusion.removeAll()
     var (first, clearColor): (Int, SIMD4<Float>?) = (range.lowerBound, background)
     for index in range.reversed() where usesOcclusion && list.primitives[index].paint.isOpaque {
+      guard list.primitives[index].toTarget.isAxisAligned else {
+        let clip = Int(list.primitives[index].clip)
+        if carvesTurned { turnedOcclusion.add(list.primitives[index], at: index, clip: list.clips[clip]) }
+        continue
+      }
       guard let (wide, tall) = opaqueAreas(of: list.primitives[index]) else { continue }
       if wide.contains(area) || tall.contains(area) {
         let isPlain = list.primitives[index].paint.features.isEmpty

@@ -28,6 +28,7 @@ struct PassTarget {
 final class Device {
   let name: String
   let largestTexture: Int
+  let subpixelBits: Int
   var budget: Int = .max
   var drawCalls: Int = 0
   /// What could not be drawn, until someone takes it for the log.
@@ -56,13 +57,17 @@ final class Device {
     name = renderer
     let extensions = text(GL_EXTENSIONS)?.split(separator: " ") ?? []
     format = GLenum(extensions.contains("GL_EXT_texture_format_BGRA8888") ? GL_BGRA_EXT : GL_RGBA)
-    var largest: GLint = 0
-    glGetIntegerv(GLenum(GL_MAX_TEXTURE_SIZE), &largest)
+    func number(_ key: Int32) -> Int {
+      var value: GLint = 0
+      glGetIntegerv(GLenum(key), &value)
+      return Int(value)
+    }
+    subpixelBits = number(GL_SUBPIXEL_BITS)
+    let largest = number(GL_MAX_TEXTURE_SIZE)
     guard largest >= 2048 else {
       throw RenderError(description: "\(renderer) has textures of \(largest) pixels, and at least 2048 are needed")
     }
-    largestTexture = min(
-      Int(largest), max(environmentVariable("LAMINA_MAX_TEXTURE_SIZE").flatMap(Int.init) ?? 8192, 2048))
+    largestTexture = min(largest, max(environmentVariable("LAMINA_MAX_TEXTURE_SIZE").flatMap(Int.init) ?? 8192, 2048))
     isLLVMPipe = renderer.hasPrefix("llvmpipe")
     indices = QuadIndices(inRuns: isLLVMPipe && extensions.contains("GL_EXT_multi_draw_arrays"))
     glDisable(GLenum(GL_DITHER))

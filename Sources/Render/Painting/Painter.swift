@@ -46,6 +46,7 @@ final class Painter {
   init(layout: Layout, device: Device, tiles: TileCache) {
     (self.layout, self.device, self.tiles) = (layout, device, tiles)
     tessellator = Tessellator(list: list)
+    tessellator.carvesTurned = device.subpixelBits >= TurnedOcclusion.leastSubpixelBits
   }
 
   /// Draws a screen's scenes over black.
