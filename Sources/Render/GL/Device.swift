@@ -71,6 +71,20 @@ final class Device {
     isLLVMPipe = renderer.hasPrefix("llvmpipe")
     indices = QuadIndices(inRuns: isLLVMPipe && extensions.contains("GL_EXT_multi_draw_arrays"))
     glDisable(GLenum(GL_DITHER))
+    if isLLVMPipe { Self.settleVertexLayout() }
+  }
+
+  /// Once the vertex arrays have changed five times, Mesa lays them out anew, and llvmpipe then compiles every vertex
+  /// shader again. Draws of nothing get that over with before there is any.
+  private static func settleVertexLayout() {
+    glEnableVertexAttribArray(0)
+    for change in 1...8 {
+      glVertexAttribPointer(0, 4, GLenum(GL_FLOAT), 0, 0, UnsafeRawPointer(bitPattern: 16 * change))
+      glDrawArrays(GLenum(GL_TRIANGLES), 0, 0)
+    }
+    glDisableVertexAttribArray(0)
+    // There may be no framebuffer yet.
+    _ = glGetError()
   }
 
   /// Frees everything in the context.

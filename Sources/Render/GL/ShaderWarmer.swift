@@ -79,8 +79,10 @@ final class ShaderWarmer: Sendable {
     defer { device.close() }
     try poller.add(signals.frame.descriptor)
     let surface = device.surfaces.make(for: PixelRect(width: 1, height: 1))
+    // Clearing a part of a target takes a shader too.
     let target = PassTarget(
-      framebuffer: surface.framebuffer, frame: surface.frame, isTopDown: true, scissor: nil, isOpaque: true)
+      framebuffer: surface.framebuffer, frame: surface.frame, isTopDown: true, scissor: PixelRect(width: 4, height: 4),
+      isOpaque: true)
     // Drivers build different code for sides that are powers of two, as the atlas has, and for those that are not.
     let (atlas, image) = (
       device.makeTexture(width: 8, height: 8, from: nil), device.makeTexture(width: 6, height: 6, from: nil)
