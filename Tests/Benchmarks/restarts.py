@@ -24,7 +24,7 @@ def kill_and_restart(count: int, seconds: float) -> Figures:
             daemon.kill()
         killed = now_ms()
         with Daemon("--state", state, clock="real") as daemon:
-            eventually(lambda: daemon.call("stats")["frames"])
+            eventually(lambda: bool(daemon.call("stats")["frames"]))
             back = now_ms() - killed
             saved = max(round(daemon.model("counter", "position.x")), 0)
     return {"lost": accepted[-1] - accepted[saved], "back": back}
@@ -41,5 +41,5 @@ def run(options: Options) -> None:
     print_table(
         f"The worst of {KILLS} kills during a stream of commits, with the state on tmpfs",
         ["layers", "commits lost, ms", "target", "until the first frame, ms"],
-        [[count, worst["lost"], at_most(worst["lost"], PROMISED_MS), worst["back"]] for count, worst in results.items()],
+        [[count, kill["lost"], at_most(kill["lost"], PROMISED_MS), kill["back"]] for count, kill in results.items()],
     )
