@@ -72,8 +72,6 @@ extension PixelRect {
 
 /// A convex polygon without heap storage. Each vertex is x, y and a value that varies linearly with them.
 struct Polygon {
-  static let mostVertices: Int = 20
-
   private var vertices = InlineArray<20, SIMD3<Double>>(repeating: .zero)
   private(set) var count: Int = 4
 
@@ -86,6 +84,8 @@ struct Polygon {
       SIMD3(rect.minX, rect.minY, 1), SIMD3(rect.maxX, rect.minY, 1), SIMD3(rect.maxX, rect.maxY, 1),
       SIMD3(rect.minX, rect.maxY, 1))
   }
+
+  var capacity: Int { vertices.count }
 
   subscript(index: Int) -> SIMD3<Double> { vertices[index] }
 
@@ -135,7 +135,7 @@ struct Polygon {
   }
 
   private mutating func append(_ vertex: SIMD3<Double>) {
-    guard count < vertices.count else { return }
+    guard count < capacity else { return }
     vertices[count] = vertex
     count += 1
   }

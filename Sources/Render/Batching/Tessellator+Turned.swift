@@ -7,10 +7,12 @@ extension Tessellator {
     let needsCutting =
       clip.cut >= 0 || !map.isAffine || !clip.box.rect.contains(map.bounds(of: extentOfPrimitive).outset(by: 2))
     if clip.cut >= 0 { prepareSoftCuts() }
+    func vertex(_ cell: Rect, _ index: Int) -> SIMD3<Double> { SIMD3(cell.corner(index).x, cell.corner(index).y, 1) }
     func add(_ cell: Rect, _ field: DistanceField) {
       guard !cell.isEmpty else { return }
-      func vertex(_ index: Int) -> SIMD3<Double> { SIMD3(cell.corner(index).x, cell.corner(index).y, 1) }
-      self.add(vertex(0), vertex(1), vertex(2), vertex(3), field, bounds: bounds, needsCutting: needsCutting)
+      self.add(
+        vertex(cell, 0), vertex(cell, 1), vertex(cell, 2), vertex(cell, 3), field, bounds: bounds,
+        needsCutting: needsCutting)
     }
     guard var shape = primitive.shape else { return add(primitive.region, .none) }
 
@@ -43,7 +45,7 @@ extension Tessellator {
       let cell = Rect(minX: columns[column], minY: rows[row], maxX: columns[column + 1], maxY: rows[row + 1])
       if column != 1 || row != 1 {
         add(cell, DistanceField(shape, over: cell, scale: scale, inPerspective: !map.isAffine))
-      } else if !shape.hasBorder, !addCarved({ Polygon(cell)[$0] }, fringe, bounds: bounds) {
+      } else if !shape.hasBorder, !addCarved({ vertex(cell, $0) }, fringe, bounds: bounds) {
         add(cell, .none)
       }
       return true

@@ -32,10 +32,8 @@ extension Tessellator {
   }
 
   /// Two rectangles, which may overlap, that an opaque primitive covers whole.
-  func opaqueAreas(of primitive: Primitive) -> (wide: PixelRect, tall: PixelRect)? {
+  func opaqueAreas(of primitive: Primitive) -> (wide: PixelRect, tall: PixelRect) {
     let clip = list.clips[Int(primitive.clip)]
-    guard primitive.blending == .normal, clip.cut < 0, primitive.sprites.isEmpty, primitive.shape?.hasBorder != true
-    else { return nil }
     let limit = PixelRect(centersIn: primitive.toTarget.upright(primitive.region))
       .intersection(clip.box).intersection(clip.shape?.interior ?? clip.box)
     guard let shape = primitive.shape else { return (limit, limit) }

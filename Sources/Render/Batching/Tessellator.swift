@@ -38,13 +38,13 @@ final class Tessellator {
     occlusion.removeAll()
     turnedOcclusion.removeAll()
     var (first, clearColor): (Int, SIMD4<Float>?) = (range.lowerBound, background)
-    for index in range.reversed() where usesOcclusion && list.primitives[index].paint.isOpaque {
+    for index in range.reversed() where usesOcclusion && canHide(list.primitives[index]) {
       guard list.primitives[index].toTarget.isAxisAligned else {
         let clip = Int(list.primitives[index].clip)
         if carvesTurned { turnedOcclusion.add(list.primitives[index], at: index, clip: list.clips[clip]) }
         continue
       }
-      guard let (wide, tall) = opaqueAreas(of: list.primitives[index]) else { continue }
+      let (wide, tall) = opaqueAreas(of: list.primitives[index])
       if wide.contains(area) || tall.contains(area) {
         let isPlain = list.primitives[index].paint.features.isEmpty
         (first, clearColor) = isPlain ? (index + 1, list.primitives[index].paint.color) : (index, nil)
@@ -63,6 +63,12 @@ final class Tessellator {
       if primitive.sprites.isEmpty { addPrimitive() } else { addSprites() }
     }
     return clearColor
+  }
+
+  /// Whether nothing shows through its interior.
+  @inline(__always) private func canHide(_ primitive: Primitive) -> Bool {
+    guard primitive.paint.isOpaque, primitive.blending == .normal, primitive.sprites.isEmpty else { return false }
+    return list.clips[Int(primitive.clip)].cut < 0 && primitive.shape?.hasBorder != true
   }
 
   func addPrimitive() {

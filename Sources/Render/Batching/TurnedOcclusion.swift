@@ -27,11 +27,9 @@ struct TurnedOcclusion {
 
   mutating func removeAll() { occluders.removeAll(keepingCapacity: true) }
 
-  /// Primitives must be opaque, and be added from front to back.
+  /// Nothing may show through the primitives, and they must be added from front to back.
   @inline(__always) mutating func add(_ primitive: borrowing Primitive, at index: Int, clip: borrowing Clip) {
-    guard occluders.count < Self.mostOccluders, let shape = primitive.shape, !shape.hasBorder,
-      primitive.blending == .normal, primitive.sprites.isEmpty, clip.cut < 0, clip.shape == nil
-    else { return }
+    guard occluders.count < Self.mostOccluders, let shape = primitive.shape, clip.shape == nil else { return }
     let (rect, map) = (shape.rect.outset(x: -shape.radius, y: 0).intersection(primitive.region), primitive.toTarget)
     guard !rect.isEmpty, case let bounds = PixelRect(covering: map.bounds(of: rect)).intersection(clip.box),
       bounds.area >= Tessellator.largeArea, (0..<4).allSatisfy({ map.lift(rect.corner($0)).z > 0.01 })
@@ -50,7 +48,7 @@ struct TurnedOcclusion {
   {
     var cutsLeft = Self.mostCuts
     func carve(_ piece: Polygon, from first: Int) {
-      for number in first..<occluders.count where cutsLeft > 0 && piece.count + 4 <= Polygon.mostVertices {
+      for number in first..<occluders.count where cutsLeft > 0 && piece.count + 4 <= piece.capacity {
         guard occluders[number].primitive > index else { break }
         let occluder = occluders[number]
         guard occluder.bounds.intersection(bounds).area >= Occlusion.leastArea, occluder.box.contains(bounds) else {

@@ -40,8 +40,7 @@ extension Editor {
     try write(description.assignments, to: &state.values, isRoot: layer === scene.root)
     try derive(&state, for: layer)
     state.actions = description.actions
-    layer.state = state
-    if layer.type == .emitter { layer.updateLoad() }
+    update(layer, to: state)
     if layer === scene.root { noteSizeOfRoot() }
     looks.note(state.values)
     if state.values.needsPixels(after: nil) { redrawn.append((layer, scene)) }
