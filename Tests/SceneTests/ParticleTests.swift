@@ -76,8 +76,11 @@ import Testing
   }
 
   @Test func birthsStopAtTheLimit() throws {
-    let rig = try emitter(cell: "'birthRate': 20000, 'lifetime': 9")
+    let rig = try emitter(cell: "'lifetime': 9")
+    // The model would refuse this rate, but an animation can reach it.
+    rig.model.limits.particles = .max
     rig.stage.limits.particles = 50
+    try rig.set("'emitterCells.c.birthRate': 1e9", by: "false")
     #expect(try places(rig, at: 0.5).count == 50)
   }
 }
