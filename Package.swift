@@ -43,13 +43,16 @@ let package: Package = Package(
     module("Platform", uses: ["CLinux"]),
     tests(of: "Platform"),
 
+    module("Memory", uses: ["Platform", "Wire"]),
+    tests(of: "Memory"),
+
     library("CGLES", pkgConfig: "glesv2", debian: ["libgles-dev"]),
     library("CEGL", pkgConfig: "egl", debian: ["libegl-dev"]),
 
     module("Motion", uses: ["Geometry"]),
     tests(of: "Motion"),
 
-    hotModule("Scene", uses: ["Geometry", "Motion", "Platform", "Typography", "Wire"]),
+    hotModule("Scene", uses: ["Geometry", "Memory", "Motion", "Platform", "Typography", "Wire"]),
     tests(of: "Scene"),
 
     .target(name: "CBox2D", path: "Sources/System/CBox2D", linkerSettings: [.linkedLibrary("box2d")]),
@@ -61,14 +64,18 @@ let package: Package = Package(
 
     library("CPNG", pkgConfig: "libpng16", debian: ["libpng-dev"]),
     library("CTurboJPEG", pkgConfig: "libturbojpeg", debian: ["libturbojpeg0-dev"]),
+    library("CJPEG", pkgConfig: "libjpeg", debian: ["libjpeg62-turbo-dev"]),
     library("CWebP", pkgConfig: "libwebpdemux", debian: ["libwebp-dev"]),
     library("CPango", pkgConfig: "pangocairo", debian: ["libpango1.0-dev"]),
     module(
       "Content",
-      uses: ["Geometry", "Wire", "Platform", "Typography", "CLinux", "CPNG", "CTurboJPEG", "CWebP", "CPango"]),
+      uses: [
+        "Geometry", "Memory", "Wire", "Platform", "Typography", "CLinux", "CPNG", "CJPEG", "CTurboJPEG", "CWebP",
+        "CPango",
+      ]),
     tests(of: "Content", uses: ["CTurboJPEG"]),
 
-    hotModule("Render", uses: ["Geometry", "Scene", "Content", "Typography", "Platform", "CEGL", "CGLES"]),
+    hotModule("Render", uses: ["Geometry", "Memory", "Scene", "Content", "Typography", "Platform", "CEGL", "CGLES"]),
     tests(of: "Render"),
 
     library("CDRM", pkgConfig: "libdrm", debian: ["libdrm-dev"]),
@@ -86,8 +93,8 @@ let package: Package = Package(
     module(
       "Server",
       uses: [
-        "Render", "CLinux", "CSystemd", "Content", "Display", "Geometry", "Input", "Platform", "Scene", "Typography",
-        "Wire",
+        "Render", "CLinux", "CSystemd", "Content", "Display", "Geometry", "Input", "Memory", "Platform", "Scene",
+        "Typography", "Wire",
       ]),
     program("laminad", uses: ["Server"]),
     tests(of: "Server"),

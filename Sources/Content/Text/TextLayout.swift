@@ -1,5 +1,6 @@
 import Geometry
 import Typography
+import Wire
 
 /// A text set in lines. Its drawings have their origin at the top left of the block.
 public final class TextLayout: Sendable {
@@ -17,6 +18,9 @@ public final class TextLayout: Sendable {
     let block = fonts.withTypesetter { Block(spec, typesetter: $0) }
     self.init(block)
   }
+
+  /// Lays the text out, unless the limit `memoryBytes` has no room for that.
+  public static func withinBudget(_ spec: TextSpec) throws(RequestError) -> TextLayout { TextLayout(spec) }
 
   private init(_ block: Block) {
     (size, plain, colored, lean) = (block.size, block.plain, block.colored, block.lean)

@@ -30,6 +30,7 @@ public struct Properties: Sendable {
   public var hidden: Property<Bool> { Property() }
   public var opacity: Property<Double> { Property() }
   public var allowsGroupOpacity: Property<Bool> { Property() }
+  public var allowsEdgeAntialiasing: Property<Bool> { Property() }
   public var backgroundColor: Property<Color> { Property() }
   public var cornerRadius: Property<Double> { Property() }
   public var maskedCorners: Property<[String]> { Property() }

@@ -53,15 +53,6 @@ public final class SceneModel {
     }
   }
 
-  /// Shows `content` wherever the image of that name is used.
-  public func replaceImage(named name: String, with content: any PreparedContent) -> Transaction? {
-    guard let slot = images[name] else { return nil }
-    slot.promise(content)
-    var transaction = Transaction()
-    (transaction.changes, transaction.hasNewLook) = ([.image(slot, content)], true)
-    return numbered(transaction)
-  }
-
   /// Lays out text again: all of it after a font has changed, else what `setOutputs` could not wait for.
   /// Nil means that content is not ready.
   public func refreshText(content: any ContentProvider, afterFontChange: Bool) throws -> Transaction? {
@@ -76,9 +67,6 @@ public final class SceneModel {
       }
     }
   }
-
-  /// Nil unless a layer, an animation or a cell still refers to the image.
-  public func image(named name: String) -> (any PreparedContent)? { images[name]?.latest }
 
   /// Whether any text asks for the font, alone or in a list. Searches all layers.
   public func usesFont(named name: String) -> Bool {
@@ -148,14 +136,14 @@ public final class SceneModel {
     load += root.load - before
   }
 
-  private func numbered(_ transaction: Transaction) -> Transaction {
+  func numbered(_ transaction: Transaction) -> Transaction {
     var transaction = transaction
     lastTransaction += 1
     transaction.number = lastTransaction
     return transaction
   }
 
-  private func edit(_ content: any ContentProvider, _ body: (Editor) throws -> Void) throws -> Transaction? {
+  func edit(_ content: any ContentProvider, _ body: (Editor) throws -> Void) throws -> Transaction? {
     let editor = Editor(model: self, content: content, number: lastTransaction + 1)
     do {
       try body(editor)
@@ -178,30 +166,5 @@ public final class SceneModel {
     try? body(editor)
     editor.settleLoad()
     return numbered(editor.transaction)
-  }
-}
-
-/// The image slots that something still refers to.
-struct ImageTable {
-  private struct Entry {
-    weak var slot: ImageSlot?
-  }
-
-  private var entries: [String: Entry] = [:]
-  private var sweepCount = 64
-
-  subscript(name: String) -> ImageSlot? { entries[name]?.slot }
-
-  /// Of all images at their full size.
-  var pixelCount: Double {
-    entries.values.lazy.compactMap { $0.slot?.latest?.size }.reduce(0) { $0 + $1.width * $1.height }
-  }
-
-  mutating func insert(_ slot: ImageSlot) {
-    if entries.count >= sweepCount {
-      entries = entries.filter { $0.value.slot != nil }
-      sweepCount = 2 * entries.count + 64
-    }
-    entries[slot.name] = Entry(slot: slot)
   }
 }

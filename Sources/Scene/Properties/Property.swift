@@ -1,7 +1,7 @@
 /// Every property of a layer or an emitter cell, under its name in the protocol. `PropertyTable.swift` describes each.
 public enum Property: UInt8, CaseIterable, Sendable {
   case frame, bounds, position, zPosition, anchorPoint, anchorPointZ, transform, sublayerTransform
-  case doubleSided, hidden, opacity, allowsGroupOpacity
+  case doubleSided, hidden, opacity, allowsGroupOpacity, allowsEdgeAntialiasing
   case backgroundColor, cornerRadius, maskedCorners, cornerCurve, borderWidth, borderColor, masksToBounds
   case shadowColor, shadowOpacity, shadowRadius, shadowOffset, shadowPath
   case contents, contentsGravity, contentsRect, contentsCenter, contentsScale, tintColor, magnificationFilter

@@ -39,6 +39,8 @@ extension Property {
     case .hidden: Row(.bool, false, "Hides the layer and its sublayers.").affecting(.compositing).animated(.crossFade)
     case .opacity: Row(.unit, 1, "Of the layer with its sublayers.").affecting(.compositing)
     case .allowsGroupOpacity: Row(.bool, true, "False applies opacity to each part alone, which is cheaper.")
+    case .allowsEdgeAntialiasing:
+      Row(.bool, true, "False gives an unrotated layer hard edges, so that neighbours join with no line.")
 
     case .backgroundColor: Row(.color, "transparent", "Fills the bounds.")
     case .cornerRadius: Row(.length, 0, "Rounds the background, the border and the clip. Clamped to fit.")

@@ -20,6 +20,8 @@ public enum Value: Equatable, Sendable {
   case gestures([Gesture])
   case pressed([Assignment])
   indirect case draggable(Draggable, source: JSON)
+  /// What an interrupted cross-fade showed. It occurs only as the `from` of the blend that took over.
+  indirect case blend(Blend)
 
   public var vector: SIMD4<Double> { if case .vector(let vector) = self { vector } else { .zero } }
   public var name: String? { if case .name(let name) = self { name } else { nil } }

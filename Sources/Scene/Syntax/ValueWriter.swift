@@ -22,6 +22,7 @@ extension PropertyPath {
     case .pressed(let assignments):
       .object(JSONObject(assignments.map { ($0.path.name, $0.path.json($0.value, on: type)) }))
     case .draggable(_, let source): source
+    case .blend(let blend): json(blend.resolved, on: type)
     }
   }
 

@@ -1,0 +1,104 @@
+import Platform
+import Synchronization
+import Wire
+
+/// The limit `memoryBytes`. Whatever holds memory for a client keeps a `Reservation` for as long as it does.
+public final class MemoryBudget: Sendable {
+  /// How long the memory will be held.
+  public enum Lifetime: Sendable {
+    /// While one request is read, carried out or answered.
+    case request
+    /// Until a client removes it. It may not fill the budget, or the request to remove it would not fit.
+    case lasting
+  }
+
+  /// The budget of the whole process.
+  public static let shared: MemoryBudget = MemoryBudget()
+  public static let limitName: String = "memoryBytes"
+  /// One part in this many of the limit is kept free of lasting memory.
+  private static let partsPerRequestShare: Int = 8
+
+  private let limitBytes: Atomic<Int>
+  private let usedBytes: Atomic<Int> = Atomic(0)
+  private let caches: Lock<[@Sendable () -> Void]> = Lock([])
+
+  public init(limit: Int = .max / 2) {
+    limitBytes = Atomic(limit)
+  }
+
+  public var limit: Int {
+    get { limitBytes.load(ordering: .relaxed) }
+    set { limitBytes.store(newValue, ordering: .relaxed) }
+  }
+
+  public var used: Int { usedBytes.load(ordering: .relaxed) }
+
+  /// Has `evict` called before anything is refused. It runs on the thread that asks for memory, so a cache must not ask
+  /// while it holds its own lock.
+  public func addCache(evict: @escaping @Sendable () -> Void) { caches.withLock { $0.append(evict) } }
+
+  /// Books `bytes`, or refuses with -32001. `what` is the subject of the error's sentence, as in `the image "a"`.
+  public func reserve(_ bytes: Int, _ lifetime: Lifetime, for what: @autoclosure () -> String) throws(RequestError)
+    -> Reservation
+  {
+    let reservation = Reservation(in: self)
+    try reservation.resize(to: bytes, lifetime, for: what())
+    return reservation
+  }
+
+  /// Books memory that cannot be refused: what is spent already, and what a cache holds.
+  public func charge(_ bytes: Int = 0) -> Reservation {
+    let reservation = Reservation(in: self)
+    reservation.charge(total: bytes)
+    return reservation
+  }
+
+  /// Books the bytes if they fit, if need be after the caches have been emptied.
+  func take(_ bytes: Int, _ lifetime: Lifetime) -> Bool {
+    let ceiling = lifetime == .request ? limit : limit - limit / Self.partsPerRequestShare
+    guard bytes <= ceiling else { return false }
+    if take(bytes, below: ceiling) { return true }
+    for evict in caches.withLock({ $0 }) { evict() }
+    return take(bytes, below: ceiling)
+  }
+
+  func add(_ bytes: Int) { usedBytes.add(bytes, ordering: .relaxed) }
+
+  private func take(_ bytes: Int, below ceiling: Int) -> Bool {
+    if usedBytes.add(bytes, ordering: .relaxed).newValue <= ceiling { return true }
+    add(-bytes)
+    return false
+  }
+}
+
+/// A part of a `MemoryBudget`, given back when the last reference to it goes. One thread at a time may resize it.
+public final class Reservation: Sendable {
+  private let budget: MemoryBudget
+  private let size: Atomic<Int> = Atomic(0)
+
+  fileprivate init(in budget: MemoryBudget) {
+    self.budget = budget
+  }
+
+  deinit { budget.add(-bytes) }
+
+  public var bytes: Int { size.load(ordering: .relaxed) }
+
+  /// Only growth can be refused.
+  public func resize(to total: Int, _ lifetime: MemoryBudget.Lifetime, for what: @autoclosure () -> String)
+    throws(RequestError)
+  {
+    guard total > bytes else { return charge(total: total) }
+    guard budget.take(total - bytes, lifetime) else {
+      let subject = "\(what()), with the \(budget.used) bytes that are in use,"
+      throw .limit(MemoryBudget.limitName, budget.limit, subject)
+    }
+    size.store(total, ordering: .relaxed)
+  }
+
+  /// Resizes it whether there is room or not.
+  public func charge(total: Int) {
+    let old = size.exchange(total, ordering: .relaxed)
+    budget.add(total - old)
+  }
+}
