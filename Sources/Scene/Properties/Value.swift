@@ -55,42 +55,6 @@ public final class SharedPath: Equatable, Sendable {
   public static func == (a: SharedPath, b: SharedPath) -> Bool { a === b || a.path == b.path }
 }
 
-/// A value that is no vector, caught between two. It is resolved only when needed, so sampling allocates nothing.
-public struct Blend: Equatable, Sendable {
-  public var from: Value
-  public var to: Value
-  public var fraction: Double
-
-  /// The value itself; of two that cross-fade, the one that shows more.
-  public var resolved: Value {
-    if fraction == 0 || from == to { return from }
-    if fraction == 1 { return to }
-    switch (from, to) {
-    case (.outline(let start), .outline(let end)):
-      return .outline(SharedPath(PathMorph(from: start.path, to: end.path).path(at: fraction.clamped(-100, 100))))
-    case (.list(let start), .list(let end)) where !start.isEmpty && !end.isEmpty:
-      let count = max(start.count, end.count)
-      return .list((0..<count).map { entry($0, of: count) })
-    default: return fraction < 0.5 ? from : to
-    }
-  }
-
-  /// An entry of two mixed lists, each stretched to `count` entries. An empty list counts as the other one.
-  public func entry(_ index: Int, of count: Int) -> SIMD4<Double> {
-    func stretched(_ list: [SIMD4<Double>]) -> SIMD4<Double> {
-      guard list.count != count else { return list[index] }
-      let place = Double(index * (list.count - 1)) / Double(max(count - 1, 1))
-      let lower = Int(floorOf: place)
-      return list[lower] + (list[min(lower + 1, list.count - 1)] - list[lower]) * (place - Double(lower))
-    }
-    let (start, end) = (from.list, to.list)
-    guard !start.isEmpty, !end.isEmpty else { return stretched(start.isEmpty ? end : start) }
-    let (a, b) = (stretched(start), stretched(end))
-    // Plain numbers have no alpha at either end, and must not be taken for transparent colours.
-    return a.w == 0 && b.w == 0 ? a + (b - a) * fraction : SIMD4(Color(a).mixed(with: Color(b), by: fraction))
-  }
-}
-
 extension Color {
   @inlinable public init(_ vector: SIMD4<Double>) { self.init(vector.x, vector.y, vector.z, vector.w) }
 }

@@ -24,7 +24,8 @@ extension Stage {
   /// A track from the value shown to `value`, which for a spring keeps the velocity shown.
   func glide(_ path: PropertyPath, of node: Node, to value: Value, by animation: Animation) -> Track {
     refresh(node)
-    let start = node.shown[path]
+    let crossFades = path.form == .object && path.cell.isEmpty && path.property.row.interpolation == .crossFade
+    let start = crossFades ? node.shown[blend: path.property].interrupted : node.shown[path]
     let change = PropertyAnimation(path: path, source: .basic(from: start, to: value, by: nil))
     var track = Track(animation, body: .tween(Tween(change, shown: nil, model: node.model)))
     keepVelocity(of: path, on: node, in: &track)
