@@ -52,12 +52,15 @@ let package: Package = Package(
     module("Motion", uses: ["Geometry"]),
     tests(of: "Motion"),
 
-    hotModule("Scene", uses: ["Geometry", "Memory", "Motion", "Platform", "Typography", "Wire"]),
-    tests(of: "Scene"),
+    hotModule("Layers", uses: ["Geometry", "Memory", "Motion", "Platform", "Typography", "Wire"]),
+    module("LayerSyntax", uses: ["Geometry", "Layers", "Memory", "Motion", "Typography", "Wire"]),
+    hotModule("Model", uses: ["Geometry", "Layers", "Memory", "Platform", "Typography", "Wire"]),
+    hotModule("Stage", uses: ["Geometry", "Layers", "Memory", "Motion", "Wire"]),
+    .testTarget(name: "SceneTests", dependencies: ["Layers", "LayerSyntax", "Model", "Stage"], swiftSettings: strict),
 
     .target(name: "CBox2D", path: "Sources/System/CBox2D", linkerSettings: [.linkedLibrary("box2d")]),
-    hotModule("Dynamics", uses: ["Geometry", "Scene", "CBox2D"]),
-    tests(of: "Dynamics", uses: ["Wire"]),
+    hotModule("Dynamics", uses: ["Geometry", "Layers", "Stage", "CBox2D"]),
+    tests(of: "Dynamics", uses: ["LayerSyntax", "Wire"]),
 
     module("Typography", uses: ["Geometry", "Wire"]),
     tests(of: "Typography"),
@@ -75,7 +78,8 @@ let package: Package = Package(
       ]),
     tests(of: "Content", uses: ["CTurboJPEG"]),
 
-    hotModule("Render", uses: ["Geometry", "Memory", "Scene", "Content", "Typography", "Platform", "CEGL", "CGLES"]),
+    hotModule(
+      "Render", uses: ["Geometry", "Memory", "Layers", "Stage", "Content", "Typography", "Platform", "CEGL", "CGLES"]),
     tests(of: "Render"),
 
     library("CDRM", pkgConfig: "libdrm", debian: ["libdrm-dev"]),
@@ -86,14 +90,15 @@ let package: Package = Package(
 
     library("CInput", pkgConfig: "libinput", debian: ["libinput-dev", "libevdev-dev"]),
     module(
-      "Input", uses: ["Geometry", "Motion", "Scene", "Dynamics", "Display", "Platform", "Wire", "CInput", "CUdev"]),
-    tests(of: "Input", uses: ["Typography"]),
+      "Input", uses: ["Geometry", "Layers", "Motion", "Stage", "Platform", "Wire", "CInput", "CUdev"]),
+    tests(of: "Input", uses: ["Dynamics", "LayerSyntax", "Model", "Typography"]),
 
     library("CSystemd", pkgConfig: "libsystemd", debian: ["libsystemd-dev"]),
     module(
       "Server",
       uses: [
-        "Render", "CLinux", "CSystemd", "Content", "Display", "Geometry", "Input", "Memory", "Platform", "Scene",
+        "Render", "CLinux", "CSystemd", "Content", "Display", "Geometry", "Input", "Memory", "Platform", "Layers",
+        "LayerSyntax", "Model", "Stage", "Dynamics",
         "Typography", "Wire",
       ]),
     program("laminad", uses: ["Server"]),

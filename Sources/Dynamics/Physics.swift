@@ -1,8 +1,9 @@
 import Geometry
-import Scene
+import Layers
+import Stage
 
 /// Runs the behaviors of every layer on the stage.
-public final class Physics: Simulator {
+public final class Physics: Simulator, BodyDragging {
   /// In the order in which they began.
   private var simulations: [Simulation] = []
   /// By the serial of the layer that holds the behaviors.

@@ -1,5 +1,6 @@
 import Geometry
-import Scene
+import Layers
+import Stage
 
 /// Joins a world to the layer that holds its behaviors, and its items to that layer's sublayers.
 final class Simulation {

@@ -1,6 +1,6 @@
+import Layers
 import Platform
 import Render
-import Scene
 
 /// The I/O thread: it owns the model and the clients, and connects them to the render thread and the workers.
 final class Daemon {

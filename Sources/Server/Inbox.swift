@@ -1,6 +1,7 @@
 import Content
 import Display
-import Scene
+import Layers
+import Stage
 
 /// What the other threads tell the I/O thread, in the order that it happened.
 enum Report: Sendable {

@@ -17,6 +17,20 @@ public enum JSON: Hashable, Sendable {
 
   public subscript(key: String) -> JSON? { object?[key] }
 
+  /// About how many bytes of memory the value takes.
+  public var footprint: Int {
+    let allocation = 48
+    switch self {
+    case .string(let text): return allocation + text.utf8.count
+    case .array(let items): return items.reduce(allocation) { $0 + MemoryLayout<JSON>.stride + $1.footprint }
+    case .object(let object):
+      return object.members.reduce(allocation) {
+        $0 + MemoryLayout<JSONObject.Member>.stride + $1.key.utf8.count + $1.value.footprint
+      }
+    default: return 0
+    }
+  }
+
   public init(_ value: Int) { self = .number(Double(value)) }
   public init(numbers: some Sequence<Double>) { self = .array(numbers.map(JSON.number)) }
   public init(strings: some Sequence<String>) { self = .array(strings.map(JSON.string)) }

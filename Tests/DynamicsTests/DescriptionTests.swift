@@ -1,4 +1,4 @@
-import Scene
+import Layers
 import Testing
 import Wire
 

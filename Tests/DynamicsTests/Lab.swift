@@ -1,6 +1,6 @@
 import Dynamics
 import Geometry
-import Scene
+import Layers
 import Testing
 import Wire
 

@@ -1,7 +1,7 @@
 import Dynamics
 import Geometry
 import Glibc
-import Scene
+import Layers
 import Testing
 import Wire
 

@@ -1,6 +1,7 @@
 import Geometry
 import Input
-import Scene
+import Layers
+import Stage
 import Testing
 import Typography
 import Wire

@@ -1,5 +1,6 @@
 import Glibc
-import Scene
+import Layers
+import Stage
 import Testing
 
 @Suite struct ActionTests {
@@ -106,7 +107,7 @@ import Testing
       {'op': 'set', 'id': 'a', 'values': {'cornerRadius': 9}, 'animation': {'type': 'transition', 'style': 'push'}}
       """)
     let node = try rig.node("a")
-    let old = try #require(node.transition?.oldLook)
+    let old = try #require(node.transition?.snapshot)
     #expect(old.sublayers.count == 1 && old.shown[.cornerRadius] == 0 && node.shown[.cornerRadius] == 9)
     rig.go(to: 0.3)
     #expect(node.transition == nil)

@@ -1,4 +1,4 @@
-import Scene
+import Layers
 
 /// Makes up layers, animations and ops from a seed. Some of its ops are refused, as when they name a missing layer.
 struct Improviser {

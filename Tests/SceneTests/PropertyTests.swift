@@ -1,4 +1,5 @@
-import Scene
+import Layers
+import Stage
 import Testing
 import Wire
 

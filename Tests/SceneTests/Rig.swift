@@ -1,5 +1,6 @@
 import Geometry
-import Scene
+import Layers
+import Stage
 import Testing
 import Typography
 import Wire

@@ -1,5 +1,6 @@
 import Geometry
-import Scene
+import Layers
+import Stage
 import Testing
 import Wire
 
@@ -20,7 +21,7 @@ import Wire
   @Test func onlyAnAcceptedCommitMakesALookKnown() throws {
     let rig = try Rig(a: "'opacity': 0.5")
     func isNew(_ ops: String) throws -> Bool? {
-      try rig.model.commit(json("{'ops': [\(ops)]}"), content: rig.content)?.hasNewLook
+      try rig.model.commit(json("{'ops': [\(ops)]}"), content: rig.content)?.mayNeedShader
     }
     #expect(try isNew("{'op': 'add', 'layer': {'opacity': 0.25}}") == false)
     _ = try rig.refusal("{'op': 'add', 'layer': {'borderWidth': 1}}, {'op': 'remove', 'id': 'x'}")

@@ -1,6 +1,6 @@
 import Geometry
 import Glibc
-import Scene
+import Layers
 import Testing
 
 @Suite struct ValueTests {

@@ -1,6 +1,6 @@
 import Geometry
 import Glibc
-import Scene
+import Layers
 
 /// The laws of the ten fields.
 final class Field {

@@ -1,6 +1,6 @@
 import Geometry
 import Glibc
-import Scene
+import Layers
 
 /// An item's shape at its present size: what it weighs, and the convex pieces that collide in its place.
 struct Figure: Equatable {

@@ -1,5 +1,5 @@
 import Geometry
-import Scene
+import Layers
 
 /// All that the behaviors ask of one item.
 struct Influences {

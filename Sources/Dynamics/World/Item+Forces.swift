@@ -1,5 +1,5 @@
 import Geometry
-import Scene
+import Layers
 
 extension Item {
   /// The undamped frequency of a snap in radians a second, at which it arrives in about half a second.

@@ -1,6 +1,7 @@
 import Geometry
 import Glibc
-import Scene
+import Layers
+import Stage
 
 /// Where a layer is: its `position` and its `transform.rotation.z`.
 public struct Pose: Equatable, Sendable {

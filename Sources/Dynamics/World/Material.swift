@@ -1,4 +1,4 @@
-import Scene
+import Layers
 
 /// An item's properties once all its `item` behaviors have had their say.
 struct Material: Equatable {

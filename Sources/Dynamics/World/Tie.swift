@@ -1,5 +1,5 @@
 import Geometry
-import Scene
+import Layers
 
 /// An attachment at work. It remembers how its ends lay when they were first tied, so that moving the anchor drags the
 /// item.

@@ -1,5 +1,5 @@
 import Geometry
-import Scene
+import Layers
 
 /// The boundaries of one collision behavior, a fixed body for each name.
 final class Walls {

@@ -1,5 +1,5 @@
 import Geometry
-import Scene
+import Layers
 
 extension World {
   /// What has changed since the last update.

@@ -1,5 +1,6 @@
 import Geometry
-import Scene
+import Layers
+import Stage
 
 /// The simulation of one layer's sublayers. The same calls between the same steps give the same result, bit for bit.
 ///

@@ -1,5 +1,5 @@
 import Geometry
-import Scene
+import Layers
 
 /// A step in a gesture, in points of the output.
 struct GestureReport: Equatable {
@@ -80,14 +80,17 @@ struct Recognizer {
     advance(.rotate, beginsIf: abs(hand.rotation) >= Self.rotationSlop, at: time)
   }
 
-  mutating func up(_ id: FingerID, time: Double) {
+  /// While a button `showsPressed`, lifting the finger is a tap however far it slid, unless it was another gesture.
+  mutating func up(_ id: FingerID, time: Double, showsPressed: Bool = false) {
     expire(at: time)
     guard let index = hand.index(of: id) else { return }
     if hand.fingers.count == 1 {
-      let (isTap, mayBeSwipe) = (isStill, !hand.hadSeveralFingers && !hasClaim)
+      let isTap = isStill || (showsPressed && !hand.hadSeveralFingers && running.isEmpty)
+      let mayBeSwipe = !hand.hadSeveralFingers && !hasClaim
       finish(.ended, at: time) { _ in true }
-      if isTap { tap(at: time) }
-      if mayBeSwipe { swipe(at: time) }
+      let isSwipe = mayBeSwipe && swipe(at: time)
+      if isTap, !isSwipe { tap(at: time) }
+
     } else if index < 2 {
       finish(.ended, at: time) { $0 == .pinch || $0 == .rotate }
     }
@@ -119,14 +122,16 @@ struct Recognizer {
     if wanted.contains(.tap) { reports.append(tap) }
   }
 
-  private mutating func swipe(at time: Double) {
+  /// Returns whether the stroke was one.
+  private mutating func swipe(at time: Double) -> Bool {
     let stroke = hand.translation
-    guard wanted.contains(.swipe), stroke.length >= Self.swipeDistance else { return }
+    guard wanted.contains(.swipe), stroke.length >= Self.swipeDistance else { return false }
     let speed = hand.velocity(at: time).dot(stroke) / stroke.length
-    guard speed >= Self.swipeSpeed || time - hand.startTime <= Self.flickDuration else { return }
+    guard speed >= Self.swipeSpeed || time - hand.startTime <= Self.flickDuration else { return false }
     var swipe = report(.swipe, .ended, at: time)
     swipe.direction = stroke.isHorizontal ? (stroke.x > 0 ? .right : .left) : (stroke.y > 0 ? .down : .up)
     reports.append(swipe)
+    return true
   }
 
   private mutating func advance(_ gesture: Gesture, beginsIf begins: Bool, at time: Double) {

@@ -1,5 +1,6 @@
 import Geometry
-import Scene
+import Layers
+import Stage
 
 /// A scroll layer while it is dragged, coasts, or is held still by a finger that caught it.
 final class Scroller {
@@ -10,22 +11,35 @@ final class Scroller {
     /// The count of hands that have stopped it and not yet begun to drag.
     case held(hands: Int)
     case dragged
+    /// A client has set the offset, and the layer is on its way there.
+    case animating
     case gliding(x: Glide, y: Glide, since: Double)
   }
 
   /// A finger that lands on content slower than this means to press it, not to stop it.
   private static let catchSpeed: Double = 30
+  /// Content that has shrunk springs back from at most this share of the view past its end, so that some of it shows.
+  private static let farthestReturn: Double = 0.5
+  private static let rules: [Property] = [
+    .bounds, .contentSize, .scrollMode, .bounces, .pagingEnabled, .decelerationRate,
+  ]
   private static let offsetPath: PropertyPath = .whole(.contentOffset)
 
   let node: Node
-  private var activity: Activity = .idle
+  private var activity: Activity = .idle {
+    didSet {
+      if isDragged { node.heldPath = Self.offsetPath } else if node.heldPath == Self.offsetPath { node.heldPath = nil }
+    }
+  }
+  /// Whether the content or the layer has been resized, and the offset has yet to be checked against its new end.
+  private var isResized: Bool = false
   private var lastReport: (offset: Point, state: ScrollState)?
 
   init(_ node: Node) {
     self.node = node
   }
 
-  var isIdle: Bool { if case .idle = activity { true } else { false } }
+  var isIdle: Bool { if case .idle = activity { !isResized } else { false } }
   var isDragged: Bool { if case .dragged = activity { true } else { false } }
   var isGliding: Bool { if case .gliding = activity { true } else { false } }
 
@@ -34,7 +48,7 @@ final class Scroller {
     let speed = velocity(at: stage.time).length
     switch activity {
     case .held(let hands): activity = .held(hands: hands + 1)
-    case .idle, .gliding: activity = .held(hands: 1)
+    case .idle, .animating, .gliding: activity = .held(hands: 1)
     case .dragged: break
     }
     return speed > Self.catchSpeed
@@ -73,7 +87,7 @@ final class Scroller {
     switch activity {
     case .gliding(let x, let y, _): goal = Point(x.destination, y.destination)
     case .held, .dragged: return
-    case .idle: break
+    case .idle, .animating: break
     }
     activity = .gliding(
       x: axes.x.glide(from: offset.x, velocity: velocity.x, nudgedBy: change.x, beyond: goal.x),
@@ -82,14 +96,43 @@ final class Scroller {
 
   /// A client's offset ends a glide, and any other change to the rules plans it anew.
   func noteSet(of path: PropertyPath, in stage: Stage) {
-    guard isGliding else { return }
-    if path.property == .contentOffset || path.name == "bounds" || path.name.hasPrefix("bounds.origin") {
-      activity = .idle
-      report(node.model.bounds.origin, .idle, at: stage.time, in: stage)
-    } else if [.bounds, .contentSize, .scrollMode, .bounces, .pagingEnabled, .decelerationRate].contains(path.property)
-    {
+    if path.property == .contentSize || path.overlaps(.boundsSize) { isResized = true }
+    if path.overlaps(Self.offsetPath) {
+      switch activity {
+      case .idle, .animating, .gliding: activity = .animating
+      case .held, .dragged: break
+      }
+    } else if isGliding, Self.rules.contains(path.property) {
       fling(velocity(at: stage.time), at: stage.time)
     }
+  }
+
+  /// Brings content that has shrunk back into view, and reports an offset that a client has set.
+  func didSample(in stage: Stage) {
+    if isResized { returnFromPastTheEnd(in: stage) }
+    guard case .animating = activity else { return }
+    if !node.isAnimatingChange(of: Self.offsetPath) { activity = .idle }
+    report(node.scrollOffset, isIdle ? .idle : .decelerating, at: stage.time, in: stage)
+  }
+
+  private func returnFromPastTheEnd(in stage: Stage) {
+    switch activity {
+    case .held, .dragged: return
+    case .idle, .animating, .gliding: isResized = false
+    }
+    let view = node.model.bounds.size
+    let content = node.model.size(.contentSize)
+    let offset = node.model.bounds.origin
+    let end = Point(max(content.width - view.width, 0), max(content.height - view.height, 0))
+    // Without a content size, the offset is the client's own business.
+    guard content != Size(0, 0), offset.x > end.x || offset.y > end.y else { return }
+    func glide(from shown: Double, to offset: Double, end: Double, length: Double) -> Glide {
+      Glide(from: min(shown, end + Self.farthestReturn * length), velocity: 0, springingTo: min(offset, end))
+    }
+    activity = .gliding(
+      x: glide(from: node.scrollOffset.x, to: offset.x, end: end.x, length: view.width),
+      y: glide(from: node.scrollOffset.y, to: offset.y, end: end.y, length: view.height), since: stage.time)
+    present(in: stage)
   }
 
   func present(in stage: Stage) {

@@ -1,24 +1,38 @@
 import Geometry
-import Scene
+import Layers
+import Stage
 
 /// The scroll layers that are in use, and the choice between nested ones.
 final class Scrollers {
   private var busy: [Scroller] = []
+  /// The same, by the serial of the layer.
+  private var byNode: [Int: Scroller] = [:]
 
   var isGliding: Bool { busy.contains(where: \.isGliding) }
 
-  func existing(for node: Node) -> Scroller? { busy.first { $0.node === node } }
+  func existing(for node: Node) -> Scroller? { byNode[node.serial] }
 
   func scroller(for node: Node) -> Scroller {
     if let known = existing(for: node) { return known }
-    busy.append(Scroller(node))
-    return busy[busy.count - 1]
+    let scroller = Scroller(node)
+    busy.append(scroller)
+    byNode[node.serial] = scroller
+    return scroller
   }
 
-  func forget(_ node: Node) { busy.removeAll { $0.node === node } }
+  func forget(_ node: Node) {
+    if byNode.removeValue(forKey: node.serial) != nil { busy.removeAll { $0.node === node } }
+  }
 
   func present(in stage: Stage) {
     for scroller in busy { scroller.present(in: stage) }
+  }
+
+  func didSample(in stage: Stage) {
+    for scroller in busy {
+      scroller.didSample(in: stage)
+      if scroller.isIdle { byNode[scroller.node.serial] = nil }
+    }
     busy.removeAll(where: \.isIdle)
   }
 

@@ -1,5 +1,6 @@
 import Geometry
-import Scene
+import Layers
+import Stage
 
 /// The pointer's place, and the arrow that shows it once it has moved.
 final class Cursor {

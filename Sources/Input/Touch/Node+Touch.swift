@@ -1,5 +1,6 @@
 import Geometry
-import Scene
+import Layers
+import Stage
 
 extension Node {
   var gestures: [Gesture] { if case .gestures(let list) = model[object: .gestures] { list } else { [] } }

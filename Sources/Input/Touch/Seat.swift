@@ -1,35 +1,34 @@
-import Display
-import Dynamics
 import Geometry
-import Scene
+import Layers
+import Stage
 import Wire
 
 /// Brings device events and clients' touches to the stage, in the points of the output that they belong to.
 public final class Seat {
   private let stage: Stage
   private let router: TouchRouter
-  private var outputs: [DisplayOutput] = []
+  private var outputs: [TouchOutput] = []
   private var defaultOutput: String?
   private let cursor: Cursor = Cursor()
 
-  /// Adds physics and touch to the stage's simulators.
-  public init(on stage: Stage) {
-    let physics = Physics()
+  /// The owner adds `simulator` to the stage's simulators.
+  public init(on stage: Stage, bodies: any BodyDragging) {
     self.stage = stage
-    router = TouchRouter(physics: physics)
-    stage.simulators += [physics, router]
+    router = TouchRouter(bodies: bodies)
   }
 
+  public var simulator: any Simulator { router }
+
   /// Cancels the touches on an output that has turned, changed its size or been unplugged.
-  public func setOutputs(_ new: [DisplayOutput], defaultIndex: Int) {
-    for old in outputs where !new.contains(where: { $0.showsAlike(old) }) {
+  public func setOutputs(_ new: [TouchOutput], defaultIndex: Int) {
+    for old in outputs where !new.contains(old) {
       if let screen = stage.screen(named: old.name) { router.cancelTouches(on: screen, in: stage) }
     }
     (outputs, defaultOutput) = (new, new.indices.contains(defaultIndex) ? new[defaultIndex].name : nil)
   }
 
   /// A client's touch, at a pixel of the upright picture.
-  public func touch(_ phase: TouchPhase, slot: Int, atPixel pixel: Point?, on output: DisplayOutput, time: Double) {
+  public func touch(_ phase: TouchPhase, slot: Int, atPixel pixel: Point?, on output: TouchOutput, time: Double) {
     guard let screen = stage.screen(named: output.name) else { return }
     let point = pixel.map { $0 / output.scale }
     router.touch(phase, FingerID(.client, slot: slot), at: point, on: screen, time: time, in: stage)
@@ -49,7 +48,7 @@ public final class Seat {
       router.touch(phase, finger, at: point, on: screen, time: time, in: stage)
     }
     func point(at place: Point) -> Point {
-      let upright = output.rotation.upright(place)
+      let upright = output.upright(place)
       return Point(upright.x * screen.shown.bounds.width, upright.y * screen.shown.bounds.height)
     }
     switch event.kind {
@@ -67,24 +66,5 @@ public final class Seat {
     case .key: break
     }
     return output.name
-  }
-}
-
-extension OutputRotation {
-  /// Takes a place on the panel to the picture that is turned on it, both as fractions of their sizes.
-  fileprivate func upright(_ place: Point) -> Point {
-    switch self {
-    case .upright: place
-    case .clockwise: Point(place.y, 1 - place.x)
-    case .upsideDown: Point(1 - place.x, 1 - place.y)
-    case .counterclockwise: Point(1 - place.y, place.x)
-    }
-  }
-}
-
-extension DisplayOutput {
-  fileprivate func showsAlike(_ other: DisplayOutput) -> Bool {
-    (name, isConnected, width, height, scale, rotation)
-      == (other.name, other.isConnected, other.width, other.height, other.scale, other.rotation)
   }
 }

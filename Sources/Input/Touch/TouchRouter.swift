@@ -1,15 +1,15 @@
-import Dynamics
 import Geometry
-import Scene
+import Layers
+import Stage
 
 /// Gives each finger to the layer that it lands on, and keeps gestures and scrolling in step with the stage.
 public final class TouchRouter: Simulator {
-  private let physics: Physics
+  private let bodies: any BodyDragging
   private let scrollers: Scrollers = Scrollers()
   private var sessions: [TouchSession] = []
 
-  public init(physics: Physics) {
-    self.physics = physics
+  public init(bodies: any BodyDragging) {
+    self.bodies = bodies
   }
 
   /// `point` is in the screen's points; nil is where the finger was. Phases that make no sense are ignored.
@@ -52,7 +52,7 @@ public final class TouchRouter: Simulator {
 
   public var isActive: Bool { scrollers.isGliding || sessions.contains { $0.recognizer.deadline != nil } }
   /// All that it does is in closed form, so it needs no ticks.
-  public var memory: Double { -.infinity }
+  public var lookBack: Double { -.infinity }
 
   public func note(_ change: NodeChange, on node: Node, in stage: Stage) {
     switch change {
@@ -61,7 +61,7 @@ public final class TouchRouter: Simulator {
       scrollers.forget(node)
     case .set(let path):
       if path.property == .hidden { cancelSessions(at: stage.time) { $0.subject.isHiddenInModel } }
-      scrollers.existing(for: node)?.noteSet(of: path, in: stage)
+      if node.model.type == .scroll { scrollers.scroller(for: node).noteSet(of: path, in: stage) }
     case .added, .moved, .behavior: break
     }
   }
@@ -74,6 +74,8 @@ public final class TouchRouter: Simulator {
     scrollers.present(in: stage)
   }
 
+  public func didSample(in stage: Stage) { scrollers.didSample(in: stage) }
+
   private static func target(at point: Point, on screen: Node) -> Node? {
     screen.frontmostDescendant(at: point) { $0.takesTouches && !$0.isHiddenInModel }?.node
   }
@@ -83,7 +85,7 @@ public final class TouchRouter: Simulator {
     if let joined = sessions.first(where: { $0.scroller.map { target.isWithin($0.node) } ?? ($0.target === target) }) {
       return joined
     }
-    sessions.append(TouchSession(target: target, on: stage, physics: physics, scrollers: scrollers))
+    sessions.append(TouchSession(target: target, on: stage, bodies: bodies, scrollers: scrollers))
     return sessions[sessions.count - 1]
   }
 

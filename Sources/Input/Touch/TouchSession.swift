@@ -1,6 +1,6 @@
-import Dynamics
 import Geometry
-import Scene
+import Layers
+import Stage
 import Wire
 
 /// The fingers on one layer, from the first down to the last gesture: what they press, drag, scroll and report.
@@ -13,12 +13,12 @@ final class TouchSession {
   private(set) var scroller: Scroller?
 
   private unowned let stage: Stage
-  private let physics: Physics
+  private let bodies: any BodyDragging
   private let scrollers: Scrollers
   /// Scroll layers that the fingers stopped by coming down.
   private var stopped: [Scroller] = []
   /// From the fingers to the position of the layer that they may drag.
-  private var grab: Point?
+  private var grab: Point? { didSet { updateHeldPath(wasHeld: oldValue != nil) } }
   private var isDragging: Bool = false
   /// False for a touch that only stopped a scroll.
   private var isPressable: Bool = true
@@ -34,8 +34,12 @@ final class TouchSession {
 
   private var hand: Hand { recognizer.hand }
 
-  init(target: Node, on stage: Stage, physics: Physics, scrollers: Scrollers) {
-    (self.target, self.stage, self.physics, self.scrollers) = (target, stage, physics, scrollers)
+  private func updateHeldPath(wasHeld: Bool) {
+    if grab != nil { target.heldPath = Self.position } else if wasHeld { target.heldPath = nil }
+  }
+
+  init(target: Node, on stage: Stage, bodies: any BodyDragging, scrollers: Scrollers) {
+    (self.target, self.stage, self.bodies, self.scrollers) = (target, stage, bodies, scrollers)
   }
 
   func down(_ finger: FingerID, at point: Point, time: Double) {
@@ -55,7 +59,7 @@ final class TouchSession {
       scroller.drag(by: -scroller.node.vector(stroke, at: hand.center), at: time, in: stage)
     } else if grab != nil {
       if isDragging { drag() }
-    } else if !followsMovement, !recognizer.wanted.contains(.touch), hand.hasMoved, isPressable {
+    } else if isButton, hand.hasMoved, isPressable {
       isPressed = target.point(hand.center).map(target.shown.bounds.outset(by: Hand.slop).contains) ?? false
     }
     report(.move, finger, at: point, time: time)
@@ -63,7 +67,8 @@ final class TouchSession {
 
   func up(_ finger: FingerID, at point: Point, time: Double) {
     report(.up, finger, at: point, time: time)
-    recognizer.up(finger, time: time)
+    let showsPressed = isPressed && isButton && target.model[object: .pressed] != .none
+    recognizer.up(finger, time: time, showsPressed: showsPressed)
     postGestures()
     guard !hand.isDown else { return }
     releaseTarget(velocity: hand.velocity(at: time))
@@ -85,6 +90,12 @@ final class TouchSession {
 
   private var followsMovement: Bool { grab != nil || recognizer.wanted.contains { $0 == .pan || $0 == .swipe } }
 
+  /// Whether the target shows its pressed values only while the finger is on it.
+  private var isButton: Bool {
+    if recognizer.wanted.contains(.tap) { return grab == nil && !recognizer.wanted.contains(.pan) }
+    return !followsMovement && !recognizer.wanted.contains(.touch)
+  }
+
   private func begin(at point: Point) {
     origin = point
     var isCatch = false
@@ -99,7 +110,7 @@ final class TouchSession {
     let position = target.shown.point(.position)
     grab = position - finger
     isDragging = scrolls.isEmpty && !recognizer.wanted.contains { $0 == .tap || $0 == .doubleTap || $0 == .longPress }
-    _ = physics.hold(target, at: position, handle: finger - position)
+    _ = bodies.hold(target, at: position, handle: finger - position)
   }
 
   /// Decides, once the hand has begun to pan, whether it scrolls.
@@ -128,7 +139,7 @@ final class TouchSession {
       return
     }
     let position = rule.position(from: target.shown.point(.position), toward: finger + grab)
-    if !physics.hold(target, at: position, handle: -grab) {
+    if !bodies.hold(target, at: position, handle: -grab) {
       stage.place(Self.position, of: target, at: SIMD4(position.x, position.y, 0, 0))
     }
   }
@@ -136,7 +147,7 @@ final class TouchSession {
   private func releaseTarget(velocity: Point) {
     if grab != nil {
       let thrown = isDragging ? target.surroundings.velocity(velocity, at: hand.center) : .zero
-      physics.release(target, velocity: target.draggable?.velocity(thrown) ?? .zero)
+      bodies.release(target, velocity: target.draggable?.velocity(thrown) ?? .zero)
     }
     (grab, isDragging, isPressed) = (nil, false, false)
   }
@@ -159,7 +170,7 @@ final class TouchSession {
   private func report(_ phase: TouchPhase, _ finger: FingerID, at point: Point, time: Double) {
     postGestures()
     guard recognizer.wanted.contains(.touch) else { return }
-    let local = JSON(target.point(point) ?? .zero)
+    let local = JSON(vector: target.point(point) ?? .zero)
     post("touch", ["phase": .string(phase.rawValue), "slot": JSON(finger.slot), "point": local], at: time)
   }
 
@@ -167,10 +178,10 @@ final class TouchSession {
     for report in recognizer.reports {
       var fields: JSONObject = [
         "gesture": .string(report.gesture.rawValue), "state": .string(report.state.rawValue),
-        "point": JSON(target.point(report.point) ?? .zero),
+        "point": JSON(vector: target.point(report.point) ?? .zero),
       ]
-      fields["translation"] = report.translation.map { JSON(target.surroundings.vector($0, at: report.point)) }
-      fields["velocity"] = report.velocity.map { JSON(target.surroundings.velocity($0, at: report.point)) }
+      fields["translation"] = report.translation.map { JSON(vector: target.surroundings.vector($0, at: report.point)) }
+      fields["velocity"] = report.velocity.map { JSON(vector: target.surroundings.velocity($0, at: report.point)) }
       fields["direction"] = report.direction.map { .string($0.rawValue) }
       fields["scale"] = report.scale.map(JSON.number)
       fields["rotation"] = report.rotation.map(JSON.number)
@@ -182,4 +193,8 @@ final class TouchSession {
   private func post(_ name: String, _ fields: JSONObject, at time: Double) {
     stage.events.append(StageEvent(.other(name: name, fields: fields), time: time, node: target))
   }
+}
+
+extension JSON {
+  fileprivate init(vector: Point) { self.init(numbers: [vector.x, vector.y]) }
 }

@@ -1,5 +1,6 @@
+import Layers
 import Platform
-import Scene
+import Stage
 
 /// The clock of `--clock manual`, and the `advance` requests that it has yet to carry out.
 struct ManualClock {
@@ -44,7 +45,7 @@ extension RenderLoop {
       step(to: manualClock?.time ?? 0)
       drawEverywhere(simulatingSince: start, logsStillFrames: true)
     case .seconds(let seconds):
-      let mustRunEveryTick = stage.simulators.contains { $0.isActive && $0.memory == .infinity }
+      let mustRunEveryTick = stage.simulators.contains { $0.isActive && $0.lookBack == .infinity }
       let slice = mustRunEveryTick ? min(seconds, 0.5) : seconds
       manualClock?.advances[0].distance = slice < seconds ? .seconds(seconds - slice) : .frames(0)
       manualClock?.jump(by: slice)

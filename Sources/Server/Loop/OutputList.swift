@@ -1,6 +1,6 @@
 import Display
 import Geometry
-import Scene
+import Layers
 import Wire
 
 /// The outputs at one moment.

@@ -1,8 +1,9 @@
 import Content
 import Display
 import Geometry
+import Layers
 import Render
-import Scene
+import Stage
 
 /// The renderer, and what it remembers of each output.
 final class OutputPainter {

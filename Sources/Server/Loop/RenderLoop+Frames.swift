@@ -29,7 +29,7 @@ struct OutputPacer {
 
 extension Transaction {
   /// Whether the frame that first shows it may take much of a period.
-  var isCostly: Bool { hasNewLook || newPixels > 200_000 }
+  var isCostly: Bool { mayNeedShader || newPixels > 200_000 }
 }
 
 // When frames are drawn, and what is recorded of them.

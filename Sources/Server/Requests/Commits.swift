@@ -1,4 +1,5 @@
-import Scene
+import Layers
+import Stage
 import Wire
 
 /// Follows each client's commit from its request until it is on screen and its animations have ended.

@@ -1,5 +1,6 @@
+import Layers
 import Platform
-import Scene
+import Stage
 import Wire
 
 // Passes on what the render thread reports: to the model, the log and the subscribers.

@@ -2,8 +2,9 @@ import Content
 import Display
 import Geometry
 import Input
+import Layers
 import Platform
-import Scene
+import Stage
 import Typography
 import Wire
 

@@ -1,6 +1,6 @@
 import Content
+import Layers
 import Render
-import Scene
 import Typography
 
 /// Where commits find their images and text.

@@ -1,7 +1,7 @@
 import Content
 import Geometry
+import Layers
 import Render
-import Scene
 import Typography
 import Wire
 

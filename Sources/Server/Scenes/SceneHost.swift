@@ -1,7 +1,8 @@
 import Content
+import Layers
 import Platform
 import Render
-import Scene
+import Stage
 import Wire
 
 /// Every change to the model goes through here, so that each has its content and reaches the stage in order.

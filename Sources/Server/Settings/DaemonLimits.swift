@@ -1,4 +1,4 @@
-import Scene
+import Layers
 import Wire
 
 /// What clients may make the socket side of the daemon hold.

@@ -1,6 +1,6 @@
 import Glibc
+import Layers
 import Platform
-import Scene
 import Wire
 
 /// What survives a restart. `Scene` is the params of a commit that brings one back: parsed, or as text.

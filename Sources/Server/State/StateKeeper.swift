@@ -1,6 +1,6 @@
 import Content
+import Layers
 import Platform
-import Scene
 import Wire
 
 /// Brings scenes back at the start, and saves them soon after each change. The I/O thread only takes snapshots.

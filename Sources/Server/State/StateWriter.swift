@@ -1,6 +1,6 @@
 import Content
+import Layers
 import Platform
-import Scene
 import Wire
 
 /// Writes the state folder, and does no work again for a scene or an asset that is as it was.

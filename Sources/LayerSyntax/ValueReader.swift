@@ -1,0 +1,159 @@
+import Geometry
+import Layers
+import Motion
+import Typography
+import Wire
+
+/// Turns JSON into the values of properties.
+struct ValueReader {
+  /// Finds the slot of an image by its name.
+  var image: (String) throws -> ImageSlot
+  var curve: (JSON) throws -> TimingFunction = TimingFunction.init(json:)
+
+  private static let longestName = 1024
+  private static let mostCellLevels = 4
+  /// For `normal` and `fast`.
+  private static let namedDecelerationRates: [Double] = [0.998, 0.99]
+
+  /// For values that cannot hold an image.
+  static var plain: ValueReader {
+    ValueReader(image: { _ in throw RequestError(.notAvailable, "an image cannot be given here") })
+  }
+
+  /// An animation's values are not bounded by the property's range, since they may be offsets or overshoot it.
+  func value(_ json: JSON, for path: PropertyPath, on type: LayerType, isBounded: Bool = true) throws -> Value {
+    if json.isNull { return path.defaultValue(on: type) }
+    guard !path.lanes.isEmpty else { return try object(json, path.kind, on: type, cellLevel: path.cell.count) }
+    let packed = try Self.vector(json, path.kind, isBounded: isBounded)
+    var vector = SIMD4<Double>.zero
+    for lane in path.lanes { vector[lane] = packed[lane - path.lanes.lowerBound] }
+    return .vector(vector)
+  }
+
+  /// Reads members that are key paths, in the order in which they apply.
+  func assignments(_ members: some Sequence<JSONObject.Member>, on type: LayerType) throws -> [Assignment] {
+    try members.map { key, json in
+      try at(.key(key)) {
+        let path = try PropertyPath.parse(key, on: type)
+        return Assignment(path: path, value: try value(json, for: path, on: type))
+      }
+    }.sorted { PropertyPath.appliesBefore($0.path, $1.path) }
+  }
+
+  private static func vector(_ json: JSON, _ kind: ValueKind, isBounded: Bool) throws -> SIMD4<Double> {
+    func scalar(_ number: Double) -> SIMD4<Double> { SIMD4(number, 0, 0, 0) }
+    if !isBounded, kind.width > 1, json.array?.count == kind.width, kind.width != 3 {
+      return try json.asList { try $0.asNumber() }.enumerated().reduce(into: .zero) { $0[$1.offset] = $1.element }
+    }
+    switch kind {
+    case .number(let range):
+      // A value that misses its range by rounding alone is taken as the bound.
+      let number = try json.asNumber()
+      let nearest = number.clamped(range.lowerBound, range.upperBound)
+      return scalar(!isBounded ? number : abs(nearest - number) < 1e-9 ? nearest : try number.checked(in: range))
+    case .integer(let range): return scalar(try isBounded ? Double(json.asInteger(in: range)) : json.asNumber())
+    case .angle: return scalar(try json.asAngle())
+    case .time: return scalar(try json.asTime())
+    case .duration: return scalar(try isBounded ? json.asDuration() : json.asTime())
+    case .bool: return scalar(try json.asBool() ? 1 : 0)
+    case .fontWeight: return scalar(try json.asFontWeight())
+    case .deceleration:
+      guard json.string != nil else { return scalar(try json.asNumber(in: 0.5...0.9999)) }
+      return scalar(namedDecelerationRates[try json.asChoice("deceleration rate", among: ["normal", "fast"])])
+    case .point, .offset: return SIMD4(try json.asPoint())
+    case .size: return SIMD4(lowHalf: SIMD4(Rect(size: try json.asSize())).highHalf, highHalf: .zero)
+    case .uniformScale: return SIMD4(repeating: try json.asNumber())
+    case .rect: return try json.asOriginAndSize()
+    case .color: return SIMD4(try json.asColor())
+    case .choice(let names): return scalar(Double(try json.asChoice("value", among: names)))
+    case .flags(let names): return scalar(Double(try flags(json, names)))
+    default: return .zero
+    }
+  }
+
+  private static func flags(_ json: JSON, _ names: [[String]]) throws -> Int {
+    if json.number != nil { return try json.asInteger(in: 0...1 << names.count - 1) }
+    return try json.asList { item in
+      let name = try item.asString()
+      return try names.firstIndex { $0.contains(name) } ?? item.asChoice("flag", among: names.map { $0[0] })
+    }.reduce(0) { $0 | 1 << $1 }
+  }
+
+  private func object(_ json: JSON, _ kind: ValueKind, on type: LayerType, cellLevel: Int) throws -> Value {
+    switch kind {
+    case .transform: return .transform(TransformValue(try json.asMatrix()))
+    case .path: return .outline(try json.asSharedPath())
+    case .image: return .image(try image(Self.name(json)))
+    case .colors: return try Self.list(json) { SIMD4(try $0.asColor()) }
+    case .numbers(let range): return try Self.list(json) { SIMD4(try $0.asNumber(in: range), 0, 0, 0) }
+    case .name: return .name(try Self.name(json))
+    case .font: return json.string == TextSpec.defaultFont ? .none : .name(try json.asFontName())
+    case .text: return json.string == "" ? .none : .runs(try json.asTextRuns())
+    case .fontFeatures: return json.array?.isEmpty == true ? .none : .features(try json.asFontFeatures())
+    case .cells: return .cells(try cells(json, level: cellLevel + 1))
+    case .gestures:
+      let listed: Set<Gesture> = Set(try json.asList { try $0.asChoice("gesture") })
+      return .gestures(Gesture.allCases.filter(listed.contains))
+    case .pressed: return .pressed(try pressed(json, on: type))
+    case .draggable: return json.bool == false ? .none : .draggable(try Draggable(json: json), source: json)
+    default: return .none
+    }
+  }
+
+  /// An id, a key or another name.
+  static func name(_ json: JSON) throws -> String {
+    let name = try json.asString()
+    guard (1...longestName).contains(name.utf8.count) else {
+      throw RequestError(.invalidValue, "a name must have from 1 to \(longestName) bytes")
+    }
+    return name
+  }
+
+  private static func list(_ json: JSON, _ read: (JSON) throws -> SIMD4<Double>) throws -> Value {
+    guard json.array?.count ?? 0 <= ValueKind.longestList else {
+      throw RequestError(.invalidValue, "this list may have at most \(ValueKind.longestList) entries")
+    }
+    let list = try json.asList(read)
+    return list.isEmpty ? .none : .list(list)
+  }
+
+  private func pressed(_ json: JSON, on type: LayerType) throws -> [Assignment] {
+    let members = try json.asObject().members
+    for (key, _) in members {
+      try at(.key(key)) { try PropertyPath.parse(key, on: type).requireAnimatable() }
+    }
+    return try assignments(members, on: type)
+  }
+
+  private func cells(_ json: JSON, level: Int) throws -> [LayerValues] {
+    let count = json.array?.count ?? 0
+    guard count <= ValueKind.longestList, level <= Self.mostCellLevels || count == 0 else {
+      throw RequestError(
+        .invalidValue, "a list may have \(ValueKind.longestList) cells, and cells may nest \(Self.mostCellLevels) deep")
+    }
+    var names: Set<String> = []
+    return try json.asList { item in
+      var (cell, object) = (LayerValues(.cell), try item.asObject())
+      if let nested = object["emitterCells"], !nested.isNull {
+        cell.cells = try at(.key("emitterCells")) { try cells(nested, level: level + 1) }
+        object["emitterCells"] = nil
+      }
+      if let (key, _) = object.members.first(where: { $0.key.hasPrefix("emitterCells.") }) {
+        throw RequestError(.unknownField, "give this value in the nested cell itself", path: [.key(key)])
+      }
+      for assignment in try assignments(object.members, on: .cell) { cell[assignment.path] = assignment.value }
+      if let name = cell[object: .name].name, name.contains(".") || !names.insert(name).inserted {
+        throw RequestError(.invalidValue, "a cell's name must be unique in its list, with no dot", path: [.key("name")])
+      }
+      return cell
+    }
+  }
+}
+
+extension PropertyPath {
+  func requireAnimatable() throws {
+    guard property.row.interpolation == .none else { return }
+    let advice = property.row.effect == .typesetting ? "; set it with an animation, which cross-fades the text" : ""
+    throw RequestError(.invalidValue, "\(name.quoted) cannot be animated\(advice)")
+  }
+}

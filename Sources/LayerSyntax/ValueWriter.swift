@@ -1,0 +1,82 @@
+import Geometry
+import Layers
+import Typography
+import Wire
+
+extension PropertyPath {
+  /// A value of this path as clients read it. A sum or a product may have left the range that they can write back.
+  func json(_ value: Value, on type: LayerType) -> JSON {
+    switch value {
+    case .none, .layout: property.row.defaultValue(for: type)
+    case .vector(let vector): json(ValueKind.real.clamping(vector))
+    case .transform(let transform):
+      JSON(numbers: transform.matrix.numbers.map { $0.clamped(-JSON.largestMagnitude, JSON.largestMagnitude) })
+    case .name(let name): .string(name)
+    case .image(let slot): .string(slot.name)
+    case .runs(let runs): JSON(runs)
+    case .features(let features): JSON(features)
+    case .outline(let outline): .string(outline.svg)
+    case .list(let list):
+      if case .colors = kind { .array(list.map { JSON(Color($0)) }) } else { JSON(numbers: list.map(\.x)) }
+    case .cells(let cells): .array(cells.map { .object(JSONObject($0.described)) })
+    case .gestures(let gestures): JSON(strings: gestures.map(\.rawValue))
+    case .pressed(let assignments):
+      .object(JSONObject(assignments.map { ($0.path.name, $0.path.json($0.value, on: type)) }))
+    case .draggable(_, let source): source
+    case .blend(let blend): json(blend.resolved, on: type)
+    }
+  }
+
+  private func json(_ vector: SIMD4<Double>) -> JSON {
+    let first = vector[lanes.lowerBound]
+    switch kind {
+    case .bool: return .bool(first >= 1)
+    case .integer: return .number(first.rounded())
+    case .uniformScale: return .number(vector.x == vector.y && vector.y == vector.z ? first : vector.xyz.sum() / 3)
+    case .choice(let names): return .string(names[min(max(Int(nearest: first), 0), names.count - 1)])
+    case .flags(let names):
+      return JSON(strings: names.indices.filter { Int(nearest: first) >> $0 & 1 == 1 }.map { names[$0][0] })
+    default: return lanes.count == 1 ? .number(first) : JSON(numbers: lanes.map { vector[$0] })
+    }
+  }
+}
+
+extension LayerValues {
+  /// The values that are not defaults, as members of a layer description.
+  var described: [JSONObject.Member] {
+    var members: [JSONObject.Member] = []
+    for path in differences(from: LayerValues(type)) where path.property.row.scope != .derived {
+      guard case .transform(let transform) = self[path], !transform.isWhole else {
+        members.append((path.name, path.json(self[path], on: type)))
+        continue
+      }
+      members.append((path.name, path.json(.transform(transform.residue), on: type)))
+      for part in PropertyPath.components(of: path.property) where self[part] != part.defaultValue(on: type) {
+        members.append((part.name, part.json(self[part], on: type)))
+      }
+    }
+    return members
+  }
+
+  /// Every property, as `get` without a key path reports them.
+  func report(isRoot: Bool) -> JSON {
+    let paths = PropertyPath.all.filter {
+      $0.isWholeProperty && $0.property.row.types.contains(type) && (isRoot || $0.property.row.scope == .anyLayer)
+    }
+    return .object(JSONObject(paths.map { ($0.name, $0.json(reported($0), on: type)) }))
+  }
+}
+
+extension ValueAnswer {
+  /// The result of `get`.
+  public var json: JSON {
+    func result(_ model: JSON, _ shown: JSON) -> JSON { ["model": model, "presentation": shown] }
+    return switch self {
+    case .everything(let model, let shown, let isRoot):
+      result(model.report(isRoot: isRoot), shown.report(isRoot: isRoot))
+    case .velocity(let velocity): result(JSON(velocity), JSON(velocity))
+    case .angularVelocity(let speed): result(.number(speed), .number(speed))
+    case .path(let path, let type, let model, let shown): result(path.json(model, on: type), path.json(shown, on: type))
+    }
+  }
+}

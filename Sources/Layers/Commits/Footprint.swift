@@ -1,0 +1,39 @@
+import Typography
+import Wire
+
+/// Estimates of what things take in memory, in bytes, for the limit `memoryBytes`. Each counts the model, the stage
+/// and the renderer together, and errs on the high side.
+public enum Footprint {
+  /// A layer with no values set.
+  public static let layer: Int = 1400
+  public static let playback: Int = 700
+  public static let particle: Int = 200
+  public static let dynamicItem: Int = 2000
+  /// One straight piece of a collision boundary.
+  public static let boundarySegment: Int = 400
+  /// One segment of a path that an animation follows, with its table of lengths.
+  public static let motionPathSegment: Int = 600
+  /// A value of a keyframe animation, and its copy in a playback.
+  public static let keyframe: Int = 100
+  /// The same with a matrix and its decomposition.
+  public static let transformKeyframe: Int = 700
+  /// One stored vector, as the model has it and as it is shown.
+  public static let vector: Int = 96
+  public static let object: Int = 160
+  public static let cell: Int = 400
+}
+
+extension Value {
+  /// Paths, images and text layouts hold reservations of their own.
+  public var footprint: Int {
+    switch self {
+    case .name(let name): name.utf8.count
+    case .runs(let runs): runs.reduce(0) { $0 + 2 * (MemoryLayout<TextRun>.stride + $1.string.utf8.count) }
+    case .features(let features): features.count * MemoryLayout<FontFeature>.stride
+    case .list(let list): list.count * Footprint.vector
+    case .pressed(let assignments): assignments.reduce(0) { $0 + Footprint.playback + $1.value.footprint }
+    case .draggable(_, let source): source.footprint
+    default: 0
+    }
+  }
+}

@@ -1,0 +1,23 @@
+import Geometry
+import Typography
+
+/// A decoded image or a laid-out text. Layers know only its size; the renderer knows what it really is.
+public protocol PreparedContent: AnyObject, Sendable {
+  /// In pixels for an image, in points for a text.
+  var size: Size { get }
+}
+
+public final class TypesetText: Equatable, Sendable {
+  public let spec: TextSpec
+  public let content: any PreparedContent
+  /// Keeps released fonts from being freed.
+  private let fonts: [NameUse]
+
+  public init(spec: TextSpec, content: any PreparedContent, fonts: [NameUse] = []) {
+    self.spec = spec
+    self.content = content
+    self.fonts = fonts
+  }
+
+  public static func == (a: TypesetText, b: TypesetText) -> Bool { a.content === b.content }
+}

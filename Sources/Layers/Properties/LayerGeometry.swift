@@ -1,0 +1,81 @@
+import Geometry
+
+extension LayerValues {
+  @inlinable public var bounds: Rect { rect(.bounds) }
+
+  /// Opacity and the fade of `hidden` together.
+  @inlinable public var alpha: Double {
+    self[.opacity].clamped(0, 1) * (mayDiffer(.hidden) ? 1 - self[.hidden].clamped(0, 1) : 1)
+  }
+
+  /// Whether the sublayers keep their depth and are not flattened into this layer's plane.
+  @inlinable public var keepsDepth: Bool { type == .transform || (type == .replicator && flag(.preservesDepth)) }
+
+  /// The anchor point in the layer's own coordinates.
+  @inlinable public var pivot: SIMD3<Double> {
+    let (bounds, anchor) = (vectors[Property.bounds.slot], point(.anchorPoint))
+    return SIMD3(bounds.x + max(bounds.z, 0) * anchor.x, bounds.y + max(bounds.w, 0) * anchor.y, self[.anchorPointZ])
+  }
+
+  /// From the layer's coordinates to its parent's, before the parent's `sublayerTransform`.
+  public var matrix: Matrix {
+    let shift = SIMD3(vectors[Property.position.slot].lowHalf, self[.zPosition])
+    guard hasTransform(.transform) else {
+      let offset = shift - pivot
+      return .translation(offset.x, offset.y, offset.z)
+    }
+    return self[transform: .transform].matrix.pivoted(on: pivot, movedTo: shift)
+  }
+
+  /// A transform property as it applies to the sublayers, or nil if it was never set.
+  public func pivoted(_ property: Property) -> Matrix? {
+    hasTransform(property) ? self[transform: property].matrix.pivoted(on: pivot, movedTo: pivot) : nil
+  }
+
+  /// The frame as it is written: without the transform.
+  public var plainFrame: SIMD4<Double> {
+    get {
+      let size = vectors[Property.bounds.slot].highHalf
+      let origin = vectors[Property.position.slot].lowHalf - size * vectors[Property.anchorPoint.slot].lowHalf
+      return SIMD4(lowHalf: origin, highHalf: size)
+    }
+    set {
+      let anchor = vectors[Property.anchorPoint.slot].lowHalf
+      vectors[Property.bounds.slot].highHalf = newValue.highHalf
+      vectors[Property.position.slot].lowHalf = newValue.lowHalf + newValue.highHalf * anchor
+    }
+  }
+
+  /// The frame as it is read: the box around the transformed bounds.
+  public var frame: SIMD4<Double> {
+    guard self[transform: .transform] != TransformValue() else { return plainFrame }
+    let (projection, bounds) = (matrix.flattened, bounds)
+    let box = (0..<4).reduce(Rect.null) { $0.union(projection.project(bounds.corner($1)) ?? point(.position)) }
+    return SIMD4(box)
+  }
+
+  /// Whether `point` lies within the bounds as `masksToBounds` clips them.
+  public func roundedBoundsContain(_ point: Point) -> Bool {
+    let bounds = bounds
+    guard bounds.contains(point) else { return false }
+    let radius = self[.cornerRadius].clamped(0, min(bounds.width, bounds.height) / 2)
+    let offset = point - bounds.center
+    let corner = (offset.x > 0 ? 1 : 0) + (offset.y > 0 ? 2 : 0)
+    let past = Point(abs(offset.x) - bounds.width / 2 + radius, abs(offset.y) - bounds.height / 2 + radius)
+    return integer(.maskedCorners) >> corner & 1 == 0 || past.x <= 0 || past.y <= 0 || past.length <= radius
+  }
+}
+
+extension Matrix {
+  /// Moves `pivot` to the origin, applies this matrix, and moves the origin to `target`.
+  @inlinable public func pivoted(on pivot: SIMD3<Double>, movedTo target: SIMD3<Double>) -> Matrix {
+    let shift = SIMD4(target, 0)
+    let last = apply(to: SIMD4(-pivot, 1))
+    return Matrix(row1 + shift * row1.w, row2 + shift * row2.w, row3 + shift * row3.w, last + shift * last.w)
+  }
+}
+
+extension Size {
+  /// The factor that makes this size just fit into `room`.
+  public func scale(toFit room: Size) -> Double { isEmpty ? 1 : min(room.width / width, room.height / height) }
+}

@@ -1,0 +1,39 @@
+/// Every property of a layer or an emitter cell, under its name in the protocol. `PropertyTable.swift` describes each.
+public enum Property: UInt8, CaseIterable, Sendable {
+  case frame, bounds, position, zPosition, anchorPoint, anchorPointZ, transform, sublayerTransform
+  case doubleSided, hidden, opacity, allowsGroupOpacity, allowsEdgeAntialiasing
+  case backgroundColor, cornerRadius, maskedCorners, cornerCurve, borderWidth, borderColor, masksToBounds
+  case shadowColor, shadowOpacity, shadowRadius, shadowOffset, shadowPath
+  case contents, contentsGravity, contentsRect, contentsCenter, contentsScale, tintColor, magnificationFilter
+  case blurRadius, backdropBlurRadius, blendMode, shouldRasterize, autoresizingMask
+  case speed, timeOffset, beginTime, gestures, pressed, draggable, transitionProgress
+  case output, designSize, transient
+  case string, font, fontWeight, fontFeatures, fontSize, foregroundColor, alignmentMode, verticalAlignment, wrapped
+  case truncationMode, lineSpacing, textLayout
+  case path, fillColor, fillRule, strokeColor, strokeStart, strokeEnd, lineWidth, lineCap, lineJoin, miterLimit
+  case lineDashPattern, lineDashPhase
+  case gradientType, colors, locations, startPoint, endPoint
+  case instanceCount, instanceDelay, instanceTransform, instanceColor, instanceRedOffset, instanceGreenOffset
+  case instanceBlueOffset, instanceAlphaOffset, preservesDepth
+  case contentSize, contentOffset, scrollMode, decelerationRate, bounces, pagingEnabled
+  case emitterCells, emitterPosition, emitterZPosition, emitterSize, emitterDepth, emitterShape, emitterMode, renderMode
+  case seed, birthRate, lifetime, velocity, scale, spin
+  case name, enabled, duration, lifetimeRange, velocityRange, emissionLongitude, emissionLatitude, emissionRange
+  case xAcceleration, yAcceleration, zAcceleration, scaleRange, scaleSpeed, spinRange
+  case color, redRange, greenRange, blueRange, alphaRange, redSpeed, greenSpeed, blueSpeed, alphaSpeed
+
+  private static let rows: [PropertyRow] = allCases.map(\.definition)
+  private static let names: [String] = allCases.map { "\($0)" }
+
+  public var row: PropertyRow { Self.rows[Int(rawValue)] }
+  public var key: String { Self.names[Int(rawValue)] }
+
+}
+
+public enum LayerType: String, CaseIterable, Sendable {
+  case layer, text, shape, gradient, transform, replicator, emitter, scroll
+  /// The properties of an emitter cell are kept like those of a layer.
+  case cell
+
+  public static let layers: [LayerType] = allCases.filter { $0 != .cell }
+}

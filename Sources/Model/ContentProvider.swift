@@ -1,0 +1,22 @@
+import Geometry
+import Layers
+import Typography
+import Wire
+
+/// Gives a commit its images and text. Nil means "not yet": the commit then rolls back, to be tried again.
+public protocol ContentProvider {
+  /// Throws a `RequestError` for an image that is missing or cannot be decoded.
+  func image(named name: String) throws -> (any PreparedContent)?
+  func layout(_ spec: TextSpec) throws -> (any PreparedContent)?
+  /// Asked of each layer that is about to show something new, once all is laid out. `scale` is pixels per point, and
+  /// `window` is the part of the layer that is on the screen or near it.
+  func hasPixels(for values: LayerValues, scale: Point, in window: Rect) -> Bool
+  /// What it takes to show the part of a layer's image that lies in `window`.
+  func textureBytes(for values: LayerValues, scale: Point, in window: Rect) -> Int
+}
+
+/// An image of a commit cannot be had. Typed ops do not know where in the request it was named.
+public struct ImageFailure: Error {
+  public let name: String
+  public let cause: RequestError
+}

@@ -1,0 +1,185 @@
+import Geometry
+import Layers
+import Typography
+import Wire
+
+/// The one way in which values change, be it by an op, a write-back or an output. From the specified values it derives
+/// the size of a root, the layout and size of a text, and the frames of autoresizing sublayers. It gives the stage each
+/// difference with its animation.
+struct DerivePass {
+  /// The size of a root until it has been on an output.
+  private static let sizeWithoutOutput: Size = Size(1280, 720)
+
+  let edit: Edit
+  let scene: ModelScene
+
+  /// `action` is the op's own `animation`.
+  func set(_ assignments: [Assignment], on layer: ModelLayer, action: Action?) throws {
+    var specified = layer.state.specified
+    try write(assignments, to: &specified, of: layer)
+    let oldSize = layer.state.resolved.bounds.size
+    let hadSize = layer !== scene.root || scene.hasBeenSized || assignments.contains { $0.path.property == .designSize }
+    try update(layer, to: specified, sending: assignments.map(\.path), from: .set, action: action)
+    let size = layer.state.resolved.bounds.size
+    guard size != oldSize, hadSize else { return }
+    let cause = assignments.first { $0.path.property == .bounds || $0.path.property == .frame }?.path ?? .boundsSize
+    try resizeChildren(
+      of: layer, from: oldSize, to: size, by: self.action(for: cause, on: layer, given: action)?.animation)
+  }
+
+  /// For a layer whose values the stage has written back.
+  func derive(_ dirty: DirtyLayer, except placed: Set<LayerHandle>) throws {
+    let action = dirty.animation.map(Action.animate) ?? Action.none
+    if dirty.newSize != dirty.oldSize {
+      try resizeChildren(of: dirty.layer, from: dirty.oldSize, to: dirty.newSize, by: dirty.animation, except: placed)
+    }
+    if dirty.layer.type == .text { try set([], on: dirty.layer, action: action) }
+  }
+
+  func write(_ assignments: [Assignment], to values: inout LayerValues, of layer: ModelLayer) throws {
+    let isRoot = layer === scene.root
+    for assignment in assignments {
+      let path = assignment.path
+      try at(.key(path.name)) {
+        // Another client may have replaced the layer since the op was decoded.
+        try path.requireProperty(of: layer.type)
+        try values.requireCell(of: path)
+        if path.property.row.scope == .rootOnly, !isRoot {
+          throw RequestError(.unknownField, "only the root of a scene has \(path.name.quoted)")
+        }
+        if isRoot, path.setsGeometry {
+          let advice = "give it a \"designSize\", or move it with its \"transform\""
+          throw RequestError(.invalidValue, "the root fills its output, so \(path.name.quoted) is fixed; \(advice)")
+        }
+      }
+      values[path] = assignment.value
+      if path.property == .transient { edit.transaction.transience[scene.name] = values.flag(.transient) }
+    }
+  }
+
+  /// Gives a layer that the stage does not have yet its values.
+  func initialize(_ layer: ModelLayer, to specified: LayerValues) throws {
+    try store(specified, in: layer)
+    edit.combinations.note(layer.state.resolved)
+    edit.pixelRequests.redraw(layer)
+  }
+
+  /// The `paths` go to the stage even if the model has those values, because the stage may have moved on since.
+  func update(
+    _ layer: ModelLayer, to specified: LayerValues, sending paths: [PropertyPath], from source: Change.Source,
+    action given: Action?
+  ) throws {
+    if paths.contains(where: { $0.property.row.effect == .clock }) { try edit.budget.spend(visits: layer.load.layers) }
+    let oldSpecified = layer.state.specified
+    let old = layer.state.resolved
+    try store(specified, in: layer)
+    let new = layer.state.resolved
+    var transition: Animation?
+
+    func send(_ path: PropertyPath, cause: PropertyPath, isDerived: Bool = false, isAnimatable: Bool = true) {
+      let action = action(for: cause, on: layer, given: given)
+      let value = new[path]
+      var animation = action?.animation
+      if animation?.transition != nil {
+        if value != old[path] { transition = transition ?? animation }
+        animation = nil
+      }
+      let interpolation = path.property.row.interpolation
+      if !isAnimatable || (interpolation != .continuous && interpolation != .crossFade) { animation = nil }
+      let followsText = layer.type == .text && path.property == .bounds && value != specified[path]
+      edit.record(.set(layer.handle, path, value, isDerived || followsText ? .derived : source, animation))
+      layer.state.lastSet = edit.transaction.number
+      // What is set with `"animation": false` is no part of the commit's animation.
+      if case .some(.none) = action { return }
+      if !isDerived { edit.rewind?.note(path, of: layer, from: oldSpecified, isAnimated: animation != nil) }
+    }
+
+    // The layer's clock is set first, since the animations of the other changes start by it.
+    for path in paths where path.property.row.effect == .clock { send(path, cause: path) }
+    for path in paths where path.property.row.effect != .clock {
+      guard path.form == .frame else {
+        send(path, cause: path)
+        continue
+      }
+      let hasFrameAction = layer.state.motion.actions?.action(for: path) != nil
+      for part in PropertyPath.frameParts { send(part, cause: hasFrameAction ? path : part) }
+    }
+    if layer === scene.root, new.plainFrame != old.plainFrame {
+      for part in PropertyPath.frameParts { edit.record(.set(layer.handle, part, new[part], .derived, nil)) }
+    }
+    if layer.type == .text {
+      let changed = paths.filter { $0.property.row.effect == .typesetting && new[$0] != old[$0] }
+      let reworded = changed.first { $0.property != .fontSize }
+      let cause = reworded ?? changed.first ?? .whole(.string)
+      if new[object: .textLayout] != old[object: .textLayout] {
+        send(.whole(.textLayout), cause: cause, isDerived: true, isAnimatable: reworded != nil)
+      }
+      if new.bounds.size != old.bounds.size { send(.boundsSize, cause: cause, isDerived: true) }
+    }
+    edit.pixelRequests.noteChange(of: layer, from: old)
+    edit.combinations.note(new, after: old)
+    if let transition, edit.transaction.snapshots[layer.handle] == nil {
+      try MotionEditor(edit: edit, scene: scene).start(transition, on: layer, key: "transition", origin: .added)
+    }
+  }
+
+  private func store(_ specified: LayerValues, in layer: ModelLayer) throws {
+    var resolved = specified
+    if layer === scene.root { sizeRoot(&resolved) }
+    if layer.type == .text { try layOutText(&resolved, old: layer.state.resolved[object: .textLayout].layout) }
+    edit.change(layer) { state in
+      state.specified = specified
+      state.resolved = resolved
+    }
+    if edit.model.imageUsers.isBuilt { resolved.forEachImage { edit.model.imageUsers.add(layer.handle, using: $0) } }
+  }
+
+  private func sizeRoot(_ values: inout LayerValues) {
+    let design = values.size(.designSize)
+    let size = design.isEmpty ? edit.model.output(of: values)?.size : design
+    let fallback = scene.hasBeenSized ? scene.root.state.resolved.bounds.size : Self.sizeWithoutOutput
+    values.plainFrame = SIMD4(Rect(size: size ?? fallback))
+    guard size != nil, !scene.hasBeenSized else { return }
+    scene.hasBeenSized = true
+    edit.undo.onRollBack { [scene] in scene.hasBeenSized = false }
+  }
+
+  /// A side that is specified as 0 follows the text. While a layout is being made, the old one stays.
+  private func layOutText(_ values: inout LayerValues, old: TypesetText?) throws {
+    let spec = TextSpec(values)
+    var text = spec.runs.isEmpty ? nil : old
+    if !spec.runs.isEmpty, old?.spec != spec || edit.ignoresOldLayouts {
+      if let layout = try at(.key("string"), { try edit.content.layout(spec) }) {
+        text = TypesetText(spec: spec, content: layout, fonts: edit.model.fonts.uses(by: spec))
+      } else {
+        edit.isWaiting = true
+      }
+    }
+    values[object: .textLayout] = text.map(Value.layout) ?? .none
+    let size = values.bounds.size
+    if size.width == 0 { values.vectors[Property.bounds.slot].z = text?.content.size.width ?? 0 }
+    if size.height == 0 { values.vectors[Property.bounds.slot].w = text?.content.size.height ?? 0 }
+  }
+
+  private func resizeChildren(
+    of layer: ModelLayer, from old: Size, to new: Size, by animation: Animation?, except placed: Set<LayerHandle> = []
+  ) throws {
+    try edit.budget.spend(visits: Double(layer.sublayers.count))
+    let action = animation.flatMap { $0.transition == nil ? Action.animate($0) : nil } ?? Action.none
+    let path = PropertyPath.whole(.frame)
+    try layer.forEachChild { child in
+      guard let frame = child.state.specified.autoresizedFrame(from: old, to: new), !placed.contains(child.handle)
+      else { return }
+      try set([Assignment(path: path, value: path.clamping(.vector(frame)))], on: child, action: action)
+    }
+  }
+
+  /// Nil if nobody has said how the change animates, and the property does not by default.
+  private func action(for path: PropertyPath, on layer: ModelLayer, given: Action?) -> Action? {
+    guard !edit.isRestoring else { return Action.none }
+    if let given { return given }
+    let own = layer.state.motion.actions?.action(for: path)
+    if case .some(.none) = own { return own }
+    return edit.action ?? own ?? (path.property.row.interpolation == .none ? nil : .animate(.standard))
+  }
+}

@@ -1,0 +1,173 @@
+import Layers
+import Wire
+
+/// Carries out the ops of a commit.
+struct Editor {
+  let edit: Edit
+
+  private var model: SceneModel { edit.model }
+
+  func perform(_ commit: Commit) throws {
+    edit.action = commit.action
+    edit.isRestoring = commit.isRestoring
+    edit.transaction.name = commit.name
+    edit.transaction.isPaused = commit.isPaused
+    if let name = commit.name { beginAnimator(named: name) }
+    for image in commit.images { try load(image) }
+    for (index, op) in commit.ops.enumerated() {
+      func run() throws { try at(.key("ops")) { try at(.index(index)) { try perform(op) } } }
+      // Saved state begins with the scene's description, which nothing else can do without.
+      if commit.isRestoring, index > 0 { edit.attempt(run) } else { try run() }
+    }
+  }
+
+  private func beginAnimator(named name: String) {
+    let rewind = Rewind(transaction: edit.transaction.number)
+    let replaced = model.animators.updateValue(rewind, forKey: name)
+    edit.undo.onRollBack { [model] in model.animators[name] = replaced }
+    edit.rewind = rewind
+    if replaced != nil { edit.transaction.writesBack = true }
+  }
+
+  private func load(_ use: Commit.ImageUse) throws {
+    let slot = use.slot
+    do {
+      guard let image = try edit.content.image(named: slot.name) else {
+        edit.isWaiting = true
+        return
+      }
+      edit.setImage(slot, to: image)
+    } catch let error as RequestError {
+      // An image lives on for as long as it is used, and a dump that names it must be accepted.
+      if slot.latest != nil, error.reason == .noSuchAsset || use.isOnlyApplied { return }
+      if slot.isMissing, use.isOnlyApplied { return }
+      guard edit.isRestoring else { throw ImageFailure(name: slot.name, cause: error) }
+      slot.isMissing = true
+      edit.omissions.append(error)
+    }
+  }
+
+  private func perform(_ op: Op) throws {
+    let scene: ModelScene
+    switch op {
+    case .invalid(let error): throw error
+    case .control(let name, let control): return try self.control(name, control)
+    case .add(let name, let description, let destination):
+      scene = try model.scenes[name].map(edit.enter) ?? Reconciler.makeScene(name, in: edit)
+      try add(description, at: destination, in: scene)
+    case .apply(let name, let description, let action): scene = try apply(description, to: name, action: action)
+    case .remove(let name, let ifExists):
+      if ifExists, model.scenes[name.scene]?.layersByID[name.id] == nil { return }
+      scene = try withLayer(name, remove)
+    case .set(let name, let settings, let action):
+      scene = try withLayer(name) { try set(settings, on: $0, in: $1, action: action) }
+    case .move(let name, let destination): scene = try withLayer(name) { try move($0, in: $1, to: destination) }
+    case .animate(let name, let key, let animation):
+      scene = try withLayer(name) { layer, scene in
+        try edit.budget.spendOnAnimations(of: layer)
+        try at(.key("animation")) { try MotionEditor(edit: edit, scene: scene).animate(layer, key: key, animation) }
+      }
+    case .stop(let name, let key, let hold):
+      scene = try withLayer(name) { MotionEditor(edit: edit, scene: $1).stop($0, key: key, hold: hold) }
+    case .behave(let name, let key, let behavior):
+      scene = try withLayer(name) { layer, scene in
+        try at(.key("behavior")) { try MotionEditor(edit: edit, scene: scene).behave(layer, key: key, behavior) }
+      }
+    }
+    try edit.checkLimits(in: scene)
+  }
+
+  private func withLayer(_ name: LayerName, _ body: (ModelLayer, ModelScene) throws -> Void) throws -> ModelScene {
+    let scene = edit.enter(try at(.key("scene")) { try model.scene(name.scene) })
+    try body(at(.key("id")) { try scene.layer(name.id) }, scene)
+    return scene
+  }
+
+  private func add(_ description: LayerDescription, at destination: Op.Destination, in scene: ModelScene) throws {
+    let (parent, place) = try resolve(destination, in: scene, defaultParent: scene.root, moving: nil)
+    try at(.key("layer")) { try Reconciler(edit: edit, scene: scene).add(description, to: parent, at: place) }
+  }
+
+  private func apply(_ description: LayerDescription, to name: LayerName, action: Action?) throws -> ModelScene {
+    guard name.id != Commit.rootID || model.scenes[name.scene] != nil else {
+      return try at(.key("layer")) { try Reconciler.makeScene(name.scene, from: description, in: edit) }
+    }
+    return try withLayer(name) { layer, scene in
+      try at(.key("layer")) { try Reconciler(edit: edit, scene: scene).apply(description, to: layer, action: action) }
+    }
+  }
+
+  private func set(_ settings: Op.Settings, on layer: ModelLayer, in scene: ModelScene, action: Action?) throws {
+    try at(.key("values")) {
+      if let actions = settings.actions { MotionEditor(edit: edit, scene: scene).setActions(actions, of: layer) }
+      try DerivePass(edit: edit, scene: scene).set(settings.assignments, on: layer, action: action)
+      guard let mask = settings.mask else { return }
+      if let old = layer.mask { edit.discard(old, from: scene) }
+      guard let description = mask.first else { return }
+      try at(.key("mask")) { try Reconciler(edit: edit, scene: scene).add(description, to: layer, at: .mask) }
+    }
+  }
+
+  private func remove(_ layer: ModelLayer, from scene: ModelScene) throws {
+    edit.discard(layer, from: scene)
+    guard layer === scene.root else { return }
+    guard scene.name == Commit.mainScene else { return edit.removeScene(scene) }
+    try Reconciler(edit: edit, scene: scene).replaceRoot(with: LayerDescription())
+    edit.transaction.transience[scene.name] = false
+  }
+
+  private func move(_ layer: ModelLayer, in scene: ModelScene, to destination: Op.Destination) throws {
+    guard let oldParent = layer.parent else {
+      throw RequestError(.invalidTree, "the root cannot be moved; its zPosition orders the scenes", path: [.key("id")])
+    }
+    let (parent, place) = try resolve(destination, in: scene, defaultParent: oldParent, moving: layer)
+    if parent !== oldParent {
+      try edit.budget.spend(visits: layer.load.layers)
+      try model.limits.check(depth: parent.depth + 1 + layer.height)
+      edit.pixelRequests.expose(layer)
+    }
+    edit.relink(layer, to: parent, at: place)
+  }
+
+  /// A layer that is moving is detached first, so that indices leave it out.
+  private func resolve(
+    _ destination: Op.Destination, in scene: ModelScene, defaultParent: ModelLayer, moving: ModelLayer?
+  ) throws -> (parent: ModelLayer, place: ModelLayer.Place) {
+    var neighbour: (layer: ModelLayer, field: String)?
+    switch destination.order {
+    case .above(let id): neighbour = (try at(.key("above")) { try scene.layer(id) }, "above")
+    case .below(let id): neighbour = (try at(.key("below")) { try scene.layer(id) }, "below")
+    case .front, .index: break
+    }
+    let named = try at(.key("parent")) { try destination.parent.map(scene.layer) }
+    let parent = named ?? neighbour?.layer.parent ?? defaultParent
+    if let moving {
+      guard !parent.isWithin(moving) else {
+        throw RequestError(.invalidTree, "a layer cannot be moved into its own subtree", path: [.key("parent")])
+      }
+      edit.detach(moving)
+    }
+    if let (sibling, field) = neighbour, sibling.parent !== parent || sibling.isMask {
+      let message = "\((sibling.id ?? "").quoted) is not another sublayer of the same parent"
+      throw RequestError(.invalidTree, message, path: [.key(field)])
+    }
+    switch destination.order {
+    case .front: return (parent, .below(nil))
+    case .below: return (parent, .below(neighbour?.layer))
+    case .above: return (parent, .below(neighbour.flatMap { parent.sublayers.element(after: $0.layer) }))
+    case .index(let index):
+      _ = try at(.key("index")) { try Double(index).checked(in: 0...Double(parent.sublayers.count)) }
+      return (parent, .below(parent.sublayer(at: index)))
+    }
+  }
+
+  private func control(_ name: String, _ control: AnimatorControl) throws {
+    guard let rewind = model.animators[name] else {
+      throw RequestError.unknown("running commit", name, among: model.animators.keys, reason: .noSuchAnimator)
+        .within(.key("name"))
+    }
+    if control.finish != nil { edit.transaction.writesBack = true }
+    edit.record(.control(name, control))
+    if control.finish == .start { rewind.perform(in: edit) }
+  }
+}

@@ -1,0 +1,133 @@
+import Geometry
+import Layers
+
+/// A layer as clients have set it.
+final class ModelLayer: Sibling {
+  /// Everything but the layer's place in the tree. An edit is undone by putting the old state back.
+  struct State {
+    /// What clients asked for, and what `dump` gives back.
+    var specified: LayerValues
+    /// The same with what `DerivePass` computes. The stage has these.
+    var resolved: LayerValues
+    var motion: LayerMotion = LayerMotion()
+    /// How many of the behaviors in force name each item.
+    var itemCounts: [String: Int] = [:]
+    /// The last transaction that set a value, which makes older write-backs stale.
+    var lastSet: Int = 0
+  }
+
+  /// Where a layer is in its parent.
+  enum Place {
+    /// Nil is in front of all siblings.
+    case below(ModelLayer?)
+    case mask
+  }
+
+  let handle: LayerHandle
+  let id: String?
+  /// The name of its scene.
+  let scene: String
+  var state: State
+  /// The `UndoLog.epoch` in which the state was last saved.
+  var savedEpoch: Int = 0
+  var siblingPosition: Int = 0
+  private(set) weak var parent: ModelLayer?
+  private(set) var sublayers: SiblingList<ModelLayer> = SiblingList()
+  private(set) var mask: ModelLayer?
+  /// Of the whole subtree.
+  private(set) var load: Load = Load(layers: 1)
+  private var sublayerLoad: Load = .zero
+  /// Of this layer alone.
+  private var ownLoad: Load = Load(layers: 1)
+  private var copies: Double = 1
+
+  init(handle: LayerHandle, id: String?, type: LayerType, scene: String) {
+    self.scene = scene
+    self.handle = handle
+    self.id = id
+    let values = LayerValues(type)
+    state = State(specified: values, resolved: values)
+  }
+
+  var type: LayerType { state.specified.type }
+  var isMask: Bool { parent?.mask === self }
+  var depth: Int { parent.map { $0.depth + 1 } ?? 0 }
+  var height: Int { max(sublayers.reduce(0) { max($0, $1.height + 1) }, mask.map { $0.height + 1 } ?? 0) }
+
+  var hasChildren: Bool { !sublayers.isEmpty || mask != nil }
+  var hasDrawing: Bool { ownLoad.drawings > 0 }
+
+  /// Nil for a layer without a parent.
+  var place: Place? { parent.map { $0.mask === self ? .mask : .below($0.sublayers.element(after: self)) } }
+
+  var snapshot: LayerSnapshot {
+    LayerSnapshot(
+      handle: handle, id: id, values: state.specified, motion: state.motion, sublayers: sublayers.map(\.snapshot),
+      mask: mask.map { [$0.snapshot] } ?? [])
+  }
+
+  func isWithin(_ ancestor: ModelLayer) -> Bool { self === ancestor || parent?.isWithin(ancestor) == true }
+
+  /// The sublayers, then the mask.
+  func forEachChild(_ visit: (ModelLayer) throws -> Void) rethrows {
+    for sublayer in sublayers { try visit(sublayer) }
+    if let mask { try visit(mask) }
+  }
+
+  func forEachInSubtree(_ visit: (ModelLayer) throws -> Void) rethrows {
+    try visit(self)
+    try forEachChild { try $0.forEachInSubtree(visit) }
+  }
+
+  func sublayer(at index: Int) -> ModelLayer? { sublayers.element(at: index) }
+
+  func attach(_ layer: ModelLayer, at place: Place) {
+    switch place {
+    case .below(let sibling):
+      sublayers.insert(layer, before: sibling)
+      sublayerLoad += layer.load
+    case .mask: mask = layer
+    }
+    layer.parent = self
+    updateSubtreeLoad()
+  }
+
+  func detach(_ layer: ModelLayer) {
+    if mask === layer {
+      mask = nil
+    } else {
+      sublayers.remove(layer)
+      sublayerLoad -= layer.load
+    }
+    layer.parent = nil
+    updateSubtreeLoad()
+  }
+
+  /// `order` holds the same layers as `sublayers`.
+  func reorder(_ order: [ModelLayer]) { sublayers = SiblingList(order) }
+
+  /// Call this after changing `state`.
+  func updateLoad() {
+    let values = state.resolved
+    let particles = type == .emitter ? values.steadyParticleCount.clamped(0, Load.cap).rounded() : 0
+    var bytes = Footprint.layer + (id?.utf8.count ?? 0) + values.footprint + (state.motion.actions?.footprint ?? 0)
+    bytes += Int(particles) * Footprint.particle + state.itemCounts.count * Footprint.dynamicItem
+    var draws = type == .text || type == .shape
+    values.forEachImage { _ in draws = true }
+    ownLoad = Load(
+      layers: 1, dynamicItems: Double(state.itemCounts.count), particles: particles, bytes: bytes,
+      drawings: draws ? 1 : 0)
+    copies = type == .replicator ? values[.instanceCount].clamped(1, Load.cap) : 1
+    updateSubtreeLoad()
+  }
+
+  private func updateSubtreeLoad() {
+    var total = sublayerLoad
+    total.layers = min(total.layers * copies, Load.cap)
+    total += ownLoad + (mask?.load ?? .zero)
+    guard total != load else { return }
+    if !isMask { parent?.sublayerLoad += total - load }
+    load = total
+    parent?.updateSubtreeLoad()
+  }
+}

@@ -1,0 +1,53 @@
+import Layers
+
+// The images and fonts that the scenes refer to by name.
+extension SceneModel {
+  /// For decoding a commit. A new slot is empty until the commit is carried out.
+  public func imageSlot(named name: String) -> ImageSlot { images.slot(named: name) }
+
+  /// Nil unless a layer, an animation or a cell still refers to the image.
+  public func existingImageSlot(named name: String) -> ImageSlot? { images[name] }
+
+  /// Shows `image` wherever the slot is used. Nil means that its pixels are not ready.
+  public func replaceImage(in slot: ImageSlot, with image: any PreparedContent, content: any ContentProvider) throws
+    -> Transaction?
+  {
+    try edit(content) { edit in
+      edit.setImage(slot, to: image)
+      edit.transaction.mayNeedShader = true
+    }
+  }
+
+  /// Whether any text asks for the font, alone or in a list.
+  public func usesFont(named name: String) -> Bool { fonts.contains(name) }
+
+  /// The images that have lost their last use since this was last called, and whether any font has.
+  public func takeUnusedAssets() -> (images: [String], hasFonts: Bool) {
+    let names = images.takeUnusedNames()
+    for name in names { textureNeeds.forget(name) }
+    return (names, fonts.forgetUnusedNames())
+  }
+}
+
+extension Edit {
+  func setImage(_ slot: ImageSlot, to image: any PreparedContent) {
+    let old = slot.latest
+    guard image !== old else { return }
+    let isNew = old == nil && !slot.isMissing
+    slot.latest = image
+    // The stage does not know a new slot, so there is nothing to tell it or to take back.
+    guard !isNew else {
+      slot.shown = image
+      return
+    }
+    undo.onRollBack { slot.latest = old }
+    record(.image(slot, image))
+    let layers = model.layers
+    let users = model.imageUsers.candidates(for: slot, layerCount: layers.count) { add in
+      for layer in layers.values where layer.hasDrawing { layer.state.resolved.forEachImage { add(layer.handle, $0) } }
+    }
+    for handle in users {
+      if let layer = layers[handle] { pixelRequests.redraw(layer) }
+    }
+  }
+}

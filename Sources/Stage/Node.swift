@@ -1,0 +1,239 @@
+import Geometry
+import Layers
+import Memory
+import Motion
+
+/// A layer as it is shown. Nodes live on the render thread.
+public final class Node: Sibling {
+  enum Role { case layer, root, screen }
+
+  /// What has changed since the last frame. The stage sets these, and the renderer clears them.
+  public struct Changes: OptionSet, Sendable {
+    public let rawValue: UInt8
+    @inlinable public init(rawValue: UInt8) { self.rawValue = rawValue }
+
+    /// Where or how strongly the layer shows, but not what.
+    @inlinable public static var placement: Changes { Changes(rawValue: 1) }
+    /// What the layer itself draws.
+    @inlinable public static var appearance: Changes { Changes(rawValue: 2) }
+    /// Something in the subtrees of `changedSublayers`.
+    @inlinable public static var sublayers: Changes { Changes(rawValue: 4) }
+    /// Sublayers came, went or changed places; any of them may have changes.
+    @inlinable public static var order: Changes { Changes(rawValue: 8) }
+    @inlinable public static var all: Changes { Changes(rawValue: 15) }
+  }
+
+  /// A model value that the stage has set, to be sent as a `WriteBack`.
+  struct Divergence {
+    let path: PropertyPath
+    var isDerived: Bool = false
+    var animation: Animation?
+  }
+
+  public struct RunningTransition {
+    public let transition: Transition
+    /// A copy of the subtree as it was shown, or nil if there was nothing before or the node itself is on its way out.
+    public let snapshot: Node?
+  }
+
+  // What every animated frame touches comes first, to share cache lines.
+  /// Not 0 while `ScalarSampler` samples the node.
+  var samplerTicket: Int = 0
+  /// Nil while the node is in no tree. The parent owns the node, and clears this when it lets go.
+  public private(set) unowned(unsafe) var parent: Node?
+  public var changes: Changes = .all
+  private var sortedDepth = 0.0
+  public internal(set) var shown: LayerValues
+  public internal(set) var model: LayerValues
+  var playbacks: [Playback] = []
+  public internal(set) var clock: TimeMap = TimeMap()
+  /// How far replicators above shift the time of their copies, in the node's own time.
+  var timeSpread: Double = 0
+  /// When the node must next be sampled.
+  var wakeTime: Double = .infinity
+  var fingerprint: UInt64 = 0
+  /// Whether an animation is moving it right now.
+  public internal(set) var isMoving: Bool = false
+  /// Removed, but still drawn during its `onOrderOut` action.
+  public internal(set) var isLeaving: Bool = false
+  /// Set by a simulator that owns the position and the z rotation: a `set` of those is then not animated.
+  public var isSimulated: Bool = false
+  var isAwake: Bool = false
+  let role: Role
+  public var drawn: Drawn = Drawn()
+  public private(set) var drawIndex: Int = 0
+  private var listIndex = 0
+  public var siblingPosition: Int = 0
+
+  public private(set) var sublayers: SiblingList<Node> = SiblingList()
+  public var changedSublayers: [Node] = []
+  public private(set) var mask: Node?
+  public internal(set) var transition: RunningTransition?
+  public internal(set) var particles: ParticleSystem?
+  private var sorted: [Node] = []
+  private var sortedness = Sortedness.sorted
+
+  /// Unique among all nodes, copies included.
+  public let serial: Int
+  let handle: LayerHandle?
+  public internal(set) var id: String?
+  public let scene: String
+  /// Orders scenes of the same `zPosition`.
+  var age: Int = 0
+  /// For a snapshot: how many copies are nested in it, itself included.
+  var generation: Int = 0
+  var actions: Actions?
+  /// What a snapshot, or a subtree that is leaving, takes of the limit `memoryBytes`.
+  var memory: Reservation?
+  /// The model values that the stage has set.
+  var divergences: [Divergence] = []
+  var awaitsWriteBack: Bool = false
+  /// The position, or the offset of a scroll layer, while a finger holds it. `apply` then leaves it alone.
+  public var heldPath: PropertyPath?
+  /// Written by a simulator, and reported by `get`.
+  public var velocity: Point = .zero
+  public var angularVelocity: Double = 0
+
+  /// Past this, an insertion sort gives way to a full one.
+  private static let mostSwapsPerSublayer: Int = 8
+
+  private enum Sortedness { case sorted, depthChanged, listChanged }
+
+  init(serial: Int, handle: LayerHandle? = nil, scene: String = "", role: Role = .layer, values: LayerValues) {
+    (self.serial, self.handle, self.scene, self.role) = (serial, handle, scene, role)
+    (model, shown) = (values, values)
+  }
+
+  deinit {
+    for sublayer in sublayers { sublayer.parent = nil }
+    mask?.parent = nil
+  }
+
+  public var isRoot: Bool { role == .root }
+  public var isScreen: Bool { role == .screen }
+  public var isAnimated: Bool { !playbacks.isEmpty }
+
+  /// Whether the shown value is still on its way to the model's.
+  public func isAnimatingChange(of path: PropertyPath) -> Bool {
+    playbacks.contains { !$0.isEndless && !$0.hasStopped && $0.paths.contains(where: path.overlaps) }
+  }
+
+  /// The sublayers from back to front.
+  public var drawOrder: [Node] {
+    if sortedness != .sorted { sort() }
+    return sorted
+  }
+
+  /// From the node's coordinates to its parent's, with depth.
+  public var matrixToParent: Matrix { placing(shown.matrix) }
+
+  /// Adds to a layer's own matrix what this node's parent does to its sublayers.
+  public func placing(_ matrix: Matrix) -> Matrix {
+    guard let parent else { return matrix }
+    if role == .root {
+      let (size, room) = (model.bounds.size, parent.shown.bounds)
+      let scale = size.scale(toFit: room.size)
+      let origin = room.placing(Size(size.width * scale, size.height * scale), at: Point(0.5, 0.5)).origin
+      return matrix * .scale(scale, scale, 1) * .translation(origin.x, origin.y, 0)
+    }
+    return parent.shown.pivoted(.sublayerTransform).map { matrix * $0 } ?? matrix
+  }
+
+  /// The sublayers, then the mask.
+  var children: [Node] { Array(sublayers) + (mask.map { [$0] } ?? []) }
+
+  public func forEachInSubtree(_ visit: (Node) -> Void) {
+    visit(self)
+    for sublayer in sublayers { sublayer.forEachInSubtree(visit) }
+    mask?.forEachInSubtree(visit)
+  }
+
+  /// Tells the renderer, by way of each ancestor.
+  func mark(_ new: Changes) {
+    let wasClean = changes.isEmpty
+    changes.formUnion(new)
+    guard let parent else { return }
+    if shown.mayDiffer(.zPosition) || sortedDepth != 0, shown[.zPosition] != sortedDepth, parent.sortedness == .sorted {
+      parent.sortedness = .depthChanged
+      parent.mark(.order)
+    }
+    guard wasClean else { return }
+    if parent.mask === self { return parent.mark(.appearance) }
+    if !parent.changes.contains(.order) { parent.changedSublayers.append(self) }
+    if !parent.changes.contains(.sublayers) { parent.mark(.sublayers) }
+  }
+
+  // MARK: The tree
+
+  /// Nil puts the node in front of all.
+  func insert(_ node: Node, below sibling: Node?) {
+    sublayers.insert(node, before: sibling)
+    node.parent = self
+    node.changes = .all
+    listDidChange()
+  }
+
+  func setMask(_ node: Node) {
+    mask?.detach()
+    mask = node
+    node.parent = self
+    node.changes = .all
+    mark(.appearance)
+  }
+
+  func detach() {
+    guard let old = parent else { return }
+    parent = nil
+    old.drawn.vacated = old.drawn.vacated.union(drawn.extent)
+    drawn.extent = .null
+    if old.mask === self {
+      old.mask = nil
+      old.mark(.appearance)
+    } else {
+      old.sublayers.remove(self)
+      old.listDidChange()
+    }
+  }
+
+  /// Puts `wanted` in that order. Any other sublayer stays just in front of the one that it followed.
+  func reorder(_ wanted: [Node]) {
+    let isWanted = Set(wanted.map(\.serial))
+    var followers: [Int?: [Node]] = [:]
+    var leader: Int?
+    for node in sublayers {
+      if isWanted.contains(node.serial) { leader = node.serial } else { followers[leader, default: []].append(node) }
+    }
+    let order = (followers[nil] ?? []) + wanted.flatMap { [$0] + (followers[$0.serial] ?? []) }
+    for (old, new) in zip(sublayers, order) where old !== new { new.changes.insert(.placement) }
+    sublayers = SiblingList(order)
+    listDidChange()
+  }
+
+  private func listDidChange() {
+    sortedness = .listChanged
+    changedSublayers.removeAll(keepingCapacity: true)
+    mark(.order)
+  }
+
+  private func sort() {
+    func isBehind(_ a: Node, _ b: Node) -> Bool { (a.sortedDepth, a.listIndex) < (b.sortedDepth, b.listIndex) }
+    if sortedness == .listChanged {
+      sorted.removeAll(keepingCapacity: true)
+      sorted.append(contentsOf: sublayers)
+    }
+    for (index, node) in sublayers.enumerated() {
+      (node.listIndex, node.sortedDepth) = (index, node.shown[.zPosition].clamped(-.infinity, .infinity))
+    }
+    // Depths change little between frames, so an insertion sort is quick, and it needs no buffer.
+    var swapsLeft = Self.mostSwapsPerSublayer * sorted.count
+    for var index in sorted.indices where swapsLeft > 0 {
+      while index > 0, isBehind(sorted[index], sorted[index - 1]) {
+        sorted.swapAt(index, index - 1)
+        (index, swapsLeft) = (index - 1, swapsLeft - 1)
+      }
+    }
+    if swapsLeft <= 0 { sorted.sort(by: isBehind) }
+    for (index, node) in sorted.enumerated() { node.drawIndex = index }
+    sortedness = .sorted
+  }
+}

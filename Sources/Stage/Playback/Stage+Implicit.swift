@@ -1,0 +1,116 @@
+import Geometry
+import Layers
+import Motion
+
+// Changes of model values, and the implicit animations that carry them.
+extension Stage {
+  /// The step over which the velocity of an interrupted animation is measured.
+  private static let probeInterval = 1e-5
+
+  /// Changes the model, and moves there from whatever is shown.
+  func set(
+    _ path: PropertyPath, of node: Node, to given: Value, from source: Change.Source, animation: Animation?,
+    run: CommitRun
+  ) {
+    if !node.divergences.isEmpty { queueWriteBack(of: node) }
+    let value = source == .description ? keepingHeldPart(of: given, at: path, on: node) : given
+    guard node.model[path] != value else { return }
+    let isTeleport = node.isSimulated && (path.property == .position || path == .rotationZ)
+    let animation = isTeleport ? nil : animation
+    var track = animation.flatMap { additiveTrack(path, of: node, to: value, by: $0) }
+    if track == nil {
+      track = animation.map { changeTrack(path, of: node, to: value, by: $0) }
+      supersede(path, on: node)
+    }
+    node.model[path] = value
+    if let track {
+      var playback = Playback(track, key: path.name, origin: .implicit, paths: [path])
+      playback.isDerived = source == .derived
+      add(playback, to: node, animation, run: run)
+    }
+    modelDidChange(path, of: node)
+    notify(.set(path), on: node)
+  }
+
+  /// What a finger holds stays where it is, and the model is told so.
+  private func keepingHeldPart(of value: Value, at path: PropertyPath, on node: Node) -> Value {
+    guard let held = node.heldPath, held.overlaps(path) else { return value }
+    noteDivergence(Node.Divergence(path: held), of: node)
+    var values = node.model
+    values[path] = value
+    values[held] = node.model[held]
+    return values[path]
+  }
+
+  /// A track that adds the difference between the old model value and the new one, and lets that fade to nothing. The
+  /// changes under way go on beneath it. Nil unless the animation asks for this and the values can be added.
+  private func additiveTrack(_ path: PropertyPath, of node: Node, to value: Value, by animation: Animation) -> Track? {
+    guard animation.isAdditiveChange, path.form != .object, path.property.row.interpolation == .continuous else {
+      return nil
+    }
+    let old = node.model[path]
+    let underWay = node.playbacks.filter { $0.origin == .implicit }.compactMap(\.track.tween).filter {
+      !$0.isAdditive && $0.path.overlaps(path)
+    }
+    let source: PropertyAnimation.Source
+    if path.form == .transform {
+      guard underWay.isEmpty, let inverse = value.transform.matrix.inverse else { return nil }
+      source = .basic(
+        from: .transform(TransformValue(old.transform.matrix * inverse)), to: .transform(TransformValue()), by: nil)
+    } else {
+      guard !underWay.contains(where: { $0.path.form == .transform }) else { return nil }
+      for tween in underWay { tween.follow(path, by: value.vector - old.vector) }
+      source = .basic(from: .vector(old.vector - value.vector), to: .vector(.zero), by: nil)
+    }
+    var change = PropertyAnimation(path: path, source: source)
+    change.isAdditive = true
+    return implicitTrack(change, of: node, by: animation)
+  }
+
+  private func implicitTrack(_ change: PropertyAnimation, of node: Node, by animation: Animation) -> Track {
+    var track = Track(animation, body: .tween(Tween(change, shown: nil, model: node.model)))
+    track.timing.fillsBackwards = true
+    // It ends on the model's value, so holding that would only hide later changes.
+    track.timing.fillsForwards = false
+    return track
+  }
+
+  /// A track from the value shown to `value`, which for a spring keeps the velocity shown.
+  func changeTrack(_ path: PropertyPath, of node: Node, to value: Value, by animation: Animation) -> Track {
+    refresh(node)
+    let crossFades = path.form == .object && path.cell.isEmpty && path.property.row.interpolation == .crossFade
+    let start = crossFades ? node.shown[blend: path.property].interrupted : node.shown[path]
+    let change = PropertyAnimation(path: path, source: .basic(from: start, to: value, by: nil))
+    var track = implicitTrack(change, of: node, by: animation)
+    keepVelocity(of: path, on: node, in: &track)
+    return track
+  }
+
+  /// Takes `path` away from older implicit animations, and ends those that have nothing left.
+  func supersede(_ path: PropertyPath, on node: Node) {
+    guard node.isAnimated else { return }
+    end(on: node, finished: false) { playback in
+      guard playback.origin == .implicit, let tween = playback.track.tween, tween.path.sharesProperty(with: path) else {
+        return false
+      }
+      tween.coverage &= ~path.coverage
+      return tween.coverage == 0
+    }
+  }
+
+  func keepVelocity(of path: PropertyPath, on node: Node, in track: inout Track) {
+    guard track.spring != nil, node.isAnimated else { return }
+    let (now, later) = (node.shown[path], time + Self.probeInterval)
+    var values = node.model
+    for playback in node.playbacks { node.apply(playback, at: later, to: &values) }
+    // An animation of this value that starts, ends or wraps around within the step jumps, which is no velocity.
+    let jumps = node.playbacks.contains { playback in
+      guard playback.paths.contains(where: { $0.overlaps(path) }) else { return false }
+      let timing = playback.track.timing
+      let first = timing.moment(at: node.localTime(of: playback, at: time))
+      let second = timing.moment(at: node.localTime(of: playback, at: later))
+      return first.phase != second.phase || first.iteration != second.iteration
+    }
+    if !jumps { track.keepVelocity(from: now, to: values[path], in: (later - time) * node.clock.rate) }
+  }
+}

@@ -1,0 +1,73 @@
+import Geometry
+import Layers
+import Motion
+import Wire
+
+// What simulators and touch do to the stage.
+extension Stage {
+  /// Quick, so that a press is felt at once.
+  private static let pressing = Animation(.implicit, timing: MediaTiming(duration: 0.08), curve: .easeOut)
+
+  /// Writes a value to model and presentation at once, ending implicit animations of it. In steady use it allocates
+  /// nothing. The value's numbers are in the lanes of the path: a z rotation is in lane 2.
+  public func place(_ path: PropertyPath, of node: Node, at value: SIMD4<Double>) {
+    var (vector, hasChanged) = (node.model.vector(path), false)
+    for lane in path.lanes {
+      let number = value[lane & 3].clamped(-JSON.largestMagnitude, JSON.largestMagnitude)
+      if vector[lane & 3] != number { (vector[lane & 3], hasChanged) = (number, true) }
+    }
+    guard hasChanged else { return }
+    if path.form == .component {
+      node.model.splitTransform(holding: path.slot)
+      node.shown.splitTransform(holding: path.slot)
+    }
+    node.model.vectors[path.slot] = vector
+    var shown = node.shown.vectors[path.slot]
+    for lane in path.lanes { shown[lane & 3] = vector[lane & 3] }
+    node.shown.vectors[path.slot] = shown
+    node.mark(path.changesAppearance ? .appearance : .placement)
+    noteDivergence(Node.Divergence(path: path), of: node)
+    guard node.isAnimated else { return }
+    supersede(path, on: node)
+    invalidate(node)
+  }
+
+  /// Shows the node's `pressed` values over its model, or lets them go.
+  public func setPressed(_ node: Node, _ isPressed: Bool) {
+    func changeTrack(_ path: PropertyPath, to value: Value, else fallback: Animation) -> Track {
+      let chosen = node.actions?.action(for: path).map { $0.animation ?? .instant } ?? fallback
+      return self.changeTrack(path, of: node, to: value, by: chosen.transition == nil ? chosen : fallback)
+    }
+    var playbacks: [Playback] = []
+    if isPressed, case .pressed(let assignments) = node.model[object: .pressed] {
+      for assignment in assignments {
+        var track = changeTrack(assignment.path, to: assignment.value, else: Self.pressing)
+        track.timing.fillsForwards = true
+        playbacks.append(Playback(track, key: nil, origin: .pressed, paths: [assignment.path]))
+        playbacks[playbacks.count - 1].staysWhenDone = true
+      }
+    } else {
+      for path in node.playbacks.filter({ $0.origin == .pressed }).flatMap(\.paths) {
+        playbacks.append(
+          Playback(changeTrack(path, to: node.model[path], else: .standard), key: nil, origin: .implicit, paths: [path])
+        )
+      }
+    }
+    end(on: node, finished: false) { $0.origin == .pressed }
+    for playback in playbacks {
+      if playback.origin == .implicit { supersede(playback.paths[0], on: node) }
+      add(playback, to: node, nil, run: nil)
+    }
+    refresh(node)
+  }
+
+}
+
+extension Animation {
+  /// Over before any frame can show it.
+  fileprivate static let instant: Animation = {
+    var timing = MediaTiming(duration: 1e-6)
+    timing.beginTime = -1e-5
+    return Animation(.implicit, timing: timing, curve: .linear)
+  }()
+}

@@ -1,0 +1,191 @@
+import Geometry
+import Layers
+import Motion
+
+/// The scenes as they are shown. It lives on the render thread, takes transactions from the model, and moves with time.
+public final class Stage {
+  public static let ticksPerSecond: Double = 120
+  public static let tickDuration: Double = 1 / ticksPerSecond
+
+  /// In seconds. Ticks are counted in integers, which must not overflow.
+  private static let latestTime: Double = 1e15
+
+  /// Never runs backward.
+  public private(set) var time: Double
+  /// Oldest first. Whoever takes them should keep the array's capacity.
+  public var events: [StageEvent] = []
+  /// Whether `events` gets the start and the stop of every animation.
+  public var reportsAnimations: Bool = true
+  public var simulators: [any Simulator]
+  public var limits: SceneLimits
+  public internal(set) var animationCount: Int = 0
+
+  var nodes: [LayerHandle: Node] = [:]
+  var roots: [String: Node] = [:]
+  /// One node per output, whose sublayers are the roots of its scenes.
+  var screens: [(name: String, node: Node)] = []
+  var animators: [String: CommitRun] = [:]
+  var imageUsers: ImageUsers = ImageUsers()
+
+  // The work lists. A frame visits only the nodes in them, so its cost does not depend on the layers that are at rest.
+  // Between public calls, `invalidated` and `finishedLeaving` are empty, except after `place` and `setPressed`.
+  // An animated node is sampled in exactly one of three ways: as invalidated, as awake, or by the scalar sampler.
+
+  /// Nodes whose values or playbacks changed since they were last sampled. Each has a `wakeTime` of minus infinity and
+  /// no sampler ticket. A node that `refresh` has sampled early stays in the list, and is skipped.
+  var invalidated: [Node] = []
+  /// Every node with a finite `wakeTime`, each once, as `isAwake` records. `earliestWake` is at most the least of those
+  /// times. A node whose time has become infinite stays until the next sampling drops it.
+  var awake: [Node] = []
+  /// Nodes with write-backs to send, each once, as `awaitsWriteBack` records.
+  var diverged: [Node] = []
+  /// Nodes whose `onOrderOut` action has ended, and that `settle` has yet to take out of the tree.
+  var finishedLeaving: [Node] = []
+  /// The number of nodes with `isLeaving`. They are in the tree, but not in `nodes`.
+  var leavingCount: Int = 0
+
+  var lastTransaction: Int = 0
+  /// Holds a node while their tickets agree. Such a node has an infinite `wakeTime`.
+  private var scalarSampler = ScalarSampler()
+  private var lastSerial = 0
+  private var lastTick: Int
+  private var earliestWake = Double.infinity
+
+  public init(time: Double = 0, limits: SceneLimits = SceneLimits()) {
+    self.time = time
+    self.limits = limits
+    simulators = [Emitters()]
+    lastTick = Self.tick(at: time)
+  }
+
+  /// The node that holds the scenes of an output. Its coordinates are the output's points.
+  public func screen(named name: String) -> Node? { screens.first { $0.name == name }?.node }
+  public func node(_ handle: LayerHandle) -> Node? { nodes[handle] }
+
+  /// When the stage next needs `advance`: its own time while anything moves, and nil if nothing ever will.
+  public var nextChange: Double? {
+    if !invalidated.isEmpty || !scalarSampler.isEmpty || simulators.contains(where: \.isActive) { return time }
+    let wake = animators.values.reduce(earliestWake) { min($0, $1.arrival) }
+    return wake < .infinity ? max(wake, time) : nil
+  }
+
+  /// Runs the ticks up to `target` and shows everything as it is then. Ticks beyond `mostTicks` are dropped, which
+  /// slows the simulation down where it cannot keep up.
+  /// So are those that remain once `isOutOfTime` says so.
+  public func advance(to target: Double, mostTicks: Int = .max, isOutOfTime: () -> Bool = { false }) {
+    let (previous, firstEvent) = (time, events.count)
+    time = target.clamped(time, Self.latestTime)
+    runTicks(atMost: mostTicks, isOutOfTime)
+    let fraction = (1 - (Double(lastTick) - time * Self.ticksPerSecond)).clamped(0, 1)
+    for simulator in simulators { simulator.present(fraction: fraction, in: self) }
+    finishArrivedAnimators()
+    if time > previous {
+      scalarSampler.sample(at: time) { wake($0, at: time) }
+      if time >= earliestWake - MediaTiming.tolerance { sampleAwakeNodes(since: previous) }
+    }
+    settle()
+    for simulator in simulators { simulator.didSample(in: self) }
+    if time > previous, events.count > firstEvent + 1 { events[firstEvent...].sort { $0.time < $1.time } }
+  }
+
+  /// Samples what was invalidated, and lets go of what has left.
+  func settle() {
+    while !invalidated.isEmpty || !finishedLeaving.isEmpty {
+      var index = 0
+      while index < invalidated.count {
+        refresh(invalidated[index])
+        index += 1
+      }
+      invalidated.removeAll(keepingCapacity: true)
+      while let node = finishedLeaving.popLast() { dispose(node) }
+    }
+  }
+
+  /// Has the node sampled again before its shown values are read.
+  func invalidate(_ node: Node) {
+    guard node.wakeTime != -.infinity else { return }
+    (node.wakeTime, node.samplerTicket) = (-.infinity, 0)
+    invalidated.append(node)
+  }
+
+  /// Brings a invalidated node's shown values up to date.
+  func refresh(_ node: Node) {
+    guard node.wakeTime == -.infinity else { return }
+    update(node, since: time)
+    if node.wakeTime.isFinite { wake(node, at: node.wakeTime) }
+  }
+
+  private func wake(_ node: Node, at time: Double) {
+    (node.wakeTime, earliestWake) = (time, min(earliestWake, time))
+    if !node.isAwake { awake.append(node) }
+    node.isAwake = true
+  }
+
+  func makeNode(_ values: LayerValues, handle: LayerHandle? = nil, scene: String = "", role: Node.Role = .layer) -> Node
+  {
+    lastSerial += 1
+    return Node(serial: lastSerial, handle: handle, scene: scene, role: role, values: values)
+  }
+
+  func notify(_ change: NodeChange, on node: Node) {
+    for simulator in simulators { simulator.note(change, on: node, in: self) }
+  }
+
+  private static func tick(at time: Double) -> Int {
+    Int(((time - MediaTiming.tolerance).clamped(0, Self.latestTime) * ticksPerSecond).rounded(.up))
+  }
+
+  private func runTicks(atMost mostTicks: Int, _ isOutOfTime: () -> Bool) {
+    let goal = Self.tick(at: time)
+    if goal - lastTick > mostTicks { lastTick = goal - mostTicks }
+    while lastTick < goal {
+      var lookBack = -Double.infinity
+      for simulator in simulators where simulator.isActive { lookBack = max(lookBack, simulator.lookBack) }
+      guard lookBack >= 0 else { break }
+      lastTick = max(lastTick, Self.tick(at: time - lookBack) - 2) + 1
+      for simulator in simulators where simulator.isActive {
+        simulator.tick(to: Double(lastTick) / Self.ticksPerSecond, in: self)
+      }
+      if isOutOfTime() { break }
+    }
+    lastTick = goal
+  }
+
+  private func sampleAwakeNodes(since previous: Double) {
+    var (earliest, kept) = (Double.infinity, 0)
+    for index in awake.indices {
+      let node = awake[index]
+      if node.wakeTime <= time + MediaTiming.tolerance {
+        let change = update(node, since: previous)
+        // No fingerprint is 0, so the node counts as changed when it comes back.
+        if node.wakeTime == time, scalarSampler.admit(node, at: time, change: change) {
+          (node.wakeTime, node.fingerprint) = (.infinity, 0)
+        }
+      }
+      guard node.wakeTime < .infinity else {
+        node.isAwake = false
+        continue
+      }
+      earliest = min(earliest, node.wakeTime)
+      if kept != index { awake.swapAt(kept, index) }
+      kept += 1
+    }
+    awake.removeLast(awake.count - kept)
+    earliestWake = earliest
+  }
+
+  /// Returns the kind of change that the node's animations make.
+  @discardableResult @inline(__always) private func update(_ node: Node, since previous: Double) -> Node.Changes {
+    let reading = node.sample(at: time)
+    let change: Node.Changes = reading.changesAppearance ? .appearance : .placement
+    node.wakeTime = reading.wakeTime
+    let fingerprint = node.shown.fingerprint
+    // A replicator's delayed copies move on while the node itself rests.
+    if fingerprint != node.fingerprint || reading.isMoving != node.isMoving || node.timeSpread > 0 {
+      (node.fingerprint, node.isMoving) = (fingerprint, reading.isMoving)
+      node.mark(change)
+    }
+    if reading.needsReview { review(node, since: previous) }
+    return change
+  }
+}
