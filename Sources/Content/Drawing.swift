@@ -12,8 +12,3 @@ public protocol Drawing: AnyObject, Sendable {
   /// The window `pixels` of the drawing, scaled by `scale` about its origin. Adjacent windows join without a seam.
   func rasterize(scale: Point, pixels: PixelRect) -> Bitmap
 }
-
-/// Heavy jobs, which may take seconds, have a queue of their own so that they hold up no light one.
-public enum Workload: Sendable {
-  case light, heavy
-}

@@ -7,22 +7,27 @@ public final class WorkerPool: Sendable {
   public static let shared: WorkerPool = WorkerPool()
 
   private let light: JobQueue
-  private let heavy: JobQueue
+  private let image: JobQueue = JobQueue(name: "content-image", mostThreads: 2, niceness: 4)
+  private let upload: JobQueue = JobQueue(name: "content-upload", mostThreads: 2, niceness: 8)
+  /// One job at a time, which also bounds the memory that heavy jobs take.
+  private let heavy: JobQueue = JobQueue(name: "content-heavy", mostThreads: 1, niceness: 5)
 
-  /// Heavy jobs run one at a time, which also bounds the memory that they take.
   public init(lightThreads: Int = min(max(sysconf(Int32(_SC_NPROCESSORS_ONLN)) - 1, 2), 4)) {
     light = JobQueue(name: "content", mostThreads: lightThreads, niceness: 2)
-    heavy = JobQueue(name: "content-heavy", mostThreads: 1, niceness: 5)
   }
 
   deinit {
-    light.close()
-    heavy.close()
+    for queue in [light, image, upload, heavy] { queue.close() }
   }
 
   /// Jobs of one workload start in order. If the system refuses a first thread, the job runs on the caller's.
   public func run(_ workload: Workload = .light, _ job: @escaping @Sendable () -> Void) {
-    (workload == .light ? light : heavy).add(job)
+    switch workload {
+    case .light: light.add(job)
+    case .image: image.add(job)
+    case .upload: upload.add(job)
+    case .heavy: heavy.add(job)
+    }
   }
 }
 

@@ -47,6 +47,13 @@ public final class AssetStore: Sendable {
   /// The uploads that wait for `dropReleased`.
   public var released: Set<String> { state.withLock { $0.released } }
 
+  public var uploadCount: Int { state.withLock { $0.uploads.count } }
+  public var releasedCount: Int { state.withLock { $0.released.count } }
+
+  public func upload(named name: String) -> Asset? { state.withLock { $0.uploads[name] } }
+
+  public func isReleased(_ name: String) -> Bool { state.withLock { $0.released.contains(name) } }
+
   /// Adds an upload, or replaces the one with that name.
   public func store(_ asset: Asset, named name: String) { set(asset, named: name) }
 
@@ -57,6 +64,11 @@ public final class AssetStore: Sendable {
       state.released.insert(name)
       return true
     }
+  }
+
+  /// Drops an upload if it has been released.
+  public func drop(_ name: String) {
+    if isReleased(name) { set(nil, named: name) }
   }
 
   /// Drops the released uploads that nothing shows any more.
@@ -81,7 +93,7 @@ public final class AssetStore: Sendable {
       if file.size > Self.largestFile {
         return .failed(.badAsset(name, "it is larger than \(Self.largestFile >> 20) MiB"))
       }
-      return .unloaded(file.size > 1 << 20 ? .heavy : .light) {
+      return .unloaded(file.size > 1 << 20 ? .heavy : .upload) {
         Result { () throws(RequestError) in try self.load(file, name: name, pixelLimit: pixelLimit) }
       }
     } catch {

@@ -34,8 +34,10 @@ final class LevelCache: Sendable {
     dropOversizeWhenExpired()
   }
 
-  func removeLevels(of picture: Int) {
-    recent.withLock { $0.removeAll { $0.picture == picture } }
+  func remove(_ keys: Set<Key>) {
+    recent.withLock { recent in
+      for key in keys { recent.remove(key) }
+    }
   }
 
   private func dropOversizeWhenExpired() {

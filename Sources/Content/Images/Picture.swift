@@ -26,6 +26,7 @@ public final class Picture: Drawing {
   private let serial: Int = lastSerial.add(1, ordering: .relaxed).newValue
   /// Held while a level is made, so that two windows of it wait for one decoding.
   private let decoding: Lock<Void> = Lock(())
+  private let cachedKeys: Lock<Set<LevelCache.Key>> = Lock([])
 
   public var extent: Rect { Rect(size: size) }
   public var workload: Workload { Self.workload(of: header) }
@@ -54,11 +55,10 @@ public final class Picture: Drawing {
     (self.bytes, self.decoder, self.header, previewShift) = (bytes, decoder, header, shift)
     size = header.orientation.swapsAxes ? Size(header.size.height, header.size.width) : header.size
     isOpaque = !header.hasAlpha || (shift == 0 && preview.isOpaque)
-    LevelCache.shared.insert(
-      header.orientation.apply(to: preview), for: .init(picture: serial, shiftX: shift, shiftY: shift))
+    cache(header.orientation.apply(to: preview), for: .init(picture: serial, shiftX: shift, shiftY: shift))
   }
 
-  deinit { LevelCache.shared.removeLevels(of: serial) }
+  deinit { LevelCache.shared.remove(cachedKeys.withLock { $0 }) }
 
   /// A window that reaches outside the image repeats its edge pixels.
   public func rasterize(scale: Point, pixels: PixelRect) -> Bitmap {
@@ -96,8 +96,13 @@ public final class Picture: Drawing {
         level(source, source)?.shrunk(
           toWidth: Int(size.width).reduced(by: shiftX), height: Int(size.height).reduced(by: shiftY))
       }
-    if let bitmap { LevelCache.shared.insert(bitmap, for: key) }
+    if let bitmap { cache(bitmap, for: key) }
     return bitmap
+  }
+
+  private func cache(_ bitmap: Bitmap, for key: LevelCache.Key) {
+    cachedKeys.withLock { _ = $0.insert(key) }
+    LevelCache.shared.insert(bitmap, for: key)
   }
 }
 
