@@ -70,10 +70,9 @@ let package: Package = Package(
     module(
       "Content",
       uses: [
-        "Geometry", "Memory", "Wire", "Platform", "Typography", "CLinux", "CPNG", "CJPEG", "CTurboJPEG", "CWebP",
-        "CPango",
+        "Geometry", "Memory", "Wire", "Platform", "Typography", "CLinux", "CPNG", "CJPEG", "CWebP", "CPango",
       ]),
-    tests(of: "Content", uses: ["CTurboJPEG"]),
+    tests(of: "Content", uses: ["CJPEG", "CPNG", "CTurboJPEG", "CWebPMux"]),
 
     hotModule("Render", uses: ["Geometry", "Memory", "Scene", "Content", "Typography", "Platform", "CEGL", "CGLES"]),
     tests(of: "Render"),

@@ -2,6 +2,9 @@ import Geometry
 
 /// Premultiplied pixels as 0xAARRGGBB, which is BGRA in memory. Row 0 is on top.
 public struct Bitmap: Equatable, Sendable {
+  static var bytesPerPixel: Int { MemoryLayout<UInt32>.size }
+  static var alphaMask: UInt32 { 0xff00_0000 }
+
   public let width: Int
   public let height: Int
   public var pixels: [UInt32]
@@ -15,18 +18,20 @@ public struct Bitmap: Equatable, Sendable {
 
   /// Fully transparent.
   public init(width: Int, height: Int) {
-    let (width, height) = (max(width, 0), max(height, 0))
+    let width = max(width, 0)
+    let height = max(height, 0)
     self.init(width: width, height: height, pixels: [UInt32](repeating: 0, count: width * height))
   }
 
   public subscript(x: Int, y: Int) -> UInt32 { pixels[y * width + x] }
 
-  var byteCount: Int { pixels.count * 4 }
-  var isOpaque: Bool { pixels.reduce(0xff00_0000, &) == 0xff00_0000 }
+  var bounds: PixelRect { PixelRect(width: width, height: height) }
+  var byteCount: Int { pixels.count * Self.bytesPerPixel }
+  var isOpaque: Bool { pixels.reduce(Self.alphaMask, &) == Self.alphaMask }
 
   /// Where the window reaches outside, it repeats the edge pixels.
   func cropped(to window: PixelRect) -> Bitmap {
-    if window == PixelRect(width: width, height: height) { return self }
+    if window == bounds { return self }
     guard !window.isEmpty, !pixels.isEmpty else { return Bitmap(width: window.width, height: window.height) }
     let before = min(max(-window.minX, 0), window.width)
     let columns = min(max(window.minX, 0), width)..<min(max(window.maxX, 0), width)
@@ -46,8 +51,16 @@ extension UInt32 {
   /// The three low bytes, each multiplied by the top byte over 255 and rounded. The top byte stays.
   var premultiplied: UInt32 {
     let alpha = self >> 24
-    let (outer, middle) = ((self & 0xff00ff) &* alpha &+ 0x800080, (self & 0xff00) &* alpha &+ 0x8000)
-    let redAndBlue = (outer &+ (outer >> 8 & 0xff00ff)) >> 8 & 0xff00ff
-    return alpha << 24 | redAndBlue | (middle &+ (middle >> 8)) >> 8 & 0xff00
+    // Red and blue are a byte apart, so one multiplication serves both. (x + x / 256) / 256 stands for x / 255.
+    let redAndBlue = (self & Self.redAndBlueMask) &* alpha &+ (Self.half & Self.redAndBlueMask)
+    let green = (self & Self.greenMask) &* alpha &+ (Self.half & Self.greenMask)
+    let newRedAndBlue = (redAndBlue &+ (redAndBlue >> 8 & Self.redAndBlueMask)) >> 8 & Self.redAndBlueMask
+    let newGreen = (green &+ (green >> 8)) >> 8 & Self.greenMask
+    return alpha << 24 | newRedAndBlue | newGreen
   }
+
+  private static var redAndBlueMask: UInt32 { 0xff00ff }
+  private static var greenMask: UInt32 { 0x00ff00 }
+  /// In each colour channel, for rounding.
+  private static var half: UInt32 { 0x808080 }
 }

@@ -3,6 +3,13 @@ import Geometry
 
 /// A cairo surface that shows one window of a scaled drawing. Paths and rectangles are in the drawing's units.
 struct Canvas {
+  /// How far, in pixels, a curve may be from the lines that stand for it.
+  static let fineTolerance: Double = 0.04
+  /// How far from the window, in pixels, an edge may end. cairo multiplies its 24.8 fixed-point coordinates in 32 bits.
+  static let safeReach: Double = 0x1p16
+  /// Multiplying an alpha by this gives premultiplied white.
+  private static let oneInEachChannel: UInt32 = 0x0101_0101
+
   let context: OpaquePointer?
   let scale: Point
   let window: PixelRect
@@ -10,14 +17,17 @@ struct Canvas {
   /// White, with the alpha of what `draw` covers.
   static func coverage(scale: Point, window: PixelRect, draw: (Canvas) -> Void) -> Bitmap {
     guard !window.isEmpty else { return Bitmap(width: window.width, height: window.height) }
-    let (width, stride) = (window.width, (window.width + 3) & ~3)
+    let width = window.width
+    // cairo needs each row to start at a multiple of four bytes.
+    let stride = (width + 3) & ~3
     var alphas = [UInt8](repeating: 0, count: stride * window.height)
     let pixels = alphas.withUnsafeMutableBytes { alphas in
       with(alphas, CAIRO_FORMAT_A8, stride: stride, scale: scale, window: window, draw: draw)
       return [UInt32](unsafeUninitializedCapacity: window.area) { pixels, count in
         for y in 0..<window.height {
-          let (source, target) = (alphas.baseAddress! + y * stride, pixels.baseAddress! + y * width)
-          for x in 0..<width { target[x] = UInt32(source.load(fromByteOffset: x, as: UInt8.self)) &* 0x0101_0101 }
+          let source = alphas.baseAddress! + y * stride
+          let target = pixels.baseAddress! + y * width
+          for x in 0..<width { target[x] = UInt32(source.load(fromByteOffset: x, as: UInt8.self)) &* oneInEachChannel }
         }
         count = window.area
       }
@@ -29,7 +39,8 @@ struct Canvas {
     var bitmap = Bitmap(width: window.width, height: window.height)
     guard !window.isEmpty else { return bitmap }
     bitmap.pixels.withUnsafeMutableBytes {
-      with($0, CAIRO_FORMAT_ARGB32, stride: window.width * 4, scale: scale, window: window, draw: draw)
+      with(
+        $0, CAIRO_FORMAT_ARGB32, stride: window.width * Bitmap.bytesPerPixel, scale: scale, window: window, draw: draw)
     }
     return bitmap
   }
@@ -51,11 +62,6 @@ struct Canvas {
     cairo_surface_finish(surface)
     cairo_surface_destroy(surface)
   }
-
-  /// How far, in pixels, a curve may be from the lines that stand for it.
-  static let fineTolerance: Double = 0.04
-  /// How far from the window, in pixels, an edge may end. cairo multiplies its 24.8 fixed-point coordinates in 32 bits.
-  static let safeReach: Double = 0x1p16
 
   /// The window, with a margin in pixels, in the drawing's units.
   func visible(margin: Double = 0) -> Rect { window.rect.outset(by: margin).scaled(x: 1 / scale.x, y: 1 / scale.y) }
@@ -90,7 +96,7 @@ struct Canvas {
     bitmap.pixels.withUnsafeBytes { bytes in
       let image = cairo_image_surface_create_for_data(
         UnsafeMutablePointer(mutating: bytes.baseAddress?.assumingMemoryBound(to: UInt8.self)), CAIRO_FORMAT_ARGB32,
-        Int32(bitmap.width), Int32(bitmap.height), Int32(bitmap.width * 4))
+        Int32(bitmap.width), Int32(bitmap.height), Int32(bitmap.width * Bitmap.bytesPerPixel))
       cairo_save(context)
       cairo_translate(context, frame.minX, frame.minY)
       cairo_scale(context, frame.width / Double(bitmap.width), frame.height / Double(bitmap.height))

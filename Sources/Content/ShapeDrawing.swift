@@ -1,49 +1,25 @@
 import CPango
 import Geometry
 
-/// The fill or the stroke of a path, without its colour.
-public struct ShapeSpec: Hashable, Sendable {
-  public struct Stroke: Hashable, Sendable {
-    public var width: Double
-    public var cap: LineCap
-    public var join: LineJoin
-    public var miterLimit: Double
-    /// Lengths that are drawn and skipped in turn, from the start of what is stroked.
-    public var dashes: [Double]
-    public var phase: Double
-    /// The part that is stroked, in fractions of the length.
-    public var start: Double
-    public var end: Double
-
-    public init(
-      width: Double = 1, cap: LineCap = .butt, join: LineJoin = .miter, miterLimit: Double = 10, dashes: [Double] = [],
-      phase: Double = 0, start: Double = 0, end: Double = 1
-    ) {
-      (self.width, self.cap, self.join, self.miterLimit) = (width, cap, join, miterLimit)
-      (self.dashes, self.phase, self.start, self.end) = (dashes, phase, start, end)
-    }
-  }
-
-  public enum Style: Hashable, Sendable {
-    case fill(FillRule)
-    case stroke(Stroke)
-  }
-
-  public var path: Path
-  public var style: Style
-
-  public init(path: Path, style: Style) {
-    self.path = path
-    self.style = style
-  }
-}
-
 /// The coverage of a shape, in white.
 public final class ShapeDrawing: Drawing {
   /// With more dashes than this, a stroke is drawn solid, as faint as its dashes would look from afar.
   private static let mostDashes: Double = 50_000
   /// Curves are flattened more coarsely where they would need more points than this.
   private static let mostPoints: Double = 1e6
+  /// Antialiasing is coarser where the edges are longer than this in all, in pixels.
+  private static let longestFineEdges: Double = 1e7
+  private static let mostLightComplexity: Int = 5000
+  /// Searching the dash pattern for this many subpaths costs about as much as drawing it once.
+  private static let subpathsPerPass: Double = 100
+  /// How far from the window, in pixels, a path with short dashes may reach. cairo's coordinates end at 2²³.
+  private static let shortDashReach: Double = 0x1p21
+  /// A stroke whose caps are this many dash periods wide looks solid.
+  private static let periodsHiddenByCaps: Double = 20
+  /// A path is taken to cross itself often if it has this complexity, and is this many times longer than its extent.
+  private static let crossingComplexity: Int = 1000
+  private static let crossingLengthRatio: Double = 100
+  private static let segmentsPerPart: Int = 64
 
   public let spec: ShapeSpec
   /// That of the whole path, so it holds still while a stroke's start and end move.
@@ -54,7 +30,7 @@ public final class ShapeDrawing: Drawing {
   private let dashCount: Double
 
   public var isOpaque: Bool { false }
-  public var workload: Workload { complexity > 5000 ? .heavy : .light }
+  public var workload: Workload { complexity > Self.mostLightComplexity ? .heavy : .light }
 
   public init(_ spec: ShapeSpec) {
     self.spec = spec
@@ -69,7 +45,7 @@ public final class ShapeDrawing: Drawing {
         stroke.width > 0
         ? spec.path.strokeBounds(radius: stroke.width / 2, cap: stroke.cap, miterLimit: miterLimit) : .null
       // The pattern starts again in each subpath, and cairo searches it for the phase each time.
-      let passes = length / stroke.period + Double(spec.path.segments.count) / 100
+      let passes = length / stroke.period + Double(spec.path.segments.count) / Self.subpathsPerPass
       dashCount = stroke.period > 0 ? passes * Double(stroke.dashes.count) / 2 : 0
     }
     complexity = spec.path.segments.count + (dashCount <= Self.mostDashes ? Int(ceilingOf: dashCount) : 0)
@@ -103,10 +79,11 @@ public final class ShapeDrawing: Drawing {
 
     // Confining a path would move its dashes. Short dashes need none: cairo drops those outside the window.
     let path = spec.path.trimmed(from: stroke.start, to: stroke.end)
-    let dashedReach = stroke.period * zoom < mostReach ? 0x1p21 : Canvas.safeReach
-    let isTangled = complexity > 1000 && length > 100 * (extent.width + extent.height)
-    let capsHideDashes = stroke.cap != .butt && stroke.width > 20 * stroke.period
-    if stroke.period > 0, dashCount <= Self.mostDashes, !isTangled, !capsHideDashes,
+    let dashedReach = stroke.period * zoom < mostReach ? Self.shortDashReach : Canvas.safeReach
+    let hasManyCrossings =
+      complexity > Self.crossingComplexity && length > Self.crossingLengthRatio * (extent.width + extent.height)
+    let capsHideDashes = stroke.cap != .butt && stroke.width > Self.periodsHiddenByCaps * stroke.period
+    if stroke.period > 0, dashCount <= Self.mostDashes, !hasManyCrossings, !capsHideDashes,
       canvas.visible(margin: dashedReach).contains(extent)
     {
       let cycle = 2 * stroke.period
@@ -116,8 +93,8 @@ public final class ShapeDrawing: Drawing {
       return cairo_stroke(context)
     }
     if stroke.period > 0 { canvas.setColor(Color(1, 1, 1, stroke.dashCoverage)) }
-    // cairo's time grows with the crossings in one stroke, so a scribble is drawn in parts.
-    for part in isTangled ? path.parts(ofAtMost: 64) : [path] {
+    // cairo's time grows with the crossings in one stroke, so a path with many is drawn in parts.
+    for part in hasManyCrossings ? path.parts(ofAtMost: Self.segmentsPerPart) : [path] {
       canvas.add(part, within: extent, margin: radius * max(miterLimit, 2))
       cairo_stroke(context)
     }
@@ -129,13 +106,18 @@ public final class ShapeDrawing: Drawing {
     let size = max(radius, min(length / count * max(canvas.scale.x, canvas.scale.y), Canvas.safeReach))
     let angle = .pi * count / Self.mostPoints
     cairo_set_tolerance(canvas.context, max(Canvas.fineTolerance, size * angle * angle / 2))
-    if count * size > 1e7 { cairo_set_antialias(canvas.context, CAIRO_ANTIALIAS_FAST) }
+    if count * size > Self.longestFineEdges { cairo_set_antialias(canvas.context, CAIRO_ANTIALIAS_FAST) }
   }
 }
 
 extension ShapeSpec.Stroke {
+  /// Keeps arithmetic with the period finite.
+  private static var longestPeriod: Double { 1e30 }
+
   /// Zero for a solid line.
-  fileprivate var period: Double { dashes.allSatisfy { $0 >= 0 } ? dashes.reduce(0, +).clamped(0, 1e30) : 0 }
+  fileprivate var period: Double {
+    dashes.allSatisfy { $0 >= 0 } ? dashes.reduce(0, +).clamped(0, Self.longestPeriod) : 0
+  }
 
   /// The share of the line that dashes and their caps cover. An odd pattern swaps its roles on every other pass.
   fileprivate var dashCoverage: Double {

@@ -65,6 +65,15 @@ extension AssetStore {
     store.dropReleased { _, _ in false }
     #expect(try store.loaded("inside").size.width == 2 && store.uploadedBytes == 0)
   }
+
+  @Test func onlyAReleasedUploadIsDropped() throws {
+    for name in ["a", "b"] { store.store(try Asset(name: name, bytes: png(width: 7), pixelLimit: 100), named: name) }
+    store.release("a")
+    #expect(store.isReleased("a") && !store.isReleased("b") && store.releasedCount == 1 && store.uploadCount == 2)
+    for name in ["a", "b", "c"] { store.drop(name) }
+    #expect(store.upload(named: "a") == nil && store.upload(named: "b") != nil)
+    #expect(store.releasedCount == 0 && store.uploadCount == 1)
+  }
 }
 
 @Suite struct WorkerPoolTests {

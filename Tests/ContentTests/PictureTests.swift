@@ -140,4 +140,12 @@ private func grey(_ level: Int) -> UInt32 { 0xff00_0000 | UInt32(level) * 0x0101
     cache.insert(4, for: 4, cost: 7)
     #expect((1...4).compactMap { cache.value(for: $0) } == [1, 4] && cache.cost == 10)
   }
+
+  @Test func theCacheKeepsItsOrderAfterARemoval() {
+    var cache = RecentCache<Int, Int>(mostEntries: 3, budget: 10)
+    for key in 1...3 { cache.insert(key, for: key, cost: 1) }
+    cache.remove(2)
+    for key in 4...5 { cache.insert(key, for: key, cost: 1) }
+    #expect((1...5).compactMap { cache.value(for: $0) } == [3, 4, 5] && cache.cost == 3)
+  }
 }

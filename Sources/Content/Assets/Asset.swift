@@ -5,23 +5,30 @@ public enum Asset: Sendable {
   case picture(Picture)
   case font(UploadedFont)
 
+  /// Reading a larger file is a heavy job, whatever is in it.
+  private static let mostQuickBytes: Int = 4 << 20
+
   /// Reads the whole file, so it belongs on a worker. `name` is for errors.
   public init(name: String, bytes: [UInt8], pixelLimit: Int) throws(RequestError) {
-    if Picture.recognizes(bytes) {
+    if ImageFile.recognizes(bytes) {
       self = .picture(try Picture(name: name, bytes: bytes, pixelLimit: pixelLimit))
     } else if UploadedFont.recognizes(bytes) {
       self = .font(try UploadedFont(name: name, bytes: bytes))
     } else if bytes.has("wOF", at: 0) {
       throw .badAsset(name, "it is a WOFF font; convert it to TrueType or OpenType")
+    } else if bytes.isEmpty {
+      throw .badAsset(name, "it is empty")
     } else {
-      throw .badAsset(
-        name, bytes.isEmpty ? "it is empty" : "it is neither a PNG, JPEG or WebP image nor a TrueType or OpenType font")
+      let found = UnsupportedFormat.contrast(for: bytes)
+      throw .badAsset(name, "it is neither a PNG, JPEG or WebP image nor a TrueType or OpenType font\(found)")
     }
   }
 
-  /// What `init` will cost for these bytes.
+  /// The queue for `init` with these bytes, going by their header.
   public static func workload(of bytes: [UInt8]) -> Workload {
-    bytes.count > 4 << 20 ? .heavy : Picture.workload(of: bytes)
+    guard bytes.count <= mostQuickBytes else { return .heavy }
+    let image = try? ImageFile(name: "", bytes: bytes)
+    return image.map(Workload.init(decoding:)) == .heavy ? .heavy : .upload
   }
 
   /// The file as it was uploaded.

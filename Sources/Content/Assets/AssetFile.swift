@@ -12,7 +12,7 @@ struct AssetFile: Hashable, Sendable {
 
   /// Searches the folders in order. Links are followed as long as they end inside the same folder.
   init(finding name: String, in folders: [String]) throws(RequestError) {
-    guard !name.utf8.contains(0), name.utf8.count < PATH_MAX, !name.hasPrefix("/"), !Self.climbsOut(name) else {
+    guard !name.utf8.contains(0), name.utf8.count < PATH_MAX, !name.hasPrefix("/"), !Self.leavesFolder(name) else {
       throw .badAsset(name, "a file must be given by a relative path that stays inside an assets folder")
     }
     for folder in folders {
@@ -64,7 +64,7 @@ struct AssetFile: Hashable, Sendable {
   }
 
   /// Refused before any look-up, so that errors say nothing of what exists outside.
-  private static func climbsOut(_ name: String) -> Bool {
+  private static func leavesFolder(_ name: String) -> Bool {
     var depth = 0
     return name.split(separator: "/").contains { step in
       depth += step == ".." ? -1 : step == "." ? 0 : 1

@@ -1,3 +1,4 @@
+import Memory
 import Platform
 import Wire
 
@@ -22,29 +23,46 @@ public final class AssetStore: Sendable {
     var released: Set<String> = []
     /// A file's picture lives while a layer holds it, or while it is among the recent ones.
     var files: [AssetFile: WeakPicture] = [:]
-    var recentFiles: RecentCache<AssetFile, Picture> = RecentCache(mostEntries: 128, budget: 16 << 20)
+    var recentFiles: RecentCache<AssetFile, Picture> = RecentCache(
+      mostEntries: mostRecentFiles, budget: mostRecentBytes)
+    /// The size of `files` at which entries without a picture are next removed.
     var nextSweep: Int = 0
   }
 
   /// A file is held whole in memory.
   private static let largestFile: Int = 256 << 20
+  /// Loading a larger file is a heavy job.
+  private static let largestQuickFile: Int = 1 << 20
+  private static let mostRecentFiles: Int = 128
+  private static let mostRecentBytes: Int = 16 << 20
+  private static let fewestFilesToSweep: Int = 64
 
   private let state: Lock<State>
   private let fonts: FontLibrary
+  private let cache: LevelCache
 
-  public init(folders: [String], pixelLimit: Int, fonts: FontLibrary = .shared) {
+  public convenience init(folders: [String], pixelLimit: Int, fonts: FontLibrary = .shared) {
+    self.init(folders: folders, pixelLimit: pixelLimit, fonts: fonts, cache: .shared)
+  }
+
+  init(folders: [String], pixelLimit: Int, fonts: FontLibrary, cache: LevelCache) {
     state = Lock(State(folders: folders, pixelLimit: pixelLimit))
     self.fonts = fonts
+    self.cache = cache
+    cache.budget.addCache { [weak self] in self?.state.withLock { $0.recentFiles.removeAll() } }
   }
 
   public func configure(folders: [String], pixelLimit: Int) {
-    state.withLock { ($0.folders, $0.pixelLimit) = (folders, pixelLimit) }
+    state.withLock { state in
+      state.folders = folders
+      state.pixelLimit = pixelLimit
+    }
   }
 
   /// With those that are released but still in use.
   public var uploads: [String: Asset] { state.withLock { $0.uploads } }
   public var uploadedBytes: Int { state.withLock { $0.uploadedBytes } }
-  /// The uploads that wait for `dropReleased`.
+  /// The uploads that wait for `drop` or `dropReleased`.
   public var released: Set<String> { state.withLock { $0.released } }
 
   public var uploadCount: Int { state.withLock { $0.uploads.count } }
@@ -81,19 +99,19 @@ public final class AssetStore: Sendable {
 
   /// Looks at the file system, but reads no file. A file that has changed since it was loaded is loaded again.
   public func picture(named name: String) -> Lookup {
-    let (upload, folders, pixelLimit) = state.withLock { ($0.uploads[name], $0.folders, $0.pixelLimit) }
-    switch upload {
+    switch upload(named: name) {
     case .picture(let picture): return .ready(picture)
     case .font: return .failed(.badAsset(name, "it is a font, not an image"))
     case nil: break
     }
+    let pixelLimit = state.withLock { $0.pixelLimit }
     do {
-      let file = try AssetFile(finding: name, in: folders)
+      let file = try AssetFile(finding: name, in: state.withLock { $0.folders })
       if let picture = loadedPicture(of: file) { return .ready(picture) }
       if file.size > Self.largestFile {
         return .failed(.badAsset(name, "it is larger than \(Self.largestFile >> 20) MiB"))
       }
-      return .unloaded(file.size > 1 << 20 ? .heavy : .upload) {
+      return .unloaded(file.size > Self.largestQuickFile ? .heavy : .upload) {
         Result { () throws(RequestError) in try self.load(file, name: name, pixelLimit: pixelLimit) }
       }
     } catch {
@@ -116,12 +134,14 @@ public final class AssetStore: Sendable {
 
   private func load(_ file: AssetFile, name: String, pixelLimit: Int) throws(RequestError) -> Picture {
     if let picture = loadedPicture(of: file) { return picture }
-    let picture = try Picture(name: name, bytes: file.read(name: name), pixelLimit: pixelLimit)
+    let reservation = try cache.budget.reserve(file.size, .lasting, for: "the image \(name.quoted)")
+    let picture = try Picture(
+      name: name, bytes: file.read(name: name), pixelLimit: pixelLimit, cache: cache, reservation: reservation)
     return state.withLock { state in
-      if let rival = state.files[file]?.picture { return rival }
+      if let loadedMeanwhile = state.files[file]?.picture { return loadedMeanwhile }
       if state.files.count >= state.nextSweep {
         state.files = state.files.filter { $0.value.picture != nil }
-        state.nextSweep = 2 * state.files.count + 64
+        state.nextSweep = 2 * state.files.count + Self.fewestFilesToSweep
       }
       state.files[file] = WeakPicture(picture: picture)
       state.recentFiles.insert(picture, for: file, cost: picture.bytes.count)

@@ -1,37 +1,68 @@
 import Geometry
 
-/// Shrinks an image that arrives row by row. Each new pixel is the mean of the area that it covers.
+/// Makes a window of a smaller copy of an image that arrives row by row. Each new pixel is the mean of the area that it
+/// covers, and does not depend on the window.
 struct BoxFilter {
-  private let sourceWidth: Int
-  private let sourceHeight: Int
+  private typealias Channels = SIMD4<Float>
+
+  /// The memory that the filter takes for each column of `source`.
+  static let bytesPerColumn: Int = MemoryLayout<Channels>.stride
+  /// Adding this leaves the rounded value in a float's low bits, which is far quicker than a checked conversion.
+  private static let roundingBias: Float = 0x1p23
+
+  /// The pixels of the image that the window covers. `add` takes each row of them, from the top.
+  let source: PixelRect
+  /// Complete once every row has been added.
+  private(set) var bitmap: Bitmap
+  private let window: PixelRect
   /// The size of a new pixel, in source pixels.
   private let cell: Size
-  private var result: Bitmap
   /// For each channel of each source column, the weighted sum of the rows in the new row so far.
   private var sums: [Float]
-  private var rowsRead: Int = 0
-  private var rowsWritten: Int = 0
+  private var sourceRow: Int
+  private var targetRow: Int
 
-  /// `source` may end in a part of a pixel.
-  init(from source: Size, toWidth width: Int, height: Int) {
-    (sourceWidth, sourceHeight) = (Int(ceilingOf: source.width), Int(ceilingOf: source.height))
-    cell = Size(source.width / Double(width), source.height / Double(height))
-    result = Bitmap(width: width, height: height)
-    sums = [Float](repeating: 0, count: sourceWidth * 4)
+  /// `size` is that of the image, and may end in a part of a pixel. `window` lies inside `target`, the whole copy.
+  init(from size: Size, to target: PixelRect, window: PixelRect) {
+    self.window = window
+    cell = Size(size.width / Double(target.width), size.height / Double(target.height))
+    source = PixelRect(covering: window.rect.scaled(x: cell.width, y: cell.height))
+      .intersection(PixelRect(covering: Rect(size: size)))
+    bitmap = Bitmap(width: window.width, height: window.height)
+    sums = [Float](repeating: 0, count: source.width * Channels.scalarCount)
+    sourceRow = source.minY
+    targetRow = window.minY
   }
 
-  /// Complete once every row has been added.
-  var bitmap: Bitmap { result }
-
   mutating func add(_ row: UnsafeBufferPointer<UInt32>) {
-    let (top, bottom) = (Double(rowsRead), Double(rowsRead + 1))
-    rowsRead += 1
-    while rowsWritten < result.height {
-      let (cellTop, cellBottom) = (Double(rowsWritten) * cell.height, Double(rowsWritten + 1) * cell.height)
+    precondition(row.count == source.width)
+    let top = Double(sourceRow)
+    let bottom = top + 1
+    sourceRow += 1
+    guard cell != Size(1, 1) else { return copy(row) }
+    while targetRow < window.maxY {
+      let cellTop = Double(targetRow) * cell.height
+      let cellBottom = Double(targetRow + 1) * cell.height
       accumulate(UnsafeRawBufferPointer(row), weight: Float(min(bottom, cellBottom) - max(top, cellTop)))
-      guard cellBottom <= bottom || rowsRead == sourceHeight else { return }
+      guard cellBottom <= bottom || sourceRow == source.maxY else { return }
       finishRow()
     }
+  }
+
+  /// Adds the rows of `part`, a rectangle in `bitmap` that is as wide as `source`.
+  mutating func add(_ part: PixelRect, of bitmap: Bitmap) {
+    bitmap.pixels.withUnsafeBufferPointer { pixels in
+      for y in part.minY..<part.maxY {
+        let start = y * bitmap.width + part.minX
+        add(UnsafeBufferPointer(rebasing: pixels[start..<start + part.width]))
+      }
+    }
+  }
+
+  private mutating func copy(_ row: UnsafeBufferPointer<UInt32>) {
+    let start = (targetRow - window.minY) * window.width
+    bitmap.pixels.replaceSubrange(start..<start + window.width, with: row)
+    targetRow += 1
   }
 
   private mutating func accumulate(_ channels: UnsafeRawBufferPointer, weight: Float) {
@@ -42,66 +73,25 @@ struct BoxFilter {
   }
 
   private mutating func finishRow() {
-    let (width, lastColumn, step) = (result.width, sourceWidth - 1, cell.width)
-    let (start, share) = (rowsWritten * width, Float(1 / (cell.width * cell.height)))
-    sums.withUnsafeMutableBytes { sums in
-      result.pixels.withUnsafeMutableBufferPointer { pixels in
-        for x in 0..<width {
-          let (left, right) = (Double(x) * step, Double(x + 1) * step)
-          var total = SIMD4<Float>.zero
-          for column in Int(left)...min(Int(right), lastColumn) {
+    let start = (targetRow - window.minY) * window.width - window.minX
+    let share = Float(1 / (cell.width * cell.height))
+    sums.withUnsafeMutableBytes { [window, source, cell] sums in
+      bitmap.pixels.withUnsafeMutableBufferPointer { pixels in
+        for x in window.minX..<window.maxX {
+          let left = Double(x) * cell.width
+          let right = Double(x + 1) * cell.width
+          var total = Channels.zero
+          for column in Int(left)...min(Int(right), source.maxX - 1) {
             let weight = Float(min(right, Double(column + 1)) - max(left, Double(column)))
-            total += sums.loadUnaligned(fromByteOffset: column * 16, as: SIMD4<Float>.self) * weight
+            let offset = (column - source.minX) * MemoryLayout<Channels>.stride
+            total += sums.loadUnaligned(fromByteOffset: offset, as: Channels.self) * weight
           }
-          // Adding 2²³ leaves the rounded value in the low bits, which is far quicker than a checked conversion.
-          let rounded = unsafeBitCast(total * share + 0x1p23, to: SIMD4<UInt32>.self)
+          let rounded = unsafeBitCast(total * share + Self.roundingBias, to: SIMD4<UInt32>.self)
           pixels[start + x] = unsafeBitCast(SIMD4<UInt8>(truncatingIfNeeded: rounded), to: UInt32.self)
         }
       }
       _ = sums.initializeMemory(as: UInt8.self, repeating: 0)
     }
-    rowsWritten += 1
-  }
-}
-
-extension Bitmap {
-  /// `covered` is the part of this bitmap that holds the image, if its last row or column is only partly used.
-  func shrunk(toWidth newWidth: Int, height newHeight: Int, covered: Size? = nil) -> Bitmap {
-    let source = covered ?? Size(Double(width), Double(height))
-    if source == Size(Double(newWidth), Double(newHeight)) { return self }
-    let (across, down) = (width / newWidth, height / newHeight)
-    if source == Size(Double(across * newWidth), Double(down * newHeight)), (across * down).nonzeroBitCount == 1,
-      across * down <= 256
-    {
-      return averaged(across: across, down: down, toWidth: newWidth, height: newHeight)
-    }
-    var filter = BoxFilter(from: source, toWidth: newWidth, height: newHeight)
-    pixels.withUnsafeBufferPointer { pixels in
-      for y in 0..<height { filter.add(UnsafeBufferPointer(rebasing: pixels[y * width..<(y + 1) * width])) }
-    }
-    return filter.bitmap
-  }
-
-  /// Several times quicker, for blocks of whole pixels whose count is a power of two, and at most 256.
-  private func averaged(across: Int, down: Int, toWidth newWidth: Int, height newHeight: Int) -> Bitmap {
-    var result = Bitmap(width: newWidth, height: newHeight)
-    let (shift, channels): (Int, UInt64) = ((across * down).trailingZeroBitCount, 0x00FF_00FF_00FF_00FF)
-    let (source, half) = (pixels.span, UInt64(across * down / 2) * 0x0001_0001_0001_0001)
-    var target = result.pixels.mutableSpan
-    for y in 0..<newHeight {
-      for x in 0..<newWidth {
-        // Each channel is summed in 16 bits of its own.
-        var sum = half
-        for row in y * down..<(y + 1) * down {
-          let start = row * width + x * across
-          for index in start..<start + across {
-            sum &+= (UInt64(source[index]) | UInt64(source[index]) << 24) & channels
-          }
-        }
-        let mean = sum &>> shift & channels
-        target[y * newWidth + x] = UInt32(truncatingIfNeeded: mean | mean >> 24)
-      }
-    }
-    return result
+    targetRow += 1
   }
 }

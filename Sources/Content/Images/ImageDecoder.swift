@@ -1,14 +1,32 @@
 import Geometry
 
-/// Reads one format of image file.
+/// Reads one format of image file. Levels and windows are as stored, before the orientation is applied.
 protocol ImageDecoder: SendableMetatype {
   static var name: String { get }
 
   static func recognizes(_ bytes: [UInt8]) -> Bool
   /// Cheap, and allocates nothing by the size that the file claims.
   static func header(of bytes: [UInt8]) throws(DecodingFailure) -> ImageHeader
-  /// The whole image as it is stored, at 1/2^`shift` of its size.
-  static func decode(_ bytes: [UInt8], header: ImageHeader, shift: Int) throws(DecodingFailure) -> Bitmap
+  /// A whole level. It reads all of the file, so it finds a fault anywhere in it.
+  static func decode(_ bytes: [UInt8], header: ImageHeader, level: MipLevel) throws(DecodingFailure) -> Bitmap
+  /// A window that lies inside a level. A pixel is the same in every window that holds it.
+  static func decode(_ bytes: [UInt8], header: ImageHeader, level: MipLevel, window: PixelRect)
+    throws(DecodingFailure) -> Bitmap
+  /// What decoding a window takes beyond its result and the header's `workingBytes`.
+  static func bufferBytes(header: ImageHeader, level: MipLevel, window: PixelRect) -> Int
+}
+
+extension ImageDecoder {
+  static func decode(_ bytes: [UInt8], header: ImageHeader, level: MipLevel) throws(DecodingFailure) -> Bitmap {
+    try decode(bytes, header: header, level: level, window: level.bounds(of: header.bounds))
+  }
+
+  /// The whole image at 1/2^`shift` of its size.
+  static func decode(_ bytes: [UInt8], header: ImageHeader, shift: Int) throws(DecodingFailure) -> Bitmap {
+    try decode(bytes, header: header, level: MipLevel(shift: shift))
+  }
+
+  static func bufferBytes(header: ImageHeader, level: MipLevel, window: PixelRect) -> Int { 0 }
 }
 
 struct ImageHeader: Sendable {
@@ -17,33 +35,19 @@ struct ImageHeader: Sendable {
   var height: Int
   var hasAlpha: Bool
   var orientation: Orientation
+  /// An estimate of what the library allocates to decode any part of the image.
+  var workingBytes: Int
 
   var size: Size { Size(Double(width), Double(height)) }
+  var bounds: PixelRect { PixelRect(width: width, height: height) }
 }
 
-struct DecodingFailure: Error {
-  static let truncated: DecodingFailure = DecodingFailure("it is truncated")
-  static let outOfMemory: DecodingFailure = DecodingFailure("there is not enough memory to decode it")
+enum DecodingFailure: Error {
+  case outOfMemory
+  /// With the cause, as a clause about the file.
+  case unreadable(String)
 
-  let cause: String
-
-  init(_ cause: String) {
-    self.cause = cause
-  }
-}
-
-extension Int {
-  /// Halved `shift` times, rounding up.
-  func reduced(by shift: Int) -> Int { (self + (1 << shift) - 1) >> shift }
-}
-
-extension RandomAccessCollection<UInt8> where Index == Int {
-  /// Whether the bytes of `text` stand `offset` bytes from the start.
-  func has(_ text: String, at offset: Int) -> Bool { dropFirst(offset).starts(with: text.utf8) }
-
-  /// The unsigned number in `size` bytes that begin `offset` bytes from the start, or nil if they run past the end.
-  func number(at offset: Int, size: Int, isBigEndian: Bool = true) -> Int? {
-    guard offset + size <= count else { return nil }
-    return (0..<size).reduce(0) { $0 << 8 | Int(self[startIndex + offset + (isBigEndian ? $1 : size - 1 - $1)]) }
-  }
+  static let truncated: DecodingFailure = .unreadable("it is truncated")
+  static let damagedHeader: DecodingFailure = .unreadable("its header is damaged")
+  static let damagedPixels: DecodingFailure = .unreadable("its pixel data is damaged")
 }

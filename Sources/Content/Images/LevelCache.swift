@@ -1,51 +1,80 @@
 import Dispatch
+import Geometry
+import Memory
 import Platform
 
-/// The decoded pixels of all pictures. They are needed only until they are in a texture, so few are kept.
+/// The decoded pixels of all pictures. They are needed only until they are in a texture, so few are kept: the most
+/// recent whole levels, and one band of a level that is too large to keep whole.
 final class LevelCache: Sendable {
   struct Key: Hashable {
     var picture: Int
-    var shiftX: Int
-    var shiftY: Int
+    var level: MipLevel
   }
 
-  static let shared: LevelCache = LevelCache()
-  private static let budget: Int = 32 << 20
-  /// How long a level that is over the budget is kept after its last use, so that all its tiles come from one decoding.
-  private static let oversizeLifetime: DispatchTimeInterval = .seconds(3)
-
-  private let recent: Lock<RecentCache<Key, Bitmap>> = Lock(RecentCache(mostEntries: 128, budget: budget))
-  private let oversize: Lock<(key: Key, bitmap: Bitmap, expiry: DispatchTime)?> = Lock(nil)
-
-  func level(for key: Key) -> Bitmap? {
-    recent.withLock { $0.value(for: key) }
-      ?? oversize.withLock { held in
-        guard held?.key == key else { return nil }
-        held?.expiry = .now() + Self.oversizeLifetime
-        return held?.bitmap
-      }
+  private struct Band {
+    let key: Key
+    let region: DecodedRegion
+    var expiry: DispatchTime
   }
 
-  func insert(_ bitmap: Bitmap, for key: Key) {
-    guard bitmap.byteCount > Self.budget else {
-      return recent.withLock { $0.insert(bitmap, for: key, cost: bitmap.byteCount) }
+  static let shared: LevelCache = LevelCache(budget: .shared)
+  private static let mostLevels: Int = 128
+  private static let mostBytes: Int = 32 << 20
+  /// How long the band is kept after its last use, so that neighbouring tiles come from one decoding.
+  private static let bandLifetime: DispatchTimeInterval = .seconds(3)
+
+  let budget: MemoryBudget
+  private let levels: Lock<RecentCache<Key, DecodedRegion>> = Lock(
+    RecentCache(mostEntries: mostLevels, budget: mostBytes))
+  private let band: Lock<Band?> = Lock(nil)
+
+  init(budget: MemoryBudget) {
+    self.budget = budget
+    budget.addCache { [weak self] in self?.removeAll() }
+  }
+
+  func level(for key: Key) -> DecodedRegion? { levels.withLock { $0.value(for: key) } }
+
+  func insert(level: DecodedRegion, for key: Key) {
+    levels.withLock { $0.insert(level, for: key, cost: level.bitmap.byteCount) }
+  }
+
+  func band(for key: Key, containing window: PixelRect) -> DecodedRegion? {
+    band.withLock { band in
+      guard band?.key == key, band?.region.rect.contains(window) == true else { return nil }
+      band?.expiry = .now() + Self.bandLifetime
+      return band?.region
     }
-    oversize.withLock { $0 = (key, bitmap, .now() + Self.oversizeLifetime) }
-    dropOversizeWhenExpired()
   }
 
-  func remove(_ keys: Set<Key>) {
-    recent.withLock { recent in
-      for key in keys { recent.remove(key) }
+  func insert(band region: DecodedRegion, for key: Key) {
+    band.withLock { $0 = Band(key: key, region: region, expiry: .now() + Self.bandLifetime) }
+    removeBandWhenExpired()
+  }
+
+  func removeBand() { band.withLock { $0 = nil } }
+
+  /// Removes the picture's band, and those of its levels that are listed.
+  func remove(picture: Int, levels listed: Set<MipLevel>) {
+    levels.withLock { levels in
+      for level in listed { levels.remove(Key(picture: picture, level: level)) }
+    }
+    band.withLock { band in
+      if band?.key.picture == picture { band = nil }
     }
   }
 
-  private func dropOversizeWhenExpired() {
-    let expiry = oversize.withLock { held in
-      if let expiry = held?.expiry, expiry <= .now() { held = nil }
-      return held?.expiry
+  private func removeAll() {
+    levels.withLock { $0.removeAll() }
+    removeBand()
+  }
+
+  private func removeBandWhenExpired() {
+    let expiry = band.withLock { band in
+      if let expiry = band?.expiry, expiry <= .now() { band = nil }
+      return band?.expiry
     }
     guard let expiry else { return }
-    DispatchQueue.global(qos: .utility).asyncAfter(deadline: expiry) { self.dropOversizeWhenExpired() }
+    DispatchQueue.global(qos: .utility).asyncAfter(deadline: expiry) { [weak self] in self?.removeBandWhenExpired() }
   }
 }

@@ -1,105 +1,48 @@
-import CPNG
-import Glibc
+import Geometry
 
-/// Decodes row by row, so that only an interlaced file is ever held at full size.
+/// Decodes row by row, and stops after the last row that is wanted.
 enum PNGDecoder: ImageDecoder {
   static let name: String = "PNG"
 
-  static func recognizes(_ bytes: [UInt8]) -> Bool { bytes.first == 0x89 && bytes.has("PNG", at: 1) }
+  private static let signature: [UInt8] = [0x89] + "PNG".utf8
+
+  static func recognizes(_ bytes: [UInt8]) -> Bool { bytes.starts(with: signature) }
 
   static func header(of bytes: [UInt8]) throws(DecodingFailure) -> ImageHeader {
-    try PNGReader(bytes).readHeader()
+    try PNGReader(bytes, readsEXIF: true).header
   }
 
-  static func decode(_ bytes: [UInt8], header: ImageHeader, shift: Int) throws(DecodingFailure) -> Bitmap {
-    let (width, height) = (header.width.reduced(by: shift), header.height.reduced(by: shift))
-    if shift == 0 {
-      var pixels: [UInt32] = []
-      pixels.reserveCapacity(width * height)
-      try PNGReader(bytes).readRows { pixels += $0 }
-      return Bitmap(width: width, height: height, pixels: pixels)
+  static func decode(_ bytes: [UInt8], header: ImageHeader, level: MipLevel, window: PixelRect)
+    throws(DecodingFailure) -> Bitmap
+  {
+    var filter = BoxFilter(from: header.size, to: level.bounds(of: header.bounds), window: window)
+    let source = filter.source
+    let passes = try readersOfEachPass(of: bytes)
+    let row = UnsafeMutableBufferPointer<UInt32>.allocate(capacity: header.width)
+    row.initialize(repeating: 0)
+    defer { row.deallocate() }
+    let wanted = UnsafeMutableBufferPointer(rebasing: row[source.minX..<source.maxX])
+    for pass in passes { try pass.skipRows(source.minY) }
+    for _ in 0..<source.height {
+      for pass in passes { try pass.readRow(into: row) }
+      if header.hasAlpha {
+        for x in wanted.indices { wanted[x] = wanted[x].premultiplied }
+      }
+      filter.add(UnsafeBufferPointer(wanted))
     }
-    var filter = BoxFilter(from: header.size, toWidth: width, height: height)
-    try PNGReader(bytes).readRows { filter.add($0) }
+    if source.maxY == header.height { try passes.last?.readEnd() }
     return filter.bitmap
   }
-}
 
-private final class PNGReader {
-  private var unread: ArraySlice<UInt8>
-  private var failure: DecodingFailure = .outOfMemory
-  private let source: UnsafeMutablePointer<lamina_png_source> = .allocate(capacity: 1)
-  private var png: png_structp?
-  private var info: png_infop?
-
-  init(_ bytes: [UInt8]) {
-    unread = bytes[...]
-    source.pointee = lamina_png_source(
-      context: Unmanaged.passUnretained(self).toOpaque(),
-      fill: { Unmanaged<PNGReader>.fromOpaque($0!).takeUnretainedValue().fill($1, count: $2) },
-      fail: { Unmanaged<PNGReader>.fromOpaque($0!).takeUnretainedValue().failure = .init(String(cString: $1!)) })
-    png = lamina_png_open(source)
-    info = png_create_info_struct(png)
-  }
-
-  deinit {
-    png_destroy_read_struct(&png, &info, nil)
-    source.deallocate()
-  }
-
-  func readHeader() throws(DecodingFailure) -> ImageHeader {
-    try check(info != nil)
-    // The caller checks the size. Of the optional chunks, some of which inflate without bound, only EXIF is read.
-    png_set_user_limits(png, .max >> 1, .max >> 1)
-    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, nil, -1)
-    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_AS_DEFAULT, Array("eXIf\0".utf8), 1)
-    try check(lamina_png_read_info(png, info))
-    var (exif, exifSize): (png_bytep?, png_uint_32) = (nil, 0)
-    png_get_eXIf_1(png, info, &exifSize, &exif)
-    let hasAlphaChannel = Int32(png_get_color_type(png, info)) & PNG_COLOR_MASK_ALPHA != 0
-    return ImageHeader(
-      width: Int(png_get_image_width(png, info)), height: Int(png_get_image_height(png, info)),
-      hasAlpha: hasAlphaChannel || png_get_valid(png, info, PNG_INFO_tRNS) != 0,
-      orientation: Orientation(exif: UnsafeBufferPointer(start: exif, count: Int(exifSize))))
-  }
-
-  func readRows(_ take: (UnsafeBufferPointer<UInt32>) -> Void) throws(DecodingFailure) {
-    let header = try readHeader()
-    png_set_expand(png)
-    png_set_scale_16(png)
-    png_set_gray_to_rgb(png)
-    png_set_bgr(png)
-    png_set_add_alpha(png, 0xff, PNG_FILLER_AFTER)
-    let passes = png_set_interlace_handling(png)
-    try check(lamina_png_update_info(png, info) && png_get_rowbytes(png, info) == header.width * 4)
-
-    let rowsHeld = passes > 1 ? header.height : 1
-    guard let memory = calloc(rowsHeld * header.width, 4)?.assumingMemoryBound(to: UInt32.self) else {
-      throw .outOfMemory
-    }
-    defer { free(memory) }
-    for pass in 1...passes {
-      for y in 0..<header.height {
-        let row = memory + y % rowsHeld * header.width
-        try check(lamina_png_read_row(png, row))
-        guard pass == passes else { continue }
-        if header.hasAlpha {
-          for x in 0..<header.width { row[x] = row[x].premultiplied }
-        }
-        take(UnsafeBufferPointer(start: row, count: header.width))
-      }
-    }
-    try check(lamina_png_read_end(png))
-  }
-
-  private func check(_ succeeded: Bool) throws(DecodingFailure) {
-    if !succeeded { throw failure }
-  }
-
-  private func fill(_ bytes: UnsafeMutablePointer<UInt8>?, count: Int) -> Bool {
-    guard count <= unread.count else { return false }
-    UnsafeMutableRawBufferPointer(start: bytes, count: count).copyBytes(from: unread.prefix(count))
-    unread.removeFirst(count)
-    return true
+  /// An interlaced file spreads each row over seven passes. With a reader at the start of each, rows are completed one
+  /// by one, so the image is never held whole. The price is inflating the file about twice.
+  private static func readersOfEachPass(of bytes: [UInt8]) throws(DecodingFailure) -> [PNGReader] {
+    var readers: [PNGReader] = []
+    repeat {
+      let reader = try PNGReader(bytes, readsEXIF: false)
+      try reader.start(atPass: readers.count)
+      readers.append(reader)
+    } while readers.count < readers[0].passCount
+    return readers
   }
 }

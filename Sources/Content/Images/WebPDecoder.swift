@@ -1,69 +1,60 @@
-import CWebP
+import Geometry
 
 /// Lossy and lossless files, and the first frame of an animated one.
 enum WebPDecoder: ImageDecoder {
   static let name: String = "WebP"
 
+  /// libwebp decodes from the top for each strip, so strips are large.
+  private static let stripPixels: Int = 8 << 20
+  /// Upsampling of colour reads neighbouring pixels, and takes the edge of a crop for that of the image.
+  private static let cropMargin: Int = 2
+
   static func recognizes(_ bytes: [UInt8]) -> Bool { bytes.has("RIFF", at: 0) && bytes.has("WEBP", at: 8) }
 
   static func header(of bytes: [UInt8]) throws(DecodingFailure) -> ImageHeader {
-    try withContainer(bytes) { container in
-      var chunk = WebPChunkIterator()
-      WebPDemuxGetChunk(container, "EXIF", 1, &chunk)
-      let flags = WebPDemuxGetI(container, WEBP_FF_FORMAT_FLAGS)
-      var frame = WebPIterator()
-      WebPDemuxGetFrame(container, 1, &frame)
-      return ImageHeader(
-        width: Int(WebPDemuxGetI(container, WEBP_FF_CANVAS_WIDTH)),
-        height: Int(WebPDemuxGetI(container, WEBP_FF_CANVAS_HEIGHT)),
-        hasAlpha: frame.has_alpha != 0 || flags & ANIMATION_FLAG.rawValue != 0,
-        orientation: Orientation(exif: UnsafeBufferPointer(start: chunk.chunk.bytes, count: chunk.chunk.size)))
-    }
+    try bytes.withUnsafeBufferPointer { file throws(DecodingFailure) in try WebPReader(file).header }
   }
 
-  static func decode(_ bytes: [UInt8], header: ImageHeader, shift: Int) throws(DecodingFailure) -> Bitmap {
-    var bitmap = Bitmap(width: header.width.reduced(by: shift), height: header.height.reduced(by: shift))
-    let stride = bitmap.width * 4
-    let status = try withContainer(bytes) { container in
-      var frame = WebPIterator()
-      var config = WebPDecoderConfig()
-      guard WebPDemuxGetFrame(container, 1, &frame) != 0, WebPInitDecoderConfig(&config) != 0 else {
-        return VP8_STATUS_BITSTREAM_ERROR
-      }
-      // An animation's frame may fill only a part of the canvas.
-      let start = (Int(frame.y_offset) >> shift) * stride + (Int(frame.x_offset) >> shift) * 4
-      config.options.use_scaling = shift > 0 ? 1 : 0
-      config.options.scaled_width = Int32(Int(frame.width).reduced(by: shift))
-      config.options.scaled_height = Int32(Int(frame.height).reduced(by: shift))
-      config.output.colorspace = MODE_bgrA
-      config.output.is_external_memory = 1
-      return bitmap.pixels.withUnsafeMutableBytes { pixels in
-        guard start < pixels.count else { return VP8_STATUS_BITSTREAM_ERROR }
-        config.output.u.RGBA = WebPRGBABuffer(
-          rgba: (pixels.baseAddress! + start).assumingMemoryBound(to: UInt8.self), stride: Int32(stride),
-          size: pixels.count - start)
-        return WebPDecode(frame.fragment.bytes, frame.fragment.size, &config)
-      }
-    }
-    switch status {
-    case VP8_STATUS_OK: return bitmap
-    case VP8_STATUS_OUT_OF_MEMORY: throw .outOfMemory
-    case VP8_STATUS_NOT_ENOUGH_DATA: throw .truncated
-    default: throw DecodingFailure("its pixel data is damaged")
-    }
+  static func decode(_ bytes: [UInt8], header: ImageHeader, level: MipLevel) throws(DecodingFailure) -> Bitmap {
+    try bytes.withUnsafeBufferPointer { file throws(DecodingFailure) in try WebPReader(file).read(level) }
   }
 
-  private static func withContainer<Result>(
-    _ bytes: [UInt8], _ body: (OpaquePointer) -> Result
-  ) throws(DecodingFailure) -> Result {
-    guard let size = bytes.number(at: 4, size: 4, isBigEndian: false), size + 8 <= bytes.count else { throw .truncated }
-    let result: Result? = bytes.withUnsafeBufferPointer { bytes in
-      var data = WebPData(bytes: bytes.baseAddress, size: bytes.count)
-      guard let container = WebPDemux(&data) else { return nil }
-      defer { WebPDemuxDelete(container) }
-      return body(container)
+  static func decode(_ bytes: [UInt8], header: ImageHeader, level: MipLevel, window: PixelRect)
+    throws(DecodingFailure) -> Bitmap
+  {
+    try decode(bytes, header: header, level: level, window: window, stripPixels: stripPixels)
+  }
+
+  /// libwebp scales a crop from the crop's own corner, which would leave seams. So a window is read at full size, in
+  /// strips, and shrunk here.
+  static func decode(_ bytes: [UInt8], header: ImageHeader, level: MipLevel, window: PixelRect, stripPixels: Int)
+    throws(DecodingFailure) -> Bitmap
+  {
+    var filter = BoxFilter(from: header.size, to: level.bounds(of: header.bounds), window: window)
+    let source = filter.source
+    let stripHeight = max(stripPixels / source.width, 1)
+    try bytes.withUnsafeBufferPointer { file throws(DecodingFailure) in
+      let reader = try WebPReader(file)
+      for top in stride(from: source.minY, to: source.maxY, by: stripHeight) {
+        let strip = PixelRect(x: source.minX, y: top, width: source.width, height: stripHeight).intersection(source)
+        let crop = crop(around: strip).intersection(header.bounds)
+        filter.add(strip.relative(to: crop), of: try reader.read(crop))
+      }
     }
-    guard let result else { throw DecodingFailure("its chunks are damaged") }
-    return result
+    return filter.bitmap
+  }
+
+  static func bufferBytes(header: ImageHeader, level: MipLevel, window: PixelRect) -> Int {
+    let width = min(window.width << level.shiftX, header.width)
+    let height = min(window.height << level.shiftY, header.height, stripPixels / width + 1)
+    return crop(around: PixelRect(width: width, height: height)).byteCount
+  }
+
+  /// A lossy file stores colour for pairs of rows and columns, so a crop must start at even coordinates.
+  private static func crop(around strip: PixelRect) -> PixelRect {
+    var crop = strip.outset(by: cropMargin)
+    crop.minX &= ~1
+    crop.minY &= ~1
+    return crop
   }
 }

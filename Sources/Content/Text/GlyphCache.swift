@@ -1,30 +1,6 @@
 import CPango
 import Geometry
-
-/// The look of a glyph, in ems from its origin. It no longer depends on its font, so any thread can draw it.
-final class GlyphShape: Sendable {
-  enum Look {
-    case outline(Path)
-    case image(Bitmap)
-  }
-
-  /// A hollow box, for a character that no font has.
-  static let missing: GlyphShape = GlyphShape(
-    outline: Path(
-      segments: Path(rect: Rect(minX: 0.08, minY: -0.72, maxX: 0.52, maxY: 0)).segments
-        + Path(rect: Rect(minX: 0.47, minY: -0.67, maxX: 0.13, maxY: -0.05)).segments))
-
-  let look: Look
-  let bounds: Rect
-
-  init(outline: Path) {
-    (look, bounds) = (.outline(outline), outline.bounds)
-  }
-
-  init(image: Bitmap, bounds: Rect) {
-    (look, self.bounds) = (.image(image), bounds)
-  }
-}
+import Memory
 
 /// Takes glyphs out of pango's fonts.
 ///
@@ -44,15 +20,21 @@ final class GlyphCache {
 
   /// Large enough that the rounding in FreeType and cairo is lost.
   private static let outlineSize: Double = 2048
-  private static let budget: Int = 8 << 20
+  private static let mostBytes: Int = 8 << 20
+  /// How far from its origin, in ems, a colour glyph is kept.
+  private static let imageReach: Double = 3
 
+  let budget: MemoryBudget
+  /// Whether a font's file could not be opened. pango and cairo then give empty glyphs, and do not try again.
+  private(set) var hasFailed: Bool = false
   let options: OpaquePointer? = cairo_font_options_create()
   private var shapes: [Key: GlyphShape] = [:]
   /// Each is retained, so that its address stays its own.
   private var fonts: Set<UnsafeMutablePointer<PangoFont>> = []
   private var byteCount: Int = 0
 
-  init() {
+  init(budget: MemoryBudget) {
+    self.budget = budget
     cairo_font_options_set_hint_style(options, CAIRO_HINT_STYLE_NONE)
     cairo_font_options_set_hint_metrics(options, CAIRO_HINT_METRICS_OFF)
     cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY)
@@ -71,24 +53,34 @@ final class GlyphCache {
     return Point(matrix.xx, matrix.yx).length
   }
 
+  /// Notes a failure unless both cairo, which draws the font, and HarfBuzz, which shapes it, have opened its file.
+  func checkIsOpen(_ font: UnsafeMutablePointer<PangoFont>?) {
+    guard let font, let scaled = pango_cairo_font_get_scaled_font(OpaquePointer(font)),
+      cairo_scaled_font_status(scaled) == CAIRO_STATUS_SUCCESS,
+      hb_face_get_glyph_count(hb_font_get_face(pango_font_get_hb_font(font))) > 0
+    else {
+      hasFailed = true
+      return
+    }
+  }
+
   /// `detail` is nil for an outline. The font's em size must not be zero.
   func shape(of glyph: PangoGlyph, in font: UnsafeMutablePointer<PangoFont>, detail: Detail?) -> GlyphShape {
     let key = Key(font: font, glyph: glyph, detail: detail)
     if let known = shapes[key] { return known }
-    if byteCount > Self.budget { removeAll() }
+    if byteCount > Self.mostBytes { removeAll() }
     if fonts.insert(font).inserted { g_object_ref(font) }
     let shape = detail.map { image(of: glyph, in: font, size: Double($0.rawValue)) } ?? outline(of: glyph, in: font)
     shapes[key] = shape
-    switch shape.look {
-    case .outline(let path): byteCount += 128 + path.segments.count * MemoryLayout<Path.Segment>.stride
-    case .image(let bitmap): byteCount += 128 + bitmap.byteCount
-    }
+    byteCount += shape.byteCount
     return shape
   }
 
   private func removeAll() {
     for font in fonts { g_object_unref(font) }
-    (shapes, fonts, byteCount) = ([:], [], 0)
+    fonts = []
+    shapes = [:]
+    byteCount = 0
   }
 
   private func outline(of index: PangoGlyph, in font: UnsafeMutablePointer<PangoFont>) -> GlyphShape {
@@ -110,7 +102,7 @@ final class GlyphCache {
         at += Int(data[at].header.length)
       }
     }
-    return GlyphShape(outline: Path(segments: segments))
+    return GlyphShape(outline: Path(segments: segments), budget: budget)
   }
 
   private func image(of index: PangoGlyph, in font: UnsafeMutablePointer<PangoFont>, size: Double) -> GlyphShape {
@@ -119,9 +111,10 @@ final class GlyphCache {
       cairo_glyph_extents($0, $1, 1, &ink)
     }
     let box = Rect(x: ink.x_bearing, y: ink.y_bearing, width: ink.width, height: ink.height)
-    let window = PixelRect(covering: box.intersection(Rect(size: .zero).outset(by: 3 * size))).outset(by: 1)
+    let window = PixelRect(covering: box.intersection(Rect(size: .zero).outset(by: Self.imageReach * size))).outset(
+      by: 1)
     let bitmap = withGlyph(index, in: font, size: size, window: window) { cairo_show_glyphs($0, $1, 1) }
-    return GlyphShape(image: bitmap, bounds: window.rect.scaled(x: 1 / size, y: 1 / size))
+    return GlyphShape(image: bitmap, bounds: window.rect.scaled(x: 1 / size, y: 1 / size), budget: budget)
   }
 
   /// Runs `draw` on a canvas that has the font selected, with `size` pixels to the em.
@@ -141,6 +134,7 @@ final class GlyphCache {
       cairo_set_font_matrix(canvas.context, &matrix)
       cairo_set_font_options(canvas.context, options)
       draw(canvas.context, &glyph)
+      if cairo_status(canvas.context) != CAIRO_STATUS_SUCCESS { hasFailed = true }
     }
   }
 }

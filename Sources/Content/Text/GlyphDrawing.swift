@@ -1,4 +1,5 @@
 import Geometry
+import Memory
 
 /// Glyphs and rules at their places in a block of text.
 final class GlyphDrawing: Drawing {
@@ -27,20 +28,24 @@ final class GlyphDrawing: Drawing {
 
   /// Marks are filled together so that joined letters show no seam, but cairo slows down with the size of a fill.
   private static let mostMarksInFill: Int = 256
-  /// Marks that are piled on each other are left out once they have covered a window this many times.
+  /// Marks that overlap are left out once they have covered a window this many times.
   private static let mostOverdraw: Double = 100
+  private static let mostLightGlyphs: Int = 20_000
 
   /// Underlines and strikethroughs are apart, since they may wind against the glyphs that they cross.
   private let layers: [[Mark]]
   private let hasColors: Bool
+  private let reservation: Reservation
   let extent: Rect
 
   var isOpaque: Bool { false }
-  var workload: Workload { layers[0].count > 20_000 ? .heavy : .light }
+  var workload: Workload { layers[0].count > Self.mostLightGlyphs ? .heavy : .light }
 
   /// Without `hasColors` it is white coverage. Nil if there is nothing to draw.
-  init?(glyphs: [Mark], rules: [Mark], hasColors: Bool) {
-    layers = [glyphs, rules]
+  init?(glyphs: [Mark], rules: [Mark], hasColors: Bool, budget: MemoryBudget) {
+    // Copied, to drop the spare capacity that appending left.
+    layers = [glyphs, rules].map { marks in marks.map { $0 } }
+    reservation = budget.charge((glyphs.count + rules.count) * MemoryLayout<Mark>.stride)
     self.hasColors = hasColors
     extent = layers.joined().reduce(.null) { $0.union($1.bounds) }
     if extent.isEmpty { return nil }

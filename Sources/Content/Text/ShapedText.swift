@@ -18,6 +18,18 @@ final class ShapedText {
     var bytes: Range<Int> { Int(pango.pointee.start_index)..<Int(pango.pointee.start_index + pango.pointee.length) }
   }
 
+  /// Added to the width, in points, so that a text always fits the width that it was measured at.
+  private static let widthTolerance: Double = 0.01
+  /// The size in pixels at which pango sets the largest font of a text.
+  private static let workingSize: Double = 64
+  /// In pixels. pango's units overflow at twice this.
+  private static let longestLine: Double = 0x1p20
+  /// In ems: the widest that one byte of text can be, and the widest letter spacing that is allowed for.
+  private static let widestAdvance: Double = 2
+  private static let widestSpacing: Double = 8
+  /// In pango's units, so that a run that is tiny beside the largest does not get a size of zero.
+  private static let smallestSize: Int32 = 64
+
   let runs: [TextRun]
   /// Points in one of pango's units.
   let unit: Double
@@ -35,14 +47,13 @@ final class ShapedText {
     pango_layout_set_auto_dir(layout, isRightToLeft == nil ? 1 : 0)
     setText(of: spec, typesetter: typesetter)
     if let width = spec.width {
-      // A little more, so that a text always fits the width that it was measured at.
-      pango_layout_set_width(layout, units(width + 0.01))
+      pango_layout_set_width(layout, units(width + Self.widthTolerance))
       pango_layout_set_wrap(layout, PANGO_WRAP_WORD_CHAR)
       pango_layout_set_justify(layout, spec.wrapped && spec.alignment == .justified ? 1 : 0)
       pango_layout_set_ellipsize(layout, spec.wrapped ? PANGO_ELLIPSIZE_NONE : spec.truncation.pango)
     }
     lines = elements(of: pango_layout_get_lines_readonly(layout), as: PangoLayoutLine.self).map { line in
-      Self.closeUpEllipsis(in: line)
+      Self.removeEllipsisPadding(in: line)
       var box = PangoRectangle()
       pango_layout_line_get_extents(line, nil, &box)
       return Line(pango: line, width: points(box.width), ascent: -points(box.y), height: points(box.height))
@@ -73,9 +84,10 @@ final class ShapedText {
   private func units(_ points: Double) -> Int32 { Int32(Int(nearest: points / unit)) }
 
   /// pango pads an ellipsis until the line fills its width, which leaves a gap in it and spoils its alignment.
-  private static func closeUpEllipsis(in line: UnsafeMutablePointer<PangoLayoutLine>) {
+  private static func removeEllipsisPadding(in line: UnsafeMutablePointer<PangoLayoutLine>) {
     for run in elements(of: line.pointee.runs, as: PangoGlyphItem.self) {
-      let (analysis, string) = (run.pointee.item.pointee.analysis, run.pointee.glyphs.pointee)
+      let analysis = run.pointee.item.pointee.analysis
+      let string = run.pointee.glyphs.pointee
       guard Int32(analysis.flags) & PANGO_ANALYSIS_FLAG_IS_ELLIPSIS != 0, string.num_glyphs > 0 else { continue }
       let last = string.glyphs + Int(string.num_glyphs - 1)
       var box = PangoRectangle()
@@ -84,12 +96,16 @@ final class ShapedText {
     }
   }
 
-  /// The largest size becomes 64 pixels, or fewer if a line of such glyphs could overflow.
+  /// The largest size becomes `workingSize`, or less if a line of such glyphs could overflow.
   private static func unit(for spec: TextSpec) -> Double {
-    let largest = spec.runs.reduce(spec.fontSize) { max($0, $1.fontSize ?? 0, abs($1.letterSpacing ?? 0) / 8) }
-    let widest = spec.runs.reduce(0) { $0 + Double($1.string.utf8.count) * (2 + abs($1.letterSpacing ?? 0) / largest) }
-    var pixels = 64.0
-    while pixels * widest > 0x1p20, pixels > 1 { pixels /= 2 }
+    let largest = spec.runs.reduce(spec.fontSize) {
+      max($0, $1.fontSize ?? 0, abs($1.letterSpacing ?? 0) / widestSpacing)
+    }
+    let widest = spec.runs.reduce(0) { ems, run in
+      ems + Double(run.string.utf8.count) * (widestAdvance + abs(run.letterSpacing ?? 0) / largest)
+    }
+    var pixels = workingSize
+    while pixels * widest > longestLine, pixels > 1 { pixels /= 2 }
     return largest / (pixels * Double(PANGO_SCALE))
   }
 
@@ -111,7 +127,7 @@ final class ShapedText {
       }
       let font = typesetter.describe(
         font: run.font ?? spec.font, weight: run.fontWeight ?? spec.fontWeight, isItalic: run.italic,
-        size: Double(max(units(run.fontSize ?? spec.fontSize), 64)))
+        size: Double(max(units(run.fontSize ?? spec.fontSize), Self.smallestSize)))
       defer { pango_font_description_free(font) }
       if index == 0 { pango_layout_set_font_description(layout, font) }
       add(pango_attr_font_desc_new(font))

@@ -1,4 +1,5 @@
 import CPango
+import Memory
 import Typography
 
 /// A pango font map with what has been looked up in it. One thread at a time may use it.
@@ -15,35 +16,37 @@ final class Typesetter: @unchecked Sendable {
   ]
   /// pango never forgets a style that it has matched, so a typesetter that has seen this many is replaced.
   private static let mostStyles: Int = 512
+  /// For the font map and its configuration, for each upload in it, and for each style that it has matched.
+  private static let baseBytes: Int = 512 << 10
+  private static let bytesPerUpload: Int = 16 << 10
+  private static let bytesPerStyle: Int = 32 << 10
+  private static let weights: ClosedRange<Double> = 100...1000
 
   let context: OpaquePointer?
-  let glyphs: GlyphCache = GlyphCache()
+  let glyphs: GlyphCache
   private let fontMap: UnsafeMutablePointer<PangoFontMap>?
   private let uploads: [String: UploadedFont]
   private let generation: Int
   private let families: Set<String>
+  private let isConfigured: Bool
+  private let reservation: Reservation
   private var faces: [String: Face] = [:]
   private var styles: Set<UInt32> = []
   private var missingFonts: [String] = []
 
-  init(uploads: [String: UploadedFont], generation: Int) {
+  init(uploads: [String: UploadedFont], generation: Int, budget: MemoryBudget) {
     self.uploads = uploads
     self.generation = generation
-    // A configuration that is in use must not change, so each set of uploads gets its own.
-    let config = uploads.isEmpty ? FcConfigReference(nil) : FcInitLoadConfigAndFonts()
-    defer { FcConfigDestroy(config) }
-    for font in uploads.values.sorted(by: { $0.serial > $1.serial }) {
-      let known = Self.patterns(in: config, FcSetApplication).count
-      FcConfigAppFontAddFile(config, font.path)
-      for face in Self.patterns(in: config, FcSetApplication).dropFirst(known) {
-        FcPatternAddString(face, FC_FAMILY, font.alias)
-      }
-    }
-    let patterns = Self.patterns(in: config, FcSetSystem) + Self.patterns(in: config, FcSetApplication)
-    families = Self.genericFamilies.union(patterns.flatMap { strings(FC_FAMILY, of: $0) }.map(\.familyKey))
+    glyphs = GlyphCache(budget: budget)
+    reservation = budget.charge(Self.baseBytes + uploads.count * Self.bytesPerUpload)
+    let configuration = FontConfiguration(uploads: uploads.values)
+    defer { withExtendedLifetime(configuration) {} }
+    let listedFamilies = configuration.families
+    isConfigured = configuration.isComplete && Set(listedFamilies).isSuperset(of: uploads.values.map(\.alias))
+    families = Self.genericFamilies.union(listedFamilies.map(\.familyKey))
 
     fontMap = pango_cairo_font_map_new()
-    pango_fc_font_map_set_config(OpaquePointer(fontMap), config)
+    pango_fc_font_map_set_config(OpaquePointer(fontMap), configuration.handle)
     context = pango_font_map_create_context(fontMap)
     pango_context_set_round_glyph_positions(context, 0)
     pango_cairo_context_set_font_options(context, glyphs.options)
@@ -51,8 +54,13 @@ final class Typesetter: @unchecked Sendable {
 
   deinit {
     g_object_unref(UnsafeMutableRawPointer(context))
+    // pango 1.50 does not release a font map's configuration with the font map.
+    pango_fc_font_map_set_config(OpaquePointer(fontMap), nil)
     g_object_unref(fontMap)
   }
+
+  /// Whether a file could not be opened, so that what this typesetter makes may lack glyphs.
+  var hasFailed: Bool { !isConfigured || glyphs.hasFailed }
 
   func isReusable(in generation: Int) -> Bool {
     generation == self.generation && styles.count + faces.count < Self.mostStyles
@@ -70,10 +78,13 @@ final class Typesetter: @unchecked Sendable {
     let weight = weight == TextSpec.regularWeight ? face.weight ?? weight : weight
     let description = pango_font_description_new()
     pango_font_description_set_family(description, face.families)
-    pango_font_description_set_weight(description, PangoWeight(UInt32(weight.clamped(100, 1000))))
+    pango_font_description_set_weight(
+      description, PangoWeight(UInt32(weight.clamped(Self.weights.lowerBound, Self.weights.upperBound))))
     pango_font_description_set_style(description, isItalic ?? face.isItalic ? PANGO_STYLE_ITALIC : PANGO_STYLE_NORMAL)
     pango_font_description_set_absolute_size(description, size)
-    styles.insert(pango_font_description_hash(description))
+    if styles.insert(pango_font_description_hash(description)).inserted {
+      reservation.charge(total: reservation.bytes + Self.bytesPerStyle)
+    }
     return description
   }
 
@@ -99,11 +110,6 @@ final class Typesetter: @unchecked Sendable {
       weight: Double(pango_font_description_get_weight(parsed).rawValue),
       isItalic: pango_font_description_get_style(parsed) != PANGO_STYLE_NORMAL)
   }
-
-  private static func patterns(in config: OpaquePointer?, _ set: FcSetName) -> [OpaquePointer?] {
-    guard let fonts = FcConfigGetFonts(config, set)?.pointee else { return [] }
-    return Array(UnsafeBufferPointer(start: fonts.fonts, count: Int(fonts.nfont)))
-  }
 }
 
 extension String {
@@ -112,6 +118,6 @@ extension String {
 
   /// Without the control characters that would end a C string or be drawn as boxes.
   var withoutControls: String {
-    String(decoding: utf8.filter { $0 >= 0x20 || $0 == 0x09 || $0 == 0x0a || $0 == 0x0d }, as: UTF8.self)
+    String(decoding: utf8.filter { !$0.isControlCharacter }, as: UTF8.self)
   }
 }

@@ -2,19 +2,28 @@ import Geometry
 import Typography
 
 extension TextSpec {
+  private static let smallestFontSize: Double = 0.01
+  private static let largestLineSpacing: Double = 1e6
+  private static let largestLetterSpacing: Double = 1000
+  /// In ems.
+  private static let typicalAdvance: Double = 0.6
+  /// The most lines times characters in a paragraph, which is what pango's time grows with.
+  private static let mostBreakingWork: Double = 2e6
+  private static let shortestSplitParagraph: Double = 32
+
   /// With every value in a range that pango can take.
   var bounded: TextSpec {
     var spec = self
     var room = Self.longestString
-    spec.fontSize = fontSize.clamped(0.01, Self.largestFontSize)
-    spec.lineSpacing = lineSpacing.clamped(-1e6, 1e6)
+    spec.fontSize = fontSize.clamped(Self.smallestFontSize, Self.largestFontSize)
+    spec.lineSpacing = lineSpacing.clamped(-Self.largestLineSpacing, Self.largestLineSpacing)
     spec.width = width.flatMap { $0 > 0 ? $0 : nil }
     spec.runs = runs.prefix(Self.mostRuns).map { run in
       var run = run
       run.string = String(decoding: run.string.utf8.prefix(max(room, 0)), as: UTF8.self).withoutControls
       room -= run.string.utf8.count
-      run.fontSize = run.fontSize?.clamped(0.01, Self.largestFontSize)
-      run.letterSpacing = run.letterSpacing?.clamped(-1000, 1000)
+      run.fontSize = run.fontSize?.clamped(Self.smallestFontSize, Self.largestFontSize)
+      run.letterSpacing = run.letterSpacing?.clamped(-Self.largestLetterSpacing, Self.largestLetterSpacing)
       return run
     }
     spec.splitLongParagraphs()
@@ -26,10 +35,10 @@ extension TextSpec {
   private mutating func splitLongParagraphs() {
     guard wrapped, let width else { return }
     let lines = runs.reduce(0) { lines, run in
-      let advance = 0.6 * (run.fontSize ?? fontSize) + max(run.letterSpacing ?? 0, 0)
+      let advance = Self.typicalAdvance * (run.fontSize ?? fontSize) + max(run.letterSpacing ?? 0, 0)
       return lines + Double(run.string.utf8.count) * min(advance / width, 1)
     }
-    let longest = Int(floorOf: max(2e6 / max(lines, 1), 32))
+    let longest = Int(floorOf: max(Self.mostBreakingWork / max(lines, 1), Self.shortestSplitParagraph))
     var length = 0
     for index in runs.indices {
       var split = String.UnicodeScalarView()
