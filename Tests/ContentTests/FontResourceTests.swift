@@ -54,6 +54,17 @@ private func residentBytes() -> Int {
     }
   }
 
+  @Test func theImagesOfEmojiAreNotAllKept() async {
+    await #expect(processExitsWith: .success) {
+      let emoji = (0x1f300..<0x1fa00).compactMap(Unicode.Scalar.init).filter(\.properties.isEmojiPresentation)
+      let sizes = [emoji.prefix(500), emoji.dropFirst(500)].map { part in
+        for character in part { _ = TextLayout(TextSpec(String(character))) }
+        return residentBytes()
+      }
+      #expect(sizes[1] - sizes[0] < 16 << 20)
+    }
+  }
+
   @Test func replacingAFontLeaksNothing() async {
     await #expect(processExitsWith: .success) {
       let fonts = FontLibrary()

@@ -84,6 +84,12 @@ private func width(of characters: Int, size: Double = 20) -> Double {
     #expect(column.size == Size(width(of: 1), 20_000 * 24))
   }
 
+  @Test func tabsWithoutEndBecomeSpaces() {
+    let tabs = String(repeating: "\t", count: 256)
+    #expect(layout(tabs + "\t\ta").size == layout(tabs + "  a").size)
+    #expect(layout(tabs + "\n" + tabs + "a").size.width == layout(tabs + "a").size.width)
+  }
+
   @Test func aStyleInTheNameIsUnderstood() {
     let bold = layout("ab") { $0.fontWeight = 700 }.plain?.whole()
     #expect(

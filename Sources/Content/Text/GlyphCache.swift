@@ -23,6 +23,8 @@ final class GlyphCache {
   private static let mostBytes: Int = 8 << 20
   /// How far from its origin, in ems, a colour glyph is kept.
   private static let imageReach: Double = 3
+  /// In pixels: far too little to see, even when multiplied by the index of a glyph.
+  private static let negligibleOffset: Double = 1e-12
 
   let budget: MemoryBudget
   /// Whether a font's file could not be opened. pango and cairo then give empty glyphs, and do not try again.
@@ -106,20 +108,23 @@ final class GlyphCache {
   }
 
   private func image(of index: PangoGlyph, in font: UnsafeMutablePointer<PangoFont>, size: Double) -> GlyphShape {
+    // cairo keeps the images of 16,384 glyphs, but only 256 unused scaled fonts. An offset gives each glyph a scaled
+    // font of its own, so that the lower bound applies.
+    let offset = Double(index) * Self.negligibleOffset
     var ink = cairo_text_extents_t()
-    withGlyph(index, in: font, size: size, window: PixelRect(width: 1, height: 1)) {
+    withGlyph(index, in: font, size: size, offset: offset, window: PixelRect(width: 1, height: 1)) {
       cairo_glyph_extents($0, $1, 1, &ink)
     }
     let box = Rect(x: ink.x_bearing, y: ink.y_bearing, width: ink.width, height: ink.height)
     let window = PixelRect(covering: box.intersection(Rect(size: .zero).outset(by: Self.imageReach * size))).outset(
       by: 1)
-    let bitmap = withGlyph(index, in: font, size: size, window: window) { cairo_show_glyphs($0, $1, 1) }
+    let bitmap = withGlyph(index, in: font, size: size, offset: offset, window: window) { cairo_show_glyphs($0, $1, 1) }
     return GlyphShape(image: bitmap, bounds: window.rect.scaled(x: 1 / size, y: 1 / size), budget: budget)
   }
 
   /// Runs `draw` on a canvas that has the font selected, with `size` pixels to the em.
   @discardableResult private func withGlyph(
-    _ index: PangoGlyph, in font: UnsafeMutablePointer<PangoFont>, size: Double, window: PixelRect,
+    _ index: PangoGlyph, in font: UnsafeMutablePointer<PangoFont>, size: Double, offset: Double = 0, window: PixelRect,
     draw: (_ context: OpaquePointer?, _ glyph: UnsafePointer<cairo_glyph_t>) -> Void
   ) -> Bitmap {
     let scaled = pango_cairo_font_get_scaled_font(OpaquePointer(font))
@@ -127,6 +132,7 @@ final class GlyphCache {
     cairo_scaled_font_get_font_matrix(scaled, &matrix)
     let zoom = size / Self.emSize(of: font)
     cairo_matrix_scale(&matrix, zoom, zoom)
+    matrix.x0 += offset
     var glyph = cairo_glyph_t(index: UInt(index), x: 0, y: 0)
     return Canvas.colors(scale: Point(1, 1), window: window) { canvas in
       canvas.setColor(.white)

@@ -8,7 +8,7 @@ struct MarkCollector {
   private typealias Marks = (glyphs: [Mark], rules: [Mark])
 
   /// Further colour glyphs are kept coarsely, which bounds the memory of a text that has thousands.
-  private static let mostDetailedImages: Int = 256
+  static let mostDetailedImages: Int = 256
   /// `PANGO_GLYPH_EMPTY` and `PANGO_GLYPH_UNKNOWN_FLAG`, which Swift does not import.
   private static let emptyGlyph: PangoGlyph = 0x0fff_ffff
   private static let unknownGlyphFlag: PangoGlyph = 0x1000_0000

@@ -10,6 +10,7 @@ extension TextSpec {
   /// The most lines times characters in a paragraph, which is what pango's time grows with.
   private static let mostBreakingWork: Double = 2e6
   private static let shortestSplitParagraph: Double = 32
+  private static let mostTabsInParagraph: Int = 256
 
   /// With every value in a range that pango can take.
   var bounded: TextSpec {
@@ -26,8 +27,25 @@ extension TextSpec {
       run.letterSpacing = run.letterSpacing?.clamped(-Self.largestLetterSpacing, Self.largestLetterSpacing)
       return run
     }
+    spec.replaceExcessTabs()
     spec.splitLongParagraphs()
     return spec
+  }
+
+  /// For each tab, pango measures the line so far, which takes minutes for thousands. Further tabs become spaces.
+  private mutating func replaceExcessTabs() {
+    let tab = UInt8(ascii: "\t")
+    guard runs.contains(where: { $0.string.utf8.contains(tab) }) else { return }
+    var tabs = 0
+    for index in runs.indices {
+      let bytes = runs[index].string.utf8.map { byte in
+        if byte == UInt8(ascii: "\n") { tabs = 0 }
+        guard byte == tab else { return byte }
+        tabs += 1
+        return tabs > Self.mostTabsInParagraph ? UInt8(ascii: " ") : tab
+      }
+      runs[index].string = String(decoding: bytes, as: UTF8.self)
+    }
   }
 
   /// For each line that it breaks, pango works through the rest of the paragraph. Where that would take many seconds,

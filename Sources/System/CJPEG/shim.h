@@ -1,5 +1,5 @@
-// libjpeg reports errors by longjmp, which must not cross Swift frames. Each wrapper returns false after an error, whose
-// code is then in `errors.msg_code`.
+// libjpeg reports errors by longjmp, which must not cross Swift frames. Each wrapper returns false after an error,
+// whose code is then in `errors.msg_code`.
 #include <setjmp.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -57,7 +57,8 @@ static inline bool lamina_jpeg_set_source(lamina_jpeg *jpeg, const unsigned char
 }
 
 static inline bool lamina_jpeg_read_header(lamina_jpeg *jpeg, bool *has_multiple_scans) {
-  LAMINA_JPEG_TRY(jpeg, jpeg_read_header(&jpeg->info, TRUE); *has_multiple_scans = jpeg_has_multiple_scans(&jpeg->info));
+  LAMINA_JPEG_TRY(jpeg, jpeg_read_header(&jpeg->info, TRUE);
+                  *has_multiple_scans = jpeg_has_multiple_scans(&jpeg->info));
 }
 
 static inline bool lamina_jpeg_start_decompress(lamina_jpeg *jpeg) {
