@@ -49,6 +49,18 @@ private func isOverLimit(_ body: () throws -> some Any) -> Bool {
     #expect(budget.used == 0)
   }
 
+  @Test func whatTheSystemWouldRefuseIsRefusedWithoutATrap() async {
+    await #expect(processExitsWith: .success) {
+      let file = Encode.jpeg(Bitmap(width: 1500, height: 1500))
+      let status = try String(contentsOfFile: "/proc/self/status", encoding: .utf8)
+      let kibibytes = try #require(status.firstMatch(of: /VmData:\s*(\d+)/).flatMap { rlim_t($0.1) })
+      var limit = rlimit(rlim_cur: kibibytes << 10 + 2 << 20, rlim_max: .max)
+      setrlimit(__rlimit_resource_t(RLIMIT_DATA.rawValue), &limit)
+      let error = #expect(throws: RequestError.self) { try Picture(name: "p", bytes: file, pixelLimit: .max) }
+      #expect(error?.code == -32001)
+    }
+  }
+
   @Test func aPictureWhoseTilesCouldNeverBeDecodedIsRefused() {
     budget.limit = 3 << 20
     #expect(isOverLimit { try picture(photoFile, sizes: .init(preview: 20_000)) })

@@ -72,9 +72,9 @@ private func tiles(of bounds: PixelRect, side: Int) -> [PixelRect] {
     #expect(try inStrips == file.decode(MipLevel(shift: 0)).shrunk(to: bounds))
   }
 
-  @Test(arguments: 1...8 as ClosedRange<UInt8>)
-  func tilesFromBandsAreUpright(orientation: UInt8) throws {
-    let bytes = Encode.jpeg(photo, orientation: orientation)
+  @Test(arguments: 1...8 as ClosedRange<UInt8>, [false, true])
+  func tilesAreUpright(orientation: UInt8, isProgressive: Bool) throws {
+    let bytes = Encode.jpeg(photo, isProgressive: isProgressive, orientation: orientation)
     let file = try ImageFile(name: "", bytes: bytes)
     let budget = MemoryBudget()
     let picture = try Picture(

@@ -37,6 +37,8 @@ struct ImageHeader: Sendable {
   var orientation: Orientation
   /// An estimate of what the library allocates to decode any part of the image.
   var workingBytes: Int
+  /// Whether the library passes over the pixels outside a window much faster than it decodes them.
+  var cropsCheaply: Bool = false
 
   var size: Size { Size(Double(width), Double(height)) }
   var bounds: PixelRect { PixelRect(width: width, height: height) }

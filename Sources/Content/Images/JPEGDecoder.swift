@@ -23,7 +23,7 @@ enum JPEGDecoder: ImageDecoder {
       let reader = try JPEGReader(file)
       return ImageHeader(
         width: reader.width, height: reader.height, hasAlpha: false, orientation: orientation(of: bytes),
-        workingBytes: reader.workingBytes)
+        workingBytes: reader.workingBytes, cropsCheaply: !reader.hasMultipleScans)
     }
   }
 

@@ -13,7 +13,7 @@ final class JPEGReader {
   private static let tableBytes: Int = 64 << 10
 
   private let jpeg: UnsafeMutablePointer<lamina_jpeg> = .allocate(capacity: 1)
-  private var hasMultipleScans: Bool = false
+  private(set) var hasMultipleScans: Bool = false
   private var hasReadHeader: Bool = false
 
   /// Reads the header. `file` must outlive the reader.

@@ -44,7 +44,7 @@ final class MipChain {
     guard file.bytes.count + bytesToDecodeAnyTile <= cache.budget.limit else {
       throw .limit(MemoryBudget.limitName, cache.budget.limit, subject)
     }
-    let reservation = try cache.budget.reserve(file.bytesToDecode(previewLevel), .request, for: subject)
+    let reservation = try cache.budget.reserveWorkingMemory(file.bytesToDecode(previewLevel), for: subject)
     let preview: Bitmap
     do { preview = try file.decode(previewLevel) } catch { throw error.refusal(of: name, format: file.format) }
     isOpaque = !file.header.hasAlpha || (preview.bounds == file.bounds && preview.isOpaque)
@@ -93,7 +93,9 @@ final class MipChain {
   }
 
   /// The renderer asks for the tiles of a row from left to right, so the band reaches to the right where it can.
+  /// Nil if a band would save little time, or does not fit.
   private func band(of level: MipLevel, containing window: PixelRect) -> DecodedRegion? {
+    guard !file.header.cropsCheaply else { return nil }
     if let cached = cache.band(for: key(level), containing: window) { return cached }
     let levelWidth = level.bounds(of: file.bounds).width
     let width = min(bandPixels / window.height, levelWidth)
@@ -128,7 +130,7 @@ final class MipChain {
 
   private func reserve(_ bytes: Int) -> Reservation? {
     guard bytes > Self.negligibleBytes else { return cache.budget.charge(bytes) }
-    return try? cache.budget.reserve(bytes, .request, for: "decoding an image")
+    return try? cache.budget.reserveWorkingMemory(bytes, for: "decoding an image")
   }
 
   private func store(_ region: DecodedRegion, as level: MipLevel) {

@@ -41,7 +41,7 @@ public final class TextLayout: Sendable {
 
   static func withinBudget(_ spec: TextSpec, fonts: FontLibrary) throws(RequestError) -> TextLayout {
     let spec = spec.normalized.bounded
-    let reservation = try fonts.budget.reserve(spec.bytesToLayOut, .request, for: "laying out a text")
+    let reservation = try fonts.budget.reserveWorkingMemory(spec.bytesToLayOut, for: "laying out a text")
     let (block, hasAllFonts) = fonts.withTypesetter { TextBlock(spec, typesetter: $0) }
     guard hasAllFonts else {
       throw RequestError(.limitExceeded, "a font cannot be opened, because the daemon has too many open files")
