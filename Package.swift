@@ -92,12 +92,14 @@ let package: Package = Package(
       "Input", uses: ["Geometry", "Layers", "Motion", "Stage", "Platform", "Wire", "CInput", "CUdev"]),
     tests(of: "Input", uses: ["Dynamics", "LayerSyntax", "Model", "Typography"]),
 
+    hotModule("Engine", uses: ["Display", "Dynamics", "Geometry", "Input", "Layers", "Platform", "Stage"]),
+
     library("CSystemd", pkgConfig: "libsystemd", debian: ["libsystemd-dev"]),
     module(
       "Server",
       uses: [
         "Render", "CLinux", "CSystemd", "Content", "Display", "Geometry", "Input", "Memory", "Platform", "Layers",
-        "LayerSyntax", "Model", "Stage", "Dynamics",
+        "LayerSyntax", "Model", "Stage", "Dynamics", "Engine",
         "Typography", "Wire",
       ]),
     program("laminad", uses: ["Server"]),

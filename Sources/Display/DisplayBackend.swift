@@ -8,6 +8,8 @@ import Platform
 public protocol DisplayBackend: AnyObject {
   /// `drm` or `headless`.
   var name: String { get }
+  /// Whether people see its frames. False for a headless backend.
+  var hasScreens: Bool { get }
   /// The GL driver's own name for itself.
   var rendererName: String { get }
   var outputs: [DisplayOutput] { get }

@@ -20,6 +20,7 @@ final class HeadlessBackend: DisplayBackend {
   private(set) var outputs: [DisplayOutput] = []
 
   let name: String = "headless"
+  let hasScreens: Bool = false
   let defaultOutput: Int = 0
   let descriptor: Int32? = nil
   let deadline: Double? = nil

@@ -17,6 +17,8 @@ public final class MemoryBudget: Sendable {
   public static let limitName: String = "memoryBytes"
   /// One part in this many of the limit is kept free of lasting memory.
   private static let partsPerRequestShare: Int = 8
+  /// So little may use half of that part, so that labels can still change when images have filled the rest.
+  private static let mostSmallBytes: Int = 64 << 10
 
   private let limitBytes: Atomic<Int>
   private let usedBytes: Atomic<Int> = Atomic(0)
@@ -55,7 +57,9 @@ public final class MemoryBudget: Sendable {
 
   /// Books the bytes if they fit, if need be after the caches have been emptied.
   func take(_ bytes: Int, _ lifetime: Lifetime) -> Bool {
-    let ceiling = lifetime == .request ? limit : limit - limit / Self.partsPerRequestShare
+    let requestShare = limit / Self.partsPerRequestShare
+    let keptFree = lifetime == .request ? 0 : bytes <= Self.mostSmallBytes ? requestShare / 2 : requestShare
+    let ceiling = limit - keptFree
     guard bytes <= ceiling else { return false }
     if take(bytes, below: ceiling) { return true }
     for evict in caches.withLock({ $0 }) { evict() }

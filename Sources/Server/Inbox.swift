@@ -1,29 +1,15 @@
 import Content
-import Display
-import Layers
-import Stage
-
-/// What the other threads tell the I/O thread, in the order that it happened.
-enum Report: Sendable {
-  case frame(FrameRecord)
-  case event(StageEvent)
-  case writeBack(WriteBack)
-  /// Every transaction up to this one is on screen, or has nothing to show.
-  case presented(transaction: Int, time: Double)
-  case outputs(OutputList, time: Double)
-  /// Time to tell the watchdog. It thus hears nothing unless both threads are running.
-  case heartbeat
-  case failed(String)
-  case answer(ticket: Int, any Sendable)
-}
+import Engine
 
 /// Lets the I/O thread hand work to other threads, and go on with the result when it arrives.
 final class Inbox {
-  let mailbox: Mailbox<Report>
+  private static let capacity: Int = 1024
+
+  let mailbox: Mailbox<RenderEvent>
   private var continuations: [Int: (any Sendable) -> Void] = [:]
   private var lastTicket = 0
 
-  init() throws { mailbox = try Mailbox(capacity: 1024) }
+  init() throws { mailbox = try Mailbox(capacity: Self.capacity) }
 
   /// Returns a function that any thread may call, once, to have `body` run on the I/O thread.
   func expect<Value: Sendable>(_ body: @escaping (Value) -> Void) -> @Sendable (Value) -> Void {

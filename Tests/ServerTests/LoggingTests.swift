@@ -1,3 +1,4 @@
+import Engine
 import Testing
 import Wire
 
@@ -27,7 +28,12 @@ import Wire
 
 @Suite struct FrameSummaries {
   private func frame(at time: Double, render: Double = 1, missed: Bool = false) -> FrameRecord {
-    FrameRecord(output: "A", time: time, period: 0.02, renderMs: render, missed: missed)
+    var frame = FrameRecord(output: "A")
+    frame.time = time
+    frame.period = 0.02
+    frame.renderMs = render
+    frame.missed = missed
+    return frame
   }
 
   @Test func percentilesGoByNearestRankOverRecentFrames() {

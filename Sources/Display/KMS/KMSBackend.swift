@@ -20,6 +20,7 @@ final class KMSBackend: DisplayBackend {
   private var hasFailed: Bool = false
 
   let name: String = "drm"
+  let hasScreens: Bool = true
   private(set) var outputs: [DisplayOutput] = []
   private(set) var defaultOutput: Int = 0
   var rendererName: String { (card?.graphics ?? standbyGraphics)?.rendererName ?? "" }

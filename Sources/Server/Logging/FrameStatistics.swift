@@ -1,3 +1,4 @@
+import Engine
 import Wire
 
 /// The distribution of the most recent frame times.

@@ -1,3 +1,4 @@
+import Engine
 import Input
 import Platform
 import Wire
@@ -5,18 +6,18 @@ import Wire
 /// Reads the input devices for as long as the process lives, and passes their events to the render thread.
 enum InputThread {
   /// A daemon that cannot have input says so and runs on.
-  static func start(orders: Mailbox<Order>, log: Log) {
+  static func start(commands: Mailbox<RenderCommand>, log: Log) {
     @Sendable func complain(_ error: any Error) { log.warning("input", "\(error); there will be no input") }
     do {
       _ = try NamedThread(name: "lamina-input") {
-        do { try read(into: orders, log: log) } catch { complain(error) }
+        do { try read(into: commands, log: log) } catch { complain(error) }
       }
     } catch {
       complain(error)
     }
   }
 
-  private static func read(into orders: Mailbox<Order>, log: Log) throws {
+  private static func read(into commands: Mailbox<RenderCommand>, log: Log) throws {
     var hasFoundAny = false
     let devices = try InputDevices { notice in
       switch notice {
@@ -29,7 +30,7 @@ enum InputThread {
     }
     let poller = try Poller()
     try poller.add(devices.descriptor)
-    func forward() { devices.dispatch { orders.send(.input($0)) } }
+    func forward() { devices.dispatch { commands.send(.input($0)) } }
     forward()
     if !hasFoundAny { log.info("input", "no input device yet; it takes udev, and membership of the group \"input\"") }
     while true { poller.wait(until: nil) { _, _ in forward() } }

@@ -1,12 +1,13 @@
 import Content
 import Display
+import Engine
 import Geometry
 import Layers
 import Render
 import Stage
 
 /// The renderer, and what it remembers of each output.
-final class OutputPainter {
+final class OutputPainter: FramePainter {
   private let rasters: RasterService
   private let isManual: Bool
   private var options = RenderOptions()
@@ -18,14 +19,14 @@ final class OutputPainter {
     (self.rasters, isManual) = (rasters, settings.clock == .manual)
     // Nothing may be missing from the first frame, nor from any frame of a manual clock.
     options.waitsForRasters = true
-    configure(settings)
+    configure(settings.engine)
     try acquireGraphics()
   }
 
   var textureBytes: Int { renderer?.textureBytes ?? 0 }
 
-  func configure(_ settings: Settings) {
-    (options.disabled, options.textureBudget) = (settings.disabled, settings.limits.scene.textureBytes)
+  func configure(_ settings: EngineSettings) {
+    (options.disabled, options.textureBudget) = (settings.disabled, settings.limits.textureBytes)
     renderer?.options = options
   }
 

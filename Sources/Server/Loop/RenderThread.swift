@@ -1,65 +1,68 @@
 import Dispatch
-import Input
+import Display
+import Engine
+import Layers
 import Platform
 import Render
-import Scene
-
-/// What the I/O thread wants of the render thread.
-enum Order: Sendable {
-  case activate(Transaction)
-  /// Runs once every earlier transaction has taken effect.
-  case perform(@Sendable (RenderLoop) -> Void)
-  /// From a worker: pixels that a frame had to do without have been made.
-  case redraw
-  case input(DeviceEvent)
-}
 
 /// The I/O thread's end of the render thread.
 final class RenderThread {
+  private static let mailboxCapacity: Int = 1024
+  /// Layer trees are walked by recursion, to a few times the limit `treeDepth`.
+  private static let stackSize: Int = 32 << 20
+  /// A driver that hangs does not keep the process from ending for longer than this.
+  private static let stopTimeout: DispatchTimeInterval = .seconds(20)
+  private static let heartbeatsPerWatchdogTimeout: Double = 3
+
   let clock: Settings.Clock
   let rasters: RasterService
   private let inbox: Inbox
-  private let orders: Mailbox<Order>
-  private let hasEnded = DispatchSemaphore(value: 0)
+  private let commands: Mailbox<RenderCommand>
+  private let hasEnded: DispatchSemaphore = DispatchSemaphore(value: 0)
 
-  /// Returns while the display is still being opened. The first report is `outputs`, or `failed`.
+  /// Returns while the display is still being opened. The first event is `outputs`, or `failed`.
   init(settings: Settings, inbox: Inbox, log: Log) throws {
-    (clock, self.inbox) = (settings.clock, inbox)
-    orders = try Mailbox(capacity: 1024)
-    rasters = RasterService { [orders] in orders.send(.redraw) }
-    _ = try NamedThread(name: "lamina-render", stackSize: 32 << 20) {
-      [orders, rasters, reports = inbox.mailbox, hasEnded] in
+    clock = settings.clock
+    self.inbox = inbox
+    commands = try Mailbox(capacity: Self.mailboxCapacity)
+    rasters = RasterService { [commands] in commands.send(.redraw) }
+    _ = try NamedThread(name: "lamina-render", stackSize: Self.stackSize) {
+      [commands, rasters, events = inbox.mailbox, hasEnded] in
       do {
-        try RenderLoop(settings: settings, orders: orders, reports: reports, rasters: rasters, log: log).run()
+        let display = try settings.display.open()
+        let painter = try OutputPainter(settings: settings, rasters: rasters)
+        var options = RenderLoop.Options()
+        options.hasManualClock = settings.clock == .manual
+        options.heartbeatInterval = Systemd.watchdogTimeout.map { $0 / Self.heartbeatsPerWatchdogTimeout }
+        let loop = RenderLoop(
+          options: options, limits: settings.limits.scene, clock: MonotonicClock(), display: display, painter: painter,
+          commands: commands, events: events)
+        if display.hasScreens { InputThread.start(commands: commands, log: log) }
+        try loop.run()
       } catch {
-        reports.send(.failed("\(error)"))
+        events.send(.failed("\(error)"))
       }
       hasEnded.signal()
     }
   }
 
-  func activate(_ transaction: Transaction) { orders.sendQuietly(.activate(transaction)) }
+  func activate(_ transaction: Transaction) { commands.sendQuietly(.activate(transaction)) }
 
-  func tell(_ body: @escaping @Sendable (RenderLoop) -> Void) { orders.send(.perform(body)) }
+  func tell(_ request: RenderRequest) { commands.send(.request(request)) }
 
-  /// The result follows the events and write-backs of everything up to it.
+  /// `body` runs on the I/O thread, after the events and write-backs of everything up to the request.
   func ask<Value: Sendable>(
-    _ question: @escaping @Sendable (RenderLoop) throws -> Value,
+    _ request: (@escaping RenderRequest.Reply<Value>) -> RenderRequest,
     then body: @escaping (Result<Value, any Error>) -> Void
   ) {
-    let deliver = inbox.expect(body)
-    tell { loop in
-      let result = Result { try question(loop) }
-      loop.publishEverything()
-      deliver(result)
-    }
+    tell(request(inbox.expect(body)))
   }
 
-  func catchUp(then body: @escaping () -> Void) { ask({ _ in }, then: { _ in body() }) }
+  func synchronize(then body: @escaping () -> Void) { ask(RenderRequest.synchronize) { _ in body() } }
 
-  /// Gives the display back. A driver that hangs does not keep the process from ending.
+  /// Gives the display back.
   func stop() {
-    tell { $0.stop() }
-    _ = hasEnded.wait(timeout: .now() + 20)
+    commands.send(.stop)
+    _ = hasEnded.wait(timeout: .now() + Self.stopTimeout)
   }
 }

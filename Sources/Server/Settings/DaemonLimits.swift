@@ -1,4 +1,5 @@
 import Layers
+import Memory
 import Wire
 
 /// What clients may make the socket side of the daemon hold.
@@ -27,10 +28,20 @@ struct DaemonLimits: Sendable {
   }
 
   var client: ClientLimits = ClientLimits()
-  var scene: SceneLimits = SceneLimits()
+  var scene: SceneLimits = Self.defaultSceneLimits
   var content: ContentLimits = ContentLimits()
+  /// Half of the machine's memory. The rest is for textures, the GL driver and the program itself.
+  var memoryBytes: Int = MachineMemory.bytes / 2
+
+  /// Textures take at most a quarter of the machine's memory, which a board's GPU shares.
+  private static var defaultSceneLimits: SceneLimits {
+    var limits = SceneLimits()
+    limits.textureBytes = min(limits.textureBytes, MachineMemory.bytes / 4)
+    return limits
+  }
 
   static let all: [Limit] = [
+    Limit(name: MemoryBudget.limitName, path: \.memoryBytes),
     Limit(name: "messageBytes", path: \.client.messageBytes),
     Limit(name: "jsonDepth", path: \.client.json.jsonDepth, range: 8...2048),
     Limit(name: "jsonValues", path: \.client.json.jsonValues),

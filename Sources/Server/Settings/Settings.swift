@@ -1,4 +1,5 @@
 import Display
+import Engine
 import Render
 
 /// Everything that flags and the configuration file can say.
@@ -21,6 +22,14 @@ struct Settings: Sendable {
   var logFrames: FrameLogging = .summary
   var disabled: Set<Optimization> = []
   var limits: DaemonLimits = DaemonLimits()
+
+  var engine: EngineSettings {
+    var engine = EngineSettings()
+    engine.limits = limits.scene
+    engine.display = display.settings
+    engine.disabled = disabled
+    return engine
+  }
 
   /// Takes back what cannot change while the daemon runs, and names whatever of it was different.
   mutating func keepFixedValues(of running: Settings) -> [String] {

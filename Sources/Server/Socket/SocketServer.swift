@@ -208,8 +208,3 @@ final class SocketServer {
     refused = refused.suffix(63) + [(socket, now + 1)]
   }
 }
-
-func earliest(_ a: Double?, _ b: Double?) -> Double? {
-  guard let a, let b else { return a ?? b }
-  return min(a, b)
-}

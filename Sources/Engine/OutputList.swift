@@ -1,21 +1,20 @@
 import Display
 import Geometry
+import Input
 import Layers
 import Wire
 
 /// The outputs at one moment.
-struct OutputList: Sendable {
-  var all: [DisplayOutput] = []
-  var defaultIndex: Int = 0
+public struct OutputList: Sendable {
+  public var all: [DisplayOutput] = []
+  public var defaultIndex: Int = 0
 
   /// The order in which clients and scenes see them: the default one first.
-  private var ordered: [DisplayOutput] {
+  public var ordered: [DisplayOutput] {
     (all.indices.filter { $0 == defaultIndex } + all.indices.filter { $0 != defaultIndex }).map { all[$0] }
   }
 
-  var json: JSON { .array(ordered.map { .object($0.fields) }) }
-
-  var areas: [OutputArea] {
+  public var areas: [OutputArea] {
     ordered.map { output in
       let size = Size(output.uprightSize.width / output.scale, output.uprightSize.height / output.scale)
       return OutputArea(name: output.name, size: size, scale: output.scale)
@@ -23,7 +22,7 @@ struct OutputList: Sendable {
   }
 
   /// The output that a request names in its param `key`, else the default one.
-  func index(named name: String?, in key: String) throws -> Int {
+  public func index(named name: String?, in key: String) throws -> Int {
     guard let name else {
       guard all.indices.contains(defaultIndex) else { throw RequestError(.noSuchOutput, "there is no output yet") }
       return defaultIndex
@@ -37,16 +36,24 @@ struct OutputList: Sendable {
 
 extension DisplayOutput {
   /// In pixels.
-  var uprightSize: Size {
+  public var uprightSize: Size {
     rotation.rawValue % 180 == 0 ? Size(Double(width), Double(height)) : Size(Double(height), Double(width))
   }
 
-  var fields: JSONObject {
-    var fields: JSONObject = [
-      "name": .string(name), "connected": .bool(isConnected), "size": JSON(uprightSize), "scale": .number(scale),
-      "refresh": .rounded(refresh, places: 3), "rotation": JSON(rotation.rawValue), "power": .bool(isPowered),
-    ]
-    fields["brightness"] = brightness.map(JSON.number)
-    return fields
+  var touchOutput: TouchOutput {
+    TouchOutput(
+      name: name, isConnected: isConnected, size: Size(Double(width), Double(height)), scale: scale,
+      quarterTurns: rotation.rawValue / 90)
   }
+}
+
+/// Some of the outputs, by index. It takes no allocation to pass on.
+public struct OutputSet: Equatable, Sendable {
+  private var bits: UInt64 = 0
+
+  mutating func insert(_ index: Int) { bits |= Self.bit(for: index) }
+  public func contains(_ index: Int) -> Bool { bits & Self.bit(for: index) != 0 }
+
+  /// No card has as many connectors as there are bits.
+  private static func bit(for index: Int) -> UInt64 { 1 << UInt64(min(index, UInt64.bitWidth - 1)) }
 }

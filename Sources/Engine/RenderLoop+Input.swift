@@ -1,6 +1,4 @@
-import Geometry
 import Input
-import Platform
 
 // Input acts on the stage as soon as it arrives, so the next frame shows its effect.
 extension RenderLoop {
@@ -14,15 +12,14 @@ extension RenderLoop {
     }
   }
 
-  /// The `touch` method. `arrival` is the `monotonicTime()` of the request.
-  func touch(_ phase: TouchPhase, slot: Int, at pixel: Point?, on output: Int, arrival: Double) {
-    seat.touch(phase, slot: slot, atPixel: pixel, on: display.outputs[output], time: inputTime(arrival))
-    answerInput(on: output, since: arrival)
+  func take(_ touch: ClientTouch, on output: Int) {
+    seat.touch(
+      touch.phase, slot: touch.slot, atPixel: touch.pixel, on: display.outputs[output].touchOutput,
+      time: inputTime(touch.arrival))
+    answerInput(on: output, since: touch.arrival)
   }
 
-  private func inputTime(_ monotonic: Double) -> Double {
-    manualClock == nil ? stageTime(min(monotonic, monotonicTime())) : stage.time
-  }
+  private func inputTime(_ time: Double) -> Double { manualClock == nil ? stageTime(min(time, clock.now)) : stage.time }
 
   private func answerInput(on output: Int, since arrival: Double) {
     stage.advance(to: stage.time)

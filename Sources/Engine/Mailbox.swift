@@ -3,52 +3,52 @@ import Synchronization
 
 /// Carries values to one thread. The lock is held only to append or to swap two arrays, and the arrays keep their
 /// capacity, so a steady flow allocates nothing.
-final class Mailbox<Item: Sendable>: Sendable {
-  let wakeup: Wakeup
+public final class Mailbox<Item: Sendable>: Sendable {
+  public let wakeup: Wakeup
   private let items: Lock<[Item]>
   private let wantsEveryItem = Atomic(false)
 
-  init(capacity: Int = 0) throws {
+  public init(capacity: Int = 0) throws {
     wakeup = try Wakeup()
     items = Lock(Array(reserving: capacity))
   }
 
   /// Leaves the item for when the receiver next looks.
-  func leave(_ item: Item) { items.withLock { $0.append(item) } }
+  public func leave(_ item: Item) { items.withLock { $0.append(item) } }
 
-  func send(_ item: Item) {
+  public func send(_ item: Item) {
     leave(item)
     wakeup.signal()
   }
 
   /// Wakes the receiver only if it has said that it would not look by itself.
-  func sendQuietly(_ item: Item) {
+  public func sendQuietly(_ item: Item) {
     leave(item)
     if wantsEveryItem.exchange(false, ordering: .sequentiallyConsistent) { wakeup.signal() }
   }
 
   /// For a receiver about to sleep with no plan to look again. False if something has arrived already.
-  func askToBeWoken() -> Bool {
+  public func askToBeWoken() -> Bool {
     wantsEveryItem.store(true, ordering: .sequentiallyConsistent)
     return items.withLock { $0.isEmpty }
   }
 
   /// For a receiver that has nothing else to watch.
-  func waitForArrival() throws {
+  public func waitForArrival() throws {
     let poller = try Poller()
     try poller.add(wakeup.descriptor)
     poller.wait(until: nil) { _, _ in }
   }
 
   /// Replaces the contents of `batch` with all that has arrived.
-  func receive(into batch: inout [Item]) {
+  public func receive(into batch: inout [Item]) {
     batch.removeAll(keepingCapacity: true)
     items.withLock { swap(&$0, &batch) }
   }
 }
 
 extension Array {
-  init(reserving capacity: Int) {
+  public init(reserving capacity: Int) {
     self.init()
     reserveCapacity(capacity)
   }

@@ -1,0 +1,36 @@
+/// What one drawn frame cost. The render thread fills it in without allocating.
+public struct FrameRecord: Sendable {
+  /// What a missed frame is blamed on.
+  public enum Cause: String, CaseIterable, Sendable {
+    case simulate, render, present
+    /// The work would have fitted, but the thread or the display was late.
+    case schedule
+  }
+
+  public var output: String
+  public var frame: Int = 0
+  public var time: Double = 0
+  /// The output's refresh period, in seconds.
+  public var period: Double = 0
+  public var simulateMs: Double = 0
+  public var renderMs: Double = 0
+  public var presentMs: Double = 0
+  public var missed: Bool = false
+  public var layers: Int = 0
+  public var drawCalls: Int = 0
+  public var damagePixels: Int = 0
+  /// The images, texts and shapes that were left out, with nothing to stand in for them.
+  public var missingContent: Int = 0
+  /// From the oldest input that this frame answers to its flip.
+  public var inputMs: Double?
+
+  public var totalMs: Double { simulateMs + renderMs + presentMs }
+
+  public var cause: Cause? {
+    guard missed else { return nil }
+    guard totalMs > period.milliseconds / 2 else { return .schedule }
+    return simulateMs >= max(renderMs, presentMs) ? .simulate : renderMs >= presentMs ? .render : .present
+  }
+
+  public init(output: String) { self.output = output }
+}

@@ -1,0 +1,64 @@
+import Content
+import Display
+import Layers
+import Stage
+import Wire
+
+extension RenderLoop {
+  func perform(_ request: RenderRequest) {
+    switch request {
+    case .start: origin = clock.now
+    case .configure(let settings): configure(settings)
+    case .reportAnimations: stage.reportsAnimations = true
+    case .synchronize(let reply): answer(reply) {}
+    case .status(let reply): answer(reply) { status }
+    case .value(let query, let reply): answer(reply) { try stage.answer(query) }
+    case .hitTest(let point, let root, let reply): answer(reply) { try stage.hitTest(point, under: root) }
+    case .convert(let point, let source, let target, let reply):
+      answer(reply) { try stage.convert(point, from: source, to: target) }
+    case .snapshot(let name, let reply): answer(reply) { try snapshot(of: outputs.index(named: name, in: "output")) }
+    case .touch(let touch, let reply):
+      answer(reply) { take(touch, on: try outputs.index(named: touch.output, in: "output")) }
+    case .changeOutput(let name, let change, let reply):
+      answer(reply) { try apply(change, to: outputs.index(named: name, in: "name")) }
+    case .advance(let distance, let reply): manualClock?.advances.append((distance, reply))
+    }
+  }
+
+  private func answer<Value>(_ reply: RenderRequest.Reply<Value>, _ body: () throws -> Value) {
+    let result = Result(catching: body)
+    publishEverything()
+    reply(result)
+  }
+
+  private var status: EngineStatus {
+    EngineStatus(
+      time: stage.time, outputs: outputs, rendererName: display.rendererName, animationCount: stage.animationCount,
+      textureBytes: painter.textureBytes)
+  }
+
+  private func configure(_ settings: EngineSettings) {
+    stage.limits = settings.limits
+    painter.configure(settings)
+    display.configure(settings.display)
+    requestFrames()
+  }
+
+  private func apply(_ change: OutputChange, to index: Int) throws -> DisplayOutput {
+    do {
+      try display.change(index, change)
+    } catch {
+      throw RequestError(.notAvailable, "\(error)")
+    }
+    return display.outputs[index]
+  }
+
+  private func snapshot(of index: Int) throws -> Bitmap {
+    if !drawsByItself, display.isReady(index) { drawFrame(on: index, simulatingSince: clock.now) }
+    let output = display.outputs[index]
+    guard
+      let bitmap = painter.snapshot(of: stage, on: output, index: index, presented: display.presentedTarget(of: index))
+    else { throw RequestError(.notAvailable, "the output \(output.name.quoted) has only just appeared") }
+    return bitmap
+  }
+}
