@@ -63,6 +63,8 @@ public struct FrameReport: Equatable, Sendable {
   public var drawCalls: Int = 0
   /// The pixels that were drawn anew.
   public var damagePixels: Int = 0
+  /// The images, texts and shapes that were left out, in whole or in part, with nothing to stand in for them.
+  public var missingContent: Int = 0
 }
 
 public struct RenderError: Error, Hashable, CustomStringConvertible {

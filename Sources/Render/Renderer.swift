@@ -1,5 +1,6 @@
 import Content
 import Geometry
+import Platform
 import Scene
 
 /// Draws screens with the current GL context. It lives on the render thread.
@@ -14,6 +15,7 @@ public final class Renderer {
   public init(rasters: RasterService, options: RenderOptions = RenderOptions()) throws {
     self.options = options
     device = try Device()
+    device.budget = options.textureBudget
     layout = Layout(rasters: rasters)
     tiles = TileCache(device: device, service: rasters)
     painter = Painter(layout: layout, device: device, tiles: tiles)
@@ -37,11 +39,13 @@ public final class Renderer {
       canvas.invalidate()
     }
     if let screen { layout.update(screen, at: time, on: canvas) }
+    tiles.collectDeliveries()
     if !canvas.incomplete.isEmpty, canvas.deliveries != tiles.service.deliveries {
       canvas.pending.add(canvas.incomplete)
       canvas.incomplete.removeAll()
     }
     if !canvas.pending.isEmpty, options.disabled.contains(.damage) { canvas.invalidate() }
+    if canvas.pending.isEmpty { dropUnusedContent() }
     return !canvas.pending.isEmpty
   }
 
@@ -58,7 +62,9 @@ public final class Renderer {
         draw(screen, viewport: canvas.viewport, area: area, into: pass)
         canvas.incomplete.add(painter.incomplete.intersection(panel))
       }
-      return FrameReport(layers: painter.layerCount, drawCalls: device.drawCalls, damagePixels: canvas.repaint.area)
+      return FrameReport(
+        layers: painter.layerCount, drawCalls: device.drawCalls, damagePixels: canvas.repaint.area,
+        missingContent: painter.missingContent)
     }
   }
 
@@ -88,7 +94,7 @@ public final class Renderer {
     }
     drawing {
       let side = device.largestTexture
-      PixelRect(width: (panel.width + side - 1) / side, height: (panel.height + side - 1) / side).allCells {
+      PixelRect(width: (panel.width + side - 1) / side, height: (panel.height + side - 1) / side).forEachCell {
         column, row in
         let area = PixelRect(x: column * side, y: row * side, width: side, height: side).intersection(panel)
         let surface = device.surfaces.reuse(for: area) ?? device.surfaces.make(for: area)
@@ -96,9 +102,10 @@ public final class Renderer {
           framebuffer: surface.framebuffer, frame: surface.frame, isTopDown: true, scissor: nil, isOpaque: true)
         draw(screen, viewport: viewport, area: area, into: pass)
         copy(area, from: surface.framebuffer, isTopDown: true)
-        return true
       }
     }
+    // A snapshot is never refused, so its surface may have gone beyond the budget.
+    if !device.hasRoom(for: 0) { device.surfaces.trim() }
     return picture
   }
 
@@ -114,11 +121,19 @@ public final class Renderer {
 
   @discardableResult private func drawing<Result>(_ body: () -> Result) -> Result {
     (device.budget, device.drawCalls, painter.layerCount) = (options.textureBudget, 0, 0)
+    painter.missingContent = 0
     tiles.waits = options.waitsForRasters
     painter.tessellator.usesOcclusion = !options.disabled.contains(.occlusion)
     painter.tessellator.batcher.isEnabled = !options.disabled.contains(.batching)
     tiles.beginFrame()
-    defer { device.surfaces.endFrame(keeping: !options.disabled.contains(.caching)) }
-    return body()
+    let result = body()
+    device.surfaces.endFrame(keeping: !options.disabled.contains(.caching))
+    dropUnusedContent()
+    return result
+  }
+
+  private func dropUnusedContent() {
+    layout.standIns.dropUnused(at: layout.time)
+    ReadyTiles.shared.evictExpired(at: monotonicTime())
   }
 }

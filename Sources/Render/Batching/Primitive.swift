@@ -108,6 +108,13 @@ struct RoundedRect {
     return corners >> ((point.x > rect.center.x ? 1 : 0) + (point.y > rect.center.y ? 2 : 0)) & 1 == 1 ? radius : 0
   }
 
+  func resized(to new: Rect) -> RoundedRect {
+    var resized = self
+    resized.rect = new
+    resized.radius = min(radius, new.width / 2, new.height / 2)
+    return resized
+  }
+
   func inset(by margin: Double) -> RoundedRect {
     var inner = self
     (inner.rect, inner.radius) = (rect.outset(by: -margin), max(radius - margin, 0))

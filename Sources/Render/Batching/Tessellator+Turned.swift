@@ -41,14 +41,13 @@ extension Tessellator {
     let half = Point(max(rect.width / 2 - reach - pad.x, 0), max(rect.height / 2 - reach - pad.y, 0))
     let columns = SIMD4(outer.minX, rect.center.x - half.x, rect.center.x + half.x, outer.maxX)
     let rows = SIMD4(outer.minY, rect.center.y - half.y, rect.center.y + half.y, outer.maxY)
-    PixelRect(width: 3, height: 3).allCells { column, row in
+    PixelRect(width: 3, height: 3).forEachCell { column, row in
       let cell = Rect(minX: columns[column], minY: rows[row], maxX: columns[column + 1], maxY: rows[row + 1])
       if column != 1 || row != 1 {
         add(cell, DistanceField(shape, over: cell, scale: scale, inPerspective: !map.isAffine))
       } else if !shape.hasBorder, !addCarved({ vertex(cell, $0) }, fringe, bounds: bounds) {
         add(cell, .none)
       }
-      return true
     }
   }
 

@@ -27,6 +27,7 @@ final class SurfacePool {
     let version: Int
     let space: Projection
     let isMoving: Bool
+    let hardEdges: HardEdges
   }
 
   struct Kept {

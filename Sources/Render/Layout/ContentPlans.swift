@@ -3,7 +3,7 @@ import Scene
 
 /// Where a layer's image goes.
 struct ImagePlan {
-  let source: RasterSource
+  let image: PreparedImage
   /// The part that is shown, in the image's pixels.
   let crop: Rect
   /// Where that part goes in the layer.
@@ -12,11 +12,11 @@ struct ImagePlan {
   private(set) var center: (source: Rect, target: Rect)?
   private let pixelsPerPoint: Double
 
-  init?(_ value: Value, _ values: LayerValues) {
-    guard let image = value.image?.shown as? PreparedImage else { return nil }
-    source = image.source
+  init?(_ image: PreparedImage?, _ values: LayerValues) {
+    guard let image else { return nil }
+    self.image = image
     crop = values.rect(.contentsRect).scaled(x: image.size.width, y: image.size.height)
-    pixelsPerPoint = values[.contentsScale].clamped(1e-3, 1e3)
+    pixelsPerPoint = values.imagePixelsPerPoint
     let natural = Size(crop.width / pixelsPerPoint, crop.height / pixelsPerPoint)
     frame = (values.choice(.contentsGravity) as ContentsGravity).place(natural, in: values.bounds)
     guard !crop.isEmpty, !frame.isEmpty else { return nil }
@@ -39,6 +39,14 @@ struct ImagePlan {
     )
   }
 
+  var source: RasterSource { image.source }
+
+  /// The pixels of the image that show within `window`, which is in the layer's coordinates.
+  func part(within window: Rect) -> Rect {
+    guard frame.intersects(window) else { return .null }
+    return center == nil ? Projection(from: frame, to: crop).bounds(of: frame.intersection(window)) : crop
+  }
+
   /// Screen pixels per image pixel, where a point of the layer covers `scale` of them.
   func scale(at scale: Point) -> Point {
     center == nil
@@ -48,13 +56,15 @@ struct ImagePlan {
 
 /// Where a layer's text goes. An animated font size zooms the layout, which is that of the model's size.
 struct TextPlan {
+  let typeset: TypesetText
   let text: PreparedText
   let zoom: Double
   /// From the text's coordinates to the layer's.
   let placement: Projection
 
-  init?(_ value: Value, _ values: LayerValues) {
-    guard let typeset = value.layout, let text = typeset.content as? PreparedText else { return nil }
+  init?(_ typeset: TypesetText?, _ values: LayerValues) {
+    guard let typeset, let text = typeset.content as? PreparedText else { return nil }
+    self.typeset = typeset
     self.text = text
     zoom = values[.fontSize].clamped(0, 1e6) / max(typeset.spec.fontSize, 0.01)
     guard zoom > 1e-6 else { return nil }
@@ -90,6 +100,11 @@ struct GradientStops {
     if locations.from.list.isEmpty { return even.mixed(with: given, by: locations.fraction) }
     return locations.to.list.isEmpty ? given.mixed(with: even, by: locations.fraction) : given
   }
+}
+
+extension Value {
+  /// The picture that the stage shows for it.
+  var shownImage: PreparedImage? { image?.shown as? PreparedImage }
 }
 
 extension Blend {

@@ -14,6 +14,7 @@ extension Layout {
       (traits, body, parts) = (traits.union(trait), body.union(extent), parts + count)
     }
     let (type, bounds) = (node.shown.type, node.shown.bounds)
+    if !node.traits.isDisjoint(with: [.image, .figure]) { standIns.noteChange(of: node) }
     if let transition = node.transition {
       traits.insert(.transition)
       if let old = transition.oldLook { updateDetached(old) }
@@ -31,7 +32,7 @@ extension Layout {
 
     if node.shown.hasObjects || type != .layer {
       updateShapes(of: node)
-      draws(.image, node.shown[blend: .contents].extent { ImagePlan($0, node.shown)?.frame })
+      draws(.image, node.shown[blend: .contents].extent { ImagePlan($0.shownImage, node.shown)?.frame })
       let figure = figure(of: node)
       draws(.figure, figure.extent, parts: figure.parts)
     } else {
@@ -56,6 +57,9 @@ extension Layout {
     if node.shown[.backdropBlurRadius] > 0, !bounds.isEmpty { traits.formUnion([.backdrop, .holdsBackdrop]) }
     if node.mask != nil { traits.insert(.mask) }
     if node.shown.flag(.shouldRasterize) { traits.insert(.rasterized) }
+    if node.shown.mayDiffer(.allowsEdgeAntialiasing), !node.shown.flag(.allowsEdgeAntialiasing) {
+      traits.insert(.hardEdges)
+    }
     if parts > 1 { traits.insert(.overlaps) }
     node.traits = traits
     place(node, delay: delay)
@@ -113,7 +117,7 @@ extension Layout {
     let bounds = node.shown.bounds
     switch node.shown.type {
     case .gradient: return (node.shown[blend: .colors].stopCount > 0 ? bounds : .null, 1)
-    case .text: return (node.shown[blend: .textLayout].extent { TextPlan($0, node.shown)?.extent }, 1)
+    case .text: return (node.shown[blend: .textLayout].extent { TextPlan($0.layout, node.shown)?.extent }, 1)
     case .emitter: return (Sprites.extent(of: node), 2)
     case .shape:
       let (fill, stroke) = (node.shapes?.fill.extent ?? .null, node.shapes?.stroke.extent ?? .null)
@@ -139,10 +143,10 @@ extension Layout {
     var isSolid = values.color(.backgroundColor).alpha == 1 || (traits.contains(.background) && parts == 1)
     if values.type == .gradient { isSolid = isSolid || GradientStops(values).isOpaque }
     let image = values[blend: .contents]
-    if image.fraction == 1, let plan = ImagePlan(image.to, values),
+    if image.fraction == 1, let plan = ImagePlan(image.to.shownImage, values),
       traits.contains(.clips) || values[.cornerRadius] <= 0
     {
-      isSolid = isSolid || (plan.source.drawing.isOpaque && plan.frame.contains(bounds))
+      isSolid = isSolid || (plan.source.isOpaque && plan.frame.contains(bounds))
     }
     return isSolid && bounds.contains(node.drawn.bodyExtent) ? [.shadow, .boxShadow] : .shadow
   }
@@ -155,8 +159,10 @@ extension Node {
 }
 
 extension Blend {
-  /// The extent of both sides of a cross-fade.
+  /// The extent of all parts of a cross-fade.
   fileprivate func extent(of measure: (Value) -> Rect?) -> Rect {
-    (fraction < 1 ? measure(from) ?? .null : .null).union(fraction > 0 ? measure(to) ?? .null : .null)
+    var extent = Rect.null
+    forEachPart { part, _ in extent = extent.union(measure(part) ?? .null) }
+    return extent
   }
 }

@@ -15,6 +15,7 @@ final class Layout {
   }
 
   let rasters: RasterService
+  let standIns: StandIns = StandIns()
   var time: Double = 0
   var stepsLeft: Int = 0
   private var damage = Region()

@@ -1,4 +1,3 @@
-import Content
 import Geometry
 import Glibc
 import Scene
@@ -13,34 +12,6 @@ struct Sprite {
   /// Sprites are drawn in rising order of this, where the render mode asks for an order.
   var rank: Float
   var pool: Int32
-}
-
-/// The image of a cell's particles.
-struct SpriteImage {
-  let source: RasterSource
-  /// In the source's units.
-  let crop: Rect
-  /// Of a particle of scale 1, in points.
-  let size: Size
-
-  /// The two empty subpaths give the raster a clear margin for the dot's soft edge.
-  private static let dot = RasterSource(
-    ShapeDrawing(
-      ShapeSpec(
-        path: (try? Path(svg: "M0 4a4 4 0 0 1 8 0a4 4 0 0 1-8 0z M-1 -1z M9 9z")) ?? Path(), style: .fill(.nonZero))))
-
-  init(cell: LayerValues) {
-    let blend = cell[blend: .contents]
-    guard let image = (blend.fraction < 0.5 ? blend.from : blend.to).image?.shown as? PreparedImage else {
-      (source, crop) = (Self.dot, Self.dot.extent)
-      size = crop.size
-      return
-    }
-    source = image.source
-    crop = cell.rect(.contentsRect).scaled(x: image.size.width, y: image.size.height).intersection(source.extent)
-    let scale = cell[.contentsScale].clamped(1e-3, 1e3)
-    size = crop.isEmpty ? .zero : Size(crop.width / scale, crop.height / scale)
-  }
 }
 
 enum Sprites {
@@ -76,7 +47,8 @@ enum Sprites {
   static func extent(of node: Node) -> Rect {
     var (low, high) = (SIMD2<Float>(repeating: .infinity), SIMD2<Float>(repeating: -.infinity))
     for (index, pool) in (node.particles?.pools ?? []).enumerated() {
-      let size = SpriteImage(cell: node.shown.cell(at: pool.address)).size
+      let cell = node.shown.cell(at: pool.address)
+      let size = SpriteImage(cell.spriteImage, cell: cell).size
       let radius = Float(Point(size.width, size.height).length / 2)
       forEach(of: node, pool: index, withLooks: false) { sprite in
         let (near, far) = (sprite.center - sprite.axis.x * radius, sprite.center + sprite.axis.x * radius)

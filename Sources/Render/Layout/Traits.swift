@@ -26,6 +26,8 @@ struct Traits: OptionSet {
   static var depth: Traits { Traits(rawValue: 1 << 14) }
   static var copies: Traits { Traits(rawValue: 1 << 15) }
   static var transition: Traits { Traits(rawValue: 1 << 16) }
+  /// `allowsEdgeAntialiasing` is false.
+  static var hardEdges: Traits { Traits(rawValue: 1 << 17) }
 
   /// Whether a change below shows elsewhere than just where it happens.
   var spreadsDamage: Bool {

@@ -16,8 +16,12 @@ struct TransitionLooks {
   /// The two looks add up by their weights, instead of one covering the other.
   let isFade: Bool
 
-  /// `matrix` places the node. Nil if the transition has no effect now.
-  init?(_ node: Node, _ matrix: Matrix) {
+  /// For a push: a point on the line where the slides meet, and the direction of travel, in the node's coordinates.
+  private(set) var seam: (point: Point, direction: Point)?
+
+  /// `matrix` places the node, and the slides of a push overlap by `overlap` points. Nil if the transition has no
+  /// effect now.
+  init?(_ node: Node, _ matrix: Matrix, overlap: Double = 0) {
     let progress = node.shown[.transitionProgress]
     guard let running = node.transition, progress != 1 || node.isLeaving else { return nil }
     let (flat, bounds) = (matrix.flattened, node.shown.bounds)
@@ -32,7 +36,7 @@ struct TransitionLooks {
     }
     func inPlane(_ local: Projection) -> Projection { flat.inverse.map { $0 * local * flat } ?? .identity }
     let direction = running.transition.direction
-    let travel = Point(direction.x * bounds.width, direction.y * bounds.height)
+    let travel = Point(direction.x * bounds.width, direction.y * bounds.height) - direction * overlap
     let (entering, exiting) = (Projection(shift: travel * (1 - progress)), Projection(shift: travel * -progress))
 
     isFade = running.transition.style == .fade
@@ -43,6 +47,7 @@ struct TransitionLooks {
     case .push:
       old?.effect = inPlane(exiting)
       new?.effect = inPlane(entering)
+      if old != nil, new != nil { seam = (bounds.center + travel * (0.5 - progress), direction) }
     case .moveIn: new?.effect = inPlane(entering)
     case .reveal:
       old?.effect = inPlane(exiting)

@@ -23,11 +23,22 @@ extension Painter {
       if let mask = node.mask { apply(mask, in: inner) }
     }
     if let picture {
-      composite(picture, over: extent, in: context)
+      composite(picture, over: extent, in: isLocal && sigma == 0 ? aligned(picture, of: node, in: context) : context)
     } else if node.mask == nil {
       // Without the memory for a surface, the parts are better seen than not.
       paintShadowAndBody(of: node, in: context)
     }
+  }
+
+  /// Moves a picture in the node's own plane by under a pixel, so that its whole pixels end at the node's hard edges.
+  private func aligned(_ picture: Offscreen, of node: Node, in outer: Context) -> Context {
+    let bounds = node.shown.bounds
+    let hardened = outer.hardened(bounds, of: node)
+    let whole = PixelRect(inside: picture.space.upright(bounds).snapped)
+    guard hardened != bounds, !whole.isEmpty, let fromSurface = picture.space.inverse else { return outer }
+    var context = outer
+    context.toTarget = Projection(from: fromSurface.upright(whole.rect), to: hardened) * outer.toTarget
+    return context
   }
 
   func paintOffscreen(
@@ -80,7 +91,9 @@ extension Painter {
     guard !needed.isEmpty, max(whole.width, whole.height) <= device.largestTexture else { return nil }
 
     let isMoving = sigma == nil && context.isMoving
-    let signature = SurfacePool.Signature(version: node?.drawn.version ?? 0, space: space, isMoving: isMoving)
+    let hardEdges = sigma == nil && space == context.toTarget ? context.hardEdges : HardEdges()
+    let signature = SurfacePool.Signature(
+      version: node?.drawn.version ?? 0, space: space, isMoving: isMoving, hardEdges: hardEdges)
     let key = node.map { SurfacePool.Key(node: $0.serial, purpose: purpose) }
     let kept = key.flatMap(device.surfaces.kept).flatMap { $0.signature == signature ? $0 : nil }
     if let kept, kept.valid.contains(needed) { return kept.picture }
@@ -89,7 +102,7 @@ extension Painter {
     let area = kept == nil ? needed : whole
     let (blurs, missesBefore) = ((x: Blur(sigma: spread.x), y: Blur(sigma: spread.y)), misses)
     let picture = blurred(area, whole: whole, by: blurs) { clip in
-      body(Context(toTarget: space, clip: clip, isMoving: isMoving, delay: context.delay))
+      body(Context(toTarget: space, clip: clip, isMoving: isMoving, delay: context.delay, hardEdges: hardEdges))
     }
     guard let picture = picture.map({ Offscreen(surface: $0.surface, space: space * $0.space) }) else { return nil }
     if misses != missesBefore {

@@ -43,53 +43,45 @@ extension Painter {
     let middle = bounds.outset(
       x: -min(round.half.width * sigma, bounds.width / 2), y: -min(round.half.height * sigma, bounds.height / 2))
 
-    PixelRect(width: 3, height: 3).allCells { column, row in
+    PixelRect(width: 3, height: 3).forEachCell { column, row in
       let cell = extent.cell(column, row, around: middle)
-      guard !cell.isEmpty else { return true }
+      guard !cell.isEmpty else { return }
       let corner = Point(column == 2 ? bounds.maxX : bounds.minX, row == 2 ? bounds.maxY : bounds.minY)
       let isRound = column == 1 || row == 1 || outline.radius(toward: corner) > 0
       let key = isRound ? round : ShadowPatch.Key(radius: 0, half: half)
-      let source = patch(key)
-      let level = Level(outline: source.extent, scale: Point(ShadowPatch.density, ShadowPatch.density))
-      paintTiles(PixelRect(width: 1, height: 1), of: level, from: source, in: context) { paint, _ in
-        /// The texture coordinate along one axis, given as `function` of the patch's own coordinates.
-        func axis(_ function: inout SIMD3<Double>, lane: Int, place: Int, edge: Double, inner: Double) {
-          let (slope, sign) = (function[lane], place == 2 ? -1.0 : 1)
-          function[lane] = place == 1 ? 0 : slope * sign / sigma
-          function.z += place == 1 ? slope * inner : -function[lane] * edge
-        }
-        axis(&paint.u, lane: 0, place: column, edge: corner.x, inner: key.half.width)
-        axis(&paint.v, lane: 1, place: row, edge: corner.y, inner: key.half.height)
-        (paint.color, paint.isNearest) = (color, false)
-        if !isRound {
-          // The sharp patch is smaller than the round one, so beyond it the piece is split like the whole.
-          let reach = Point(key.half.width, key.half.height) * sigma
-          let near = Rect(
-            minX: corner.x - reach.x, minY: corner.y - reach.y, maxX: corner.x + reach.x, maxY: corner.y + reach.y)
-          return paintSharpCorner(cell, near: cell.intersection(near), with: paint, in: context)
-        }
-        fill(nil, region: cell, with: paint, in: context)
+      guard var paint = paint(forPatch: key, in: context) else { return }
+      /// The texture coordinate along one axis, given as `function` of the patch's own coordinates.
+      func axis(_ function: inout SIMD3<Double>, lane: Int, place: Int, edge: Double, inner: Double) {
+        let slope = function[lane]
+        function[lane] = place == 1 ? 0 : (place == 2 ? -slope : slope) / sigma
+        function.z += place == 1 ? slope * inner : -function[lane] * edge
       }
-      return true
+      axis(&paint.u, lane: 0, place: column, edge: corner.x, inner: key.half.width)
+      axis(&paint.v, lane: 1, place: row, edge: corner.y, inner: key.half.height)
+      paint.color = color
+      paint.isNearest = false
+      guard !isRound else { return fill(nil, region: cell, with: paint, in: context) }
+      // The sharp patch is smaller than the round one, so beyond it the piece is split like the whole.
+      let reach = Point(key.half.width, key.half.height) * sigma
+      let near = Rect(
+        minX: corner.x - reach.x, minY: corner.y - reach.y, maxX: corner.x + reach.x, maxY: corner.y + reach.y)
+      fill(nil, region: cell, with: paint, clampedTo: cell.intersection(near), in: context)
     }
   }
 
-  /// Fills `cell` with a paint that is valid only in its part `near`, by holding the paint's value beyond that.
-  private func paintSharpCorner(_ cell: Rect, near: Rect, with paint: Paint, in context: Context) {
-    PixelRect(width: 3, height: 3).allCells { column, row in
-      var held = paint
-      if column != 1 { held.u = SIMD3(0, 0, paint.u.x * (column == 0 ? near.minX : near.maxX) + paint.u.z) }
-      if row != 1 { held.v = SIMD3(0, 0, paint.v.y * (row == 0 ? near.minY : near.maxY) + paint.v.z) }
-      let part = cell.cell(column, row, around: near)
-      if !part.isEmpty { fill(nil, region: part, with: held, in: context) }
-      return true
-    }
+  private func paint(forPatch key: ShadowPatch.Key, in context: Context) -> Paint? {
+    let source = patch(key)
+    let level = Level(outline: source.extent, scale: Point(ShadowPatch.density, ShadowPatch.density))
+    let tile = level.key(column: 0, row: 0)
+    if let paint = paint(for: tile, of: level, from: source, in: context) { return paint }
+    _ = tiles.load(PixelRect(width: 1, height: 1), of: level, from: source, effort: .quick)
+    return paint(for: tile, of: level, from: source, in: context)
   }
 
   private func patch(_ key: ShadowPatch.Key) -> RasterSource {
     if let known = patches[key] { return known }
     if patches.count >= Self.mostPatches { patches.removeAll(keepingCapacity: true) }
-    let source = RasterSource(ShadowPatch(key))
+    let source = RasterSource(ShadowPatch(key), kind: .shadow)
     patches[key] = source
     return source
   }

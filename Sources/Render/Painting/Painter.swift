@@ -16,6 +16,7 @@ final class Painter {
     var isMoving: Bool = false
     /// How late the node runs as part of a replicator's copy, in its own time.
     var delay: Double = 0
+    var hardEdges: HardEdges = HardEdges()
   }
 
   struct Pass {
@@ -36,7 +37,9 @@ final class Painter {
   var layerCount: Int = 0
   /// Counts the rasters that were wanted and not to be had.
   var misses: Int = 0
-  /// Where on the panel they were wanted.
+  /// Counts the drawings that were left out, in whole or in part, for want of any stand-in.
+  var missingContent: Int = 0
+  /// Where on the panel the missing rasters were wanted.
   var incomplete: PixelRect = .empty
   var surfaceDepth: Int = 0
   var passesLeft: Int = 0
@@ -86,9 +89,24 @@ final class Painter {
     if !node.drawn.extent.isEmpty { paintFlat(node, placedBy: node.drawn.toParent, in: context) }
   }
 
-  func paint(_ node: Node, placedBy matrix: Matrix, in context: Context) {
-    guard node.traits.contains(.transition), let looks = TransitionLooks(node, matrix) else {
-      return paintLook(of: node, placedBy: matrix, in: context)
+  func paint(_ node: Node, placedBy matrix: Matrix, in given: Context) {
+    guard node.traits.contains(.transition), var looks = TransitionLooks(node, matrix) else {
+      return paintLook(of: node, placedBy: matrix, in: given)
+    }
+    var context = given
+    if let seam = looks.seam {
+      let toTarget = (matrix.flattened * context.toTarget).normalized
+      if toTarget.isAxisAligned {
+        let travel = toTarget.apply(to: SIMD3(seam.direction.x, seam.direction.y, 0))
+        let axis = abs(travel.x) > abs(travel.y) ? 0 : 1
+        context.hardEdges.seam[axis] = Float(toTarget.lift(seam.point)[axis])
+      } else {
+        // Rotated edges cannot be hard, so the slides overlap by the one pixel over which their edges fade.
+        let scale = toTarget.edgeScale(at: seam.point)
+        let size = node.shown.bounds.size
+        let overlap = (1 / (seam.direction.x == 0 ? scale.y : scale.x)).clamped(0, min(size.width, size.height) / 2)
+        looks = TransitionLooks(node, matrix, overlap: overlap) ?? looks
+      }
     }
     func paint(_ look: TransitionLooks.Look?, in outer: Context) {
       guard let look, look.weight > 0 else { return }
@@ -121,7 +139,11 @@ final class Painter {
     layerCount += 1
     var context = outer
     context.toTarget = (placement * outer.toTarget).normalized
-    context.isMoving = outer.isMoving || node.isMoving
+    if node.isMoving {
+      context.isMoving = true
+      // Hard edges would make a slow motion of its own go by steps.
+      context.hardEdges.isInScrollLayer = false
+    }
     context.alpha *= ownAlpha
     if node.shown.mayDiffer(.blendMode), node.shown.integer(.blendMode) != 0 {
       context.blending = Blending(node.shown.choice(.blendMode))
@@ -147,7 +169,11 @@ final class Painter {
   /// Background, contents, sublayers and border.
   func paintBody(of node: Node, in context: Context) {
     let traits = node.traits
-    var outline = node.shown.outline
+    var bounds = node.shown.outline
+    if context.hardEdges.isAny || traits.contains(.hardEdges) {
+      bounds = bounds.resized(to: context.hardened(bounds.rect, of: node))
+    }
+    var outline = bounds
     if traits.contains(.border), node.shown.vectors[Property.borderColor.slot].w >= 1 {
       // Under an opaque border the rest ends early, or it would tinge the border's antialiased edge.
       let scale = context.toTarget.edgeScale(at: outline.rect.center)
@@ -167,7 +193,7 @@ final class Painter {
       }
     }
     if traits.contains(.border) {
-      var ring = node.shown.outline
+      var ring = bounds
       ring.border =
         node.shown[.borderWidth] < min(ring.rect.width, ring.rect.height) / 2 ? node.shown[.borderWidth] : .infinity
       fill(ring, with: Paint(color: node.shown.color(.borderColor).premultiplied), in: context)
@@ -194,10 +220,13 @@ final class Painter {
     }
     let order = node.drawOrder
     var inner = context
+    let isScrollLayer = node.shown.type == .scroll
+    if isScrollLayer { inner.hardEdges.isInScrollLayer = true }
     for (index, extent) in node.drawn.sublayerExtents.enumerated() where extent.intersects(window) {
       if context.delay != 0 { inner.delay = context.delay * order[index].shown[.speed] }
       paint(order[index], in: inner)
     }
+    if isScrollLayer { prefetchImages(around: node, visible: window, in: context) }
   }
 
   /// What the pass can show of the coordinates that are being painted.

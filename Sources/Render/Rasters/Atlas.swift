@@ -3,7 +3,7 @@ import Geometry
 /// Hands out places in one square texture, on shelves of similar height.
 struct Atlas {
   /// Text, icons and shadows share small pages. Thumbnails and covers share large ones, which few scenes need.
-  static let smallSide: Int = 1024
+  static let smallSide: Int = Level.smallTileSide
   static let largeSide: Int = 2048
   /// The top left corner is white, so that plain colours can be drawn in a batch that samples the atlas.
   static let whiteBlock: PixelRect = PixelRect(width: 4, height: 4)

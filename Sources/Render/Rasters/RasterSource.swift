@@ -1,175 +1,190 @@
 import Content
 import Geometry
 import Glibc
+import Memory
 import Platform
 import Synchronization
 
-/// A drawing at one scale, cut into tiles.
-struct Level: Hashable, Sendable {
-  /// Repeated or neighbouring pixels around a tile, which filtering and antialiased edges read.
-  static let apron: Int = 2
-
-  /// What the drawing is asked for.
-  let scale: Point
-  let pixels: PixelRect
-  /// Pixels per unit of the drawing. For an image it differs from `scale`, since its pixels cover it exactly.
-  let density: Point
-  let tileSize: Int
-  /// A large image in one piece gets its own texture, whose edges repeat by themselves.
-  private let needsApron: Bool
-
-  init(image size: Size, scale: Point) {
-    self.scale = scale
-    pixels = PixelRect(width: Int(ceilingOf: size.width * scale.x), height: Int(ceilingOf: size.height * scale.y))
-    density = Point(Double(pixels.width) / size.width, Double(pixels.height) / size.height)
-    tileSize = 2048 - 2 * Self.apron
-    needsApron = max(pixels.width, pixels.height) > tileSize || Atlas.side(for: pixels) != nil
-  }
-
-  init(outline extent: Rect, scale: Point) {
-    (self.scale, density) = (scale, scale)
-    pixels = PixelRect(covering: extent.scaled(x: scale.x, y: scale.y)).outset(by: 1)
-    tileSize = Atlas.smallSide - 2 * Self.apron
-    needsApron = true
-  }
-
-  /// The columns and rows of the tiles that touch `area`, which is in the drawing's units.
-  func tiles(touching area: Rect) -> PixelRect {
-    let wanted = PixelRect(covering: area.scaled(x: density.x, y: density.y)).intersection(pixels)
-    guard !wanted.isEmpty else { return .empty }
-    return PixelRect(
-      minX: (wanted.minX - pixels.minX) / tileSize, minY: (wanted.minY - pixels.minY) / tileSize,
-      maxX: (wanted.maxX - pixels.minX - 1) / tileSize + 1, maxY: (wanted.maxY - pixels.minY - 1) / tileSize + 1)
-  }
-
-  func core(column: Int, row: Int) -> PixelRect {
-    PixelRect(x: pixels.minX + column * tileSize, y: pixels.minY + row * tileSize, width: tileSize, height: tileSize)
-      .intersection(pixels)
-  }
-
-  func window(column: Int, row: Int) -> PixelRect {
-    core(column: column, row: row).outset(by: needsApron ? Self.apron : 0)
-  }
-
-  func area(of tiles: PixelRect) -> Int {
-    tiles.isEmpty
-      ? 0 : core(column: tiles.minX, row: tiles.minY).union(core(column: tiles.maxX - 1, row: tiles.maxY - 1)).area
-  }
-}
-
-struct TileKey: Hashable, Sendable {
-  let scale: Point
-  let column: Int
-  let row: Int
-}
-
 /// A drawing, and the state of its tiles between the workers and the renderer. Its textures go when it does.
 final class RasterSource: Sendable {
-  private enum State {
+  enum Kind: Sendable { case image, text, shape, shadow }
+
+  enum Status { case absent, pending, ready, uploaded }
+
+  private enum TileState {
     case pending
-    case ready(Bitmap)
+    case ready(ReadyTiles.Tile)
+    /// A thumbnail, whose pixels are never given up.
+    case permanent(Bitmap, Reservation)
     case uploaded
   }
 
+  /// A thumbnail's sides have from this many pixels to twice as many, or those of the image.
+  private static let thumbnailSide = 24.0
+  private static let outlineScales = 0x1p-12...256.0
+  private static let smallestImageScale = 0x1p-16
+  /// Scales that differ by rounding alone share a level.
+  private static let scaleStepsPerOctave = 512.0
+  /// Bounds the list of ended sources while no frames are drawn.
+  private static let mostEnded = 1 << 20
   private static let lastID: Atomic<Int> = Atomic(0)
-  /// The ids of sources that have ended while they had textures.
+  /// The ids of the sources that have ended since the renderer last released their textures.
   static let ended: Lock<[Int]> = Lock([])
-  /// The bytes of tiles that are ready but not uploaded.
-  static let readyBytes: Atomic<Int> = Atomic(0)
 
   let id: Int = lastID.add(1, ordering: .relaxed).newValue
   let drawing: any Drawing
+  let kind: Kind
   let extent: Rect
-  let isImage: Bool
-  private let tiles: Lock<[TileKey: State]> = Lock([:])
+  let isOpaque: Bool
+  private let readyTiles: ReadyTiles
+  private let tiles: Lock<[TileKey: TileState]> = Lock([:])
 
-  init(_ drawing: any Drawing) {
-    (self.drawing, extent, isImage) = (drawing, drawing.extent, drawing is Picture)
+  init(_ drawing: any Drawing, kind: Kind, readyTiles: ReadyTiles = .shared) {
+    self.drawing = drawing
+    self.kind = kind
+    self.readyTiles = readyTiles
+    extent = drawing.extent
+    isOpaque = drawing.isOpaque
   }
 
-  deinit {
-    tiles.withLock { tiles in
-      for case .ready(let bitmap) in tiles.values {
-        Self.readyBytes.subtract(bitmap.pixels.count * 4, ordering: .relaxed)
-      }
-    }
-    Self.ended.withLock { if $0.count < 1 << 20 { $0.append(id) } }
-  }
+  deinit { Self.ended.withLock { if $0.count < Self.mostEnded { $0.append(id) } } }
+
+  // MARK: Levels
 
   /// The level for showing the drawing at `scale` pixels per unit.
   func level(for scale: Point) -> Level {
-    guard isImage else {
+    guard kind == .image else {
       func rounded(_ scale: Double) -> Double {
-        let bounded = scale.clamped(0x1p-12, 256)
-        let step = bounded.binade / 512
+        let bounded = scale.clamped(Self.outlineScales.lowerBound, Self.outlineScales.upperBound)
+        let step = bounded.binade / Self.scaleStepsPerOctave
         return (bounded / step).rounded() * step
       }
       return Level(outline: extent, scale: Point(rounded(scale.x), rounded(scale.y)))
     }
-    func halved(_ scale: Double) -> Double { min((scale.clamped(0x1p-16, 1) * 1.999).binade, 1) }
-    return Level(image: extent.size, scale: Point(halved(scale.x), halved(scale.y)))
+    /// The next power of two, but not for the sake of a rounding error.
+    func roundedUp(_ scale: Double) -> Double { min((scale.clamped(Self.smallestImageScale, 1) * 1.999).binade, 1) }
+    return Level(image: extent.size, scale: Point(roundedUp(scale.x), roundedUp(scale.y)))
   }
 
-  /// Marks a tile as being made. False if it is that, or made, already.
-  func claim(_ key: TileKey) -> Bool {
-    tiles.withLock { tiles in
-      guard tiles[key] == nil else { return false }
-      tiles[key] = .pending
-      return true
-    }
+  /// The tiny level of an image that is drawn when nothing better is ready.
+  var thumbnail: Level? {
+    kind == .image ? level(for: Point(Self.thumbnailSide / extent.width, Self.thumbnailSide / extent.height)) : nil
   }
+
+  /// The levels that have any tiles, the nearest to `scale` first.
+  func knownLevels(near scale: Point) -> [Level] {
+    let scales = tiles.withLock { Set($0.keys.map(\.scale)) }
+    func distance(_ other: Point) -> Double { abs(log(other.x / scale.x)) + abs(log(other.y / scale.y)) }
+    return scales.sorted { distance($0) < distance($1) }.map(level)
+  }
+
+  // MARK: Tiles
+
+  func status(of key: TileKey) -> Status { tiles.withLock { Self.status(of: $0[key]) } }
 
   func isMade(_ key: TileKey) -> Bool {
-    tiles.withLock { if case .pending = $0[key] ?? .pending { false } else { true } }
+    let status = status(of: key)
+    return status == .ready || status == .uploaded
   }
 
-  var isBusy: Bool { tiles.withLock { $0.values.contains { if case .pending = $0 { true } else { false } } } }
+  /// Whether a worker has yet to deliver any tile.
+  var isBusy: Bool { tiles.withLock { $0.values.contains { Self.status(of: $0) == .pending } } }
+
+  /// Marks an absent tile as pending. Returns the status that it had.
+  func claim(_ key: TileKey) -> Status {
+    tiles.withLock { tiles in
+      let status = Self.status(of: tiles[key])
+      if status == .absent { tiles[key] = .pending }
+      return status
+    }
+  }
 
   /// Rasterises a tile, unless that has happened meanwhile.
   func make(_ key: TileKey, of level: Level) {
     guard !isMade(key) else { return }
-    let bitmap = drawing.rasterize(scale: level.scale, pixels: level.window(column: key.column, row: key.row))
-    tiles.withLock { tiles in
-      guard case .pending = tiles[key] ?? .pending else { return }
-      tiles[key] = .ready(bitmap)
-      Self.readyBytes.add(bitmap.pixels.count * 4, ordering: .relaxed)
+    let bitmap = drawing.rasterize(scale: level.scale, pixels: level.window(of: key))
+    guard level != thumbnail else {
+      let reservation = readyTiles.budget.charge(level.window(of: key).byteCount)
+      return tiles.withLock { $0[key] = .permanent(bitmap, reservation) }
     }
+    let tile = ReadyTiles.Tile(bitmap, in: readyTiles)
+    tiles.withLock { tiles in
+      if case .pending = tiles[key] ?? .pending { tiles[key] = .ready(tile) }
+    }
+    readyTiles.didMake(key, of: self, at: tile.madeAt)
   }
 
-  /// Hands a ready tile over for upload. One that a lost context had is forgotten, so that it is made again.
+  /// Hands a ready tile over for upload.
   func take(_ key: TileKey) -> Bitmap? {
     tiles.withLock { tiles in
       switch tiles[key] {
-      case .ready(let bitmap):
+      case .ready(let tile):
         tiles[key] = .uploaded
-        Self.readyBytes.subtract(bitmap.pixels.count * 4, ordering: .relaxed)
-        return bitmap
-      case .uploaded: tiles[key] = nil
-      default: break
+        return tile.bitmap
+      case .permanent(let bitmap, _): return bitmap
+      default: return nil
       }
-      return nil
     }
   }
 
-  func forget(_ key: TileKey) { tiles.withLock { if case .uploaded = $0[key] { $0[key] = nil } } }
+  /// Rasterises a tile for upload at once. It never waits among the ready tiles, where it could be evicted.
+  func makeAndTake(_ key: TileKey, of level: Level) -> Bitmap? {
+    guard level != thumbnail else {
+      make(key, of: level)
+      return take(key)
+    }
+    let bitmap = drawing.rasterize(scale: level.scale, pixels: level.window(of: key))
+    tiles.withLock { $0[key] = .uploaded }
+    return bitmap
+  }
 
-  /// Of the levels that have all tiles over `area`, the one nearest to `scale`.
-  func completeLevel(near scale: Point, over area: Rect) -> Level? {
-    let scales = tiles.withLock { Set($0.keys.map(\.scale)) }
-    func distance(_ other: Point) -> Double { abs(log(other.x / scale.x)) + abs(log(other.y / scale.y)) }
-    return scales.sorted { distance($0) < distance($1) }.lazy.map(level).first { level in
-      let tiles = level.tiles(touching: area)
-      return tiles.area <= 64 && tiles.allCells { isMade(TileKey(scale: level.scale, column: $0, row: $1)) }
+  /// Notes that the tile's texture has gone.
+  func forget(_ key: TileKey) {
+    tiles.withLock { tiles in
+      if case .uploaded = tiles[key] { tiles[key] = nil }
+      // A long list has thousands of sources, and an emptied table keeps its storage.
+      if tiles.isEmpty { tiles = [:] }
+    }
+  }
+
+  /// Evicts a tile that is still waiting for its upload.
+  func discard(_ key: TileKey, madeAt time: Double) {
+    // Returned from the closure, so that its pixels are freed outside the lock.
+    _ = tiles.withLock { tiles -> TileState? in
+      guard case .ready(let tile) = tiles[key], tile.madeAt == time else { return nil }
+      return tiles.removeValue(forKey: key)
+    }
+  }
+
+  private static func status(of state: TileState?) -> Status {
+    switch state {
+    case nil: .absent
+    case .pending: .pending
+    case .ready, .permanent: .ready
+    case .uploaded: .uploaded
     }
   }
 }
 
-extension PixelRect {
-  /// Visits every cell, and tells whether all passed.
-  @discardableResult func allCells(_ test: (_ column: Int, _ row: Int) -> Bool) -> Bool {
-    guard !isEmpty else { return true }
-    var passed = true
-    for row in minY..<maxY { for column in minX..<maxX where !test(column, row) { passed = false } }
-    return passed
+// What the render thread may rasterise itself.
+extension RasterSource {
+  private static let mostQuickSegments = 300
+  private static let mostQuickShapePixels = 500_000.0
+  private static let mostQuickImagePixels = 128.0 * 128
+  private static let mostQuickImageBytes = 64 << 10
+
+  /// Whether it takes about a millisecond at most.
+  func isQuick(at scale: Point) -> Bool {
+    switch drawing {
+    case let shape as ShapeDrawing:
+      shape.complexity <= Self.mostQuickSegments
+        && extent.width * scale.x * extent.height * scale.y <= Self.mostQuickShapePixels
+    case let picture as Picture:
+      extent.width * extent.height <= Self.mostQuickImagePixels && picture.bytes.count <= Self.mostQuickImageBytes
+    default: kind == .shadow
+    }
   }
+
+  /// Whether a late frame is better than one without it. An image has its thumbnail instead.
+  var isWorthALateFrame: Bool { kind == .text || (kind == .shape && drawing.workload == .light) }
 }

@@ -6,107 +6,272 @@ import Platform
 struct Tile {
   let texture: Texture
   let place: PixelRect
+  /// The last frame that drew it.
   var lastUse: Int
 }
 
-/// The tiles that are on the GPU. It uploads them when they are first drawn, and evicts the least recently drawn.
+/// The tiles that are in textures. It uploads them when they are first drawn, and evicts the least recently drawn.
 final class TileCache {
-  private final class Resident {
-    weak var source: RasterSource?
-    var tiles: [TileKey: Tile] = [:]
+  /// What a frame may rasterise itself, if a tile is not ready.
+  enum Effort {
+    case nothing
+    /// Simple shapes and icons, while the frame has time.
+    case quick
+    /// Text and shapes that would otherwise be left out, even if the frame is then late.
+    case urgent
   }
 
-  /// How long one frame may spend rasterising simple shapes itself.
-  private static let quickBudget = 0.004
+  /// From the best to the worst.
+  enum Outcome: Comparable {
+    case loaded
+    case notReady
+    /// The texture budget has no room.
+    case refused
+  }
+
+  private final class Resident {
+    weak var source: RasterSource?
+    let isText: Bool
+    var tiles: [TileKey: Tile] = [:]
+
+    init(_ source: RasterSource) {
+      self.source = source
+      isText = source.kind == .text
+    }
+  }
+
+  private struct Request {
+    weak var source: RasterSource?
+    let level: Level
+    let key: TileKey
+  }
+
+  /// How many seconds one frame may spend on each `Effort`.
+  private static let quickSeconds = 0.004
+  private static let urgentSeconds = 0.5
   /// A drawing with more tiles than this loses those that have not been drawn for `staleFrames`.
   private static let tilesPerSource = 24
   private static let staleFrames = 120
+  /// Text is cheap to make again, so it is kept only up to this, lest a long list fill the whole budget.
+  private static let textAllowance = 8 << 20
+  /// Text that was drawn within so many frames is in use, on one output or another.
+  private static let recentFrames = 8
+  /// Eviction visits every tile in each round.
+  private static let evictionRounds = 8
 
   let service: RasterService
+  /// Makes a frame rasterise whatever it lacks.
   var waits: Bool = false
-  /// Counts the tiles that the budget had no room for.
-  private(set) var refusals: Int = 0
   private let device: Device
   private var residents: [Int: Resident] = [:]
   private var pages: [(texture: Texture, atlas: Atlas)] = []
+  private var requests: [Request] = []
   private var ended: [Int] = []
   private var frame = 0
-  private var quickTimeLeft = 0.0
+  private var rasterizingSeconds = 0.0
+  /// Of the tiles that this frame has drawn or prefetched.
+  private var bytesInUse = 0
+  private var textBytes = 0
+  private var textBytesAtNextTrim = textAllowance
 
   init(device: Device, service: RasterService) {
     self.device = device
     self.service = service
   }
 
-  func beginFrame() {
-    (frame, quickTimeLeft) = (frame + 1, Self.quickBudget)
-    RasterSource.ended.withLock { swap(&$0, &ended) }
-    for id in ended { residents.removeValue(forKey: id)?.tiles.values.forEach(release) }
-    ended.removeAll(keepingCapacity: true)
+  /// The sources outlive the textures, and must not take their tiles for uploaded.
+  deinit {
+    for resident in residents.values { for key in resident.tiles.keys { resident.source?.forget(key) } }
   }
 
-  /// Nil if the tile is not to be had in this frame; a worker is then making it, unless memory is short.
-  func tile(_ column: Int, _ row: Int, of level: Level, from source: RasterSource) -> Tile? {
-    let key = TileKey(scale: level.scale, column: column, row: row)
-    if let resident = residents[source.id], var tile = resident.tiles[key] {
+  func beginFrame() {
+    frame += 1
+    rasterizingSeconds = 0
+    bytesInUse = 0
+    releaseEndedSources()
+    if textBytes > textBytesAtNextTrim { trimText() }
+    // The budget may have been lowered.
+    _ = makeRoom(for: 0)
+  }
+
+  /// Uploads what workers have made for earlier frames, as far as there is room.
+  func collectDeliveries() {
+    guard !requests.isEmpty else { return }
+    requests.removeAll { request in
+      guard let source = request.source else { return true }
+      let status = source.status(of: request.key)
+      if status == .ready, device.hasRoom(for: request.level.window(of: request.key).byteCount) {
+        upload(request.key, of: request.level, from: source, lastUse: frame)
+      }
+      return status != .pending
+    }
+  }
+
+  // MARK: Loading
+
+  /// A tile that is in a texture. It is then safe from eviction until the next frame.
+  func use(_ key: TileKey, of source: RasterSource) -> Tile? {
+    guard let resident = residents[source.id], var tile = resident.tiles[key] else { return nil }
+    if tile.lastUse != frame {
       tile.lastUse = frame
       resident.tiles.updateValue(tile, forKey: key)
-      return tile
+      bytesInUse += tile.place.byteCount
     }
-    let window = level.window(column: column, row: row)
-    guard makeRoom(for: window.area * 4) else {
-      refusals += 1
-      return nil
-    }
-    var bitmap = source.take(key)
-    if bitmap == nil, waits || (source.isQuick(at: level.scale) && (quickTimeLeft > 0 || source.drawing is ShadowPatch))
-    {
-      let start = monotonicTime()
-      source.make(key, of: level)
-      quickTimeLeft -= monotonicTime() - start
-      bitmap = source.take(key)
-    }
-    guard let bitmap else {
-      service.request(key, of: level, from: source)
-      return nil
-    }
-    let resident = residents[source.id] ?? Resident()
-    (resident.source, residents[source.id]) = (source, resident)
-    if resident.tiles.count >= Self.tilesPerSource { evict(from: resident, unusedSince: frame - Self.staleFrames) }
-    let tile = upload(bitmap, pageSide: Atlas.side(for: level.core(column: column, row: row)))
-    resident.tiles[key] = tile
     return tile
   }
 
-  /// Has a tile made that will probably be drawn soon.
-  func prefetch(_ column: Int, _ row: Int, of level: Level, from source: RasterSource) {
-    if !waits { service.request(TileKey(scale: level.scale, column: column, row: row), of: level, from: source) }
+  /// Gets as many as it can of a range of columns and rows into textures.
+  func load(_ cells: PixelRect, of level: Level, from source: RasterSource, effort: Effort) -> Outcome {
+    var worst = Outcome.loaded
+    cells.forEachCell { column, row in
+      let key = level.key(column: column, row: row)
+      if use(key, of: source) == nil { worst = max(worst, load(key, of: level, from: source, effort: effort)) }
+    }
+    return worst
   }
 
-  /// Evicts tiles that this frame has not drawn until `bytes` more fit the budget. False if they cannot.
-  func makeRoom(for bytes: Int) -> Bool {
-    guard !device.hasRoom(for: bytes) else { return true }
-    device.surfaces.trim()
-    let uses = Set(residents.values.flatMap { $0.tiles.values.map(\.lastUse) }).filter { $0 < frame }.sorted()
-    // In at most a few rounds, since each looks at every tile.
-    let stride = max(uses.count / 8, 1)
-    for (index, use) in uses.enumerated() where (index + 1) % stride == 0 || index == uses.count - 1 {
-      if device.hasRoom(for: bytes) { break }
-      for resident in residents.values { evict(from: resident, unusedSince: use) }
+  /// Has workers make those of the tiles that are not in textures.
+  func request(_ cells: PixelRect, of level: Level, from source: RasterSource) {
+    cells.forEachCell { column, row in
+      let key = level.key(column: column, row: row)
+      if residents[source.id]?.tiles[key] == nil { request(key, of: level, from: source) }
     }
-    if !device.hasRoom(for: bytes) { device.note(.textureBudget) }
+  }
+
+  /// Gets tiles ready that will probably be drawn soon, while the frame needs less than half of the budget.
+  func prefetch(_ cells: PixelRect, of level: Level, from source: RasterSource) {
+    guard !waits else { return }
+    _ = cells.allCells { column, row in
+      let key = level.key(column: column, row: row)
+      let bytes = level.window(of: key).byteCount
+      let resident = residents[source.id]
+      let tile = resident?.tiles[key]
+      guard tile?.lastUse != frame else { return true }
+      bytesInUse += bytes
+      guard bytesInUse <= device.budget / 2 else { return false }
+      // As if the last frame had drawn it, so that it can still give way to what this one draws.
+      if let resident, var tile {
+        tile.lastUse = frame - 1
+        resident.tiles.updateValue(tile, forKey: key)
+      } else if source.status(of: key) != .ready {
+        request(key, of: level, from: source)
+      } else if evict(toFit: bytes) {
+        upload(key, of: level, from: source, lastUse: frame - 1)
+      }
+      return true
+    }
+  }
+
+  private func load(_ key: TileKey, of level: Level, from source: RasterSource, effort: Effort) -> Outcome {
+    let isReady = source.status(of: key) == .ready
+    // Nothing is evicted for a tile that is yet to come, since that might be its stand-in.
+    guard isReady || mayRasterize(source, at: level.scale, effort: effort) else { return .notReady }
+    guard fitsInAPage(key, of: level) || makeRoom(for: level.window(of: key).byteCount) else { return .refused }
+    let start = monotonicTime()
+    let bitmap = source.take(key) ?? (waits || !isReady ? source.makeAndTake(key, of: level) : nil)
+    rasterizingSeconds += monotonicTime() - start
+    guard let bitmap else { return .notReady }
+    insert(bitmap, as: key, of: level, from: source, lastUse: frame)
+    bytesInUse += level.window(of: key).byteCount
+    return .loaded
+  }
+
+  private func mayRasterize(_ source: RasterSource, at scale: Point, effort: Effort) -> Bool {
+    switch effort {
+    case .nothing: false
+    case .quick:
+      waits || source.kind == .shadow || (rasterizingSeconds < Self.quickSeconds && source.isQuick(at: scale))
+    case .urgent: rasterizingSeconds < Self.urgentSeconds && (source.isWorthALateFrame || source.isQuick(at: scale))
+    }
+  }
+
+  private func request(_ key: TileKey, of level: Level, from source: RasterSource) {
+    if service.request(key, of: level, from: source) {
+      requests.append(Request(source: source, level: level, key: key))
+    }
+  }
+
+  private func upload(_ key: TileKey, of level: Level, from source: RasterSource, lastUse: Int) {
+    guard residents[source.id]?.tiles[key] == nil, let bitmap = source.take(key) else { return }
+    insert(bitmap, as: key, of: level, from: source, lastUse: lastUse)
+  }
+
+  private func insert(_ bitmap: Bitmap, as key: TileKey, of level: Level, from source: RasterSource, lastUse: Int) {
+    if let resident = residents[source.id], resident.tiles.count >= Self.tilesPerSource {
+      evict(from: resident, unusedSince: frame - Self.staleFrames)
+    }
+    let resident = residents[source.id] ?? Resident(source)
+    residents[source.id] = resident
+    let (texture, place) = store(bitmap, pageSide: Atlas.side(for: level.core(of: key)))
+    resident.tiles[key] = Tile(texture: texture, place: place, lastUse: lastUse)
+    if resident.isText { textBytes += place.byteCount }
+  }
+
+  // MARK: Eviction
+
+  /// Evicts what this frame has not drawn until `bytes` more fit the budget. False, and logged, if they cannot.
+  func makeRoom(for bytes: Int) -> Bool {
+    if evict(toFit: bytes) { return true }
+    device.note(.textureBudget)
+    return false
+  }
+
+  private func evict(toFit bytes: Int) -> Bool {
+    guard !device.hasRoom(for: bytes) else { return true }
+    guard bytes <= device.budget else { return false }
+    device.surfaces.trim()
+    evictOldest(of: Array(residents.values), before: frame) { device.hasRoom(for: bytes) }
     return device.hasRoom(for: bytes)
+  }
+
+  private func trimText() {
+    evictOldest(of: residents.values.filter(\.isText), before: frame - Self.recentFrames) {
+      textBytes <= Self.textAllowance / 2
+    }
+    residents = residents.filter { !$0.value.tiles.isEmpty }
+    textBytesAtNextTrim = max(Self.textAllowance, textBytes + Self.textAllowance / 4)
+  }
+
+  private func evictOldest(of candidates: [Resident], before frame: Int, until isEnough: () -> Bool) {
+    let uses = Set(candidates.flatMap { $0.tiles.values.map(\.lastUse) }).filter { $0 < frame }.sorted()
+    let stride = max(uses.count / Self.evictionRounds, 1)
+    for (index, use) in uses.enumerated() where (index + 1) % stride == 0 || index == uses.count - 1 {
+      if isEnough() { break }
+      for resident in candidates { evict(from: resident, unusedSince: use) }
+    }
   }
 
   private func evict(from resident: Resident, unusedSince use: Int) {
     for (key, tile) in resident.tiles where tile.lastUse <= use {
       resident.tiles[key] = nil
       resident.source?.forget(key)
+      if resident.isText { textBytes -= tile.place.byteCount }
       release(tile)
     }
   }
 
-  private func upload(_ bitmap: Bitmap, pageSide: Int?) -> Tile {
+  private func releaseEndedSources() {
+    RasterSource.ended.withLock { swap(&$0, &ended) }
+    for id in ended {
+      if let resident = residents.removeValue(forKey: id) { evict(from: resident, unusedSince: frame) }
+    }
+    ended.removeAll(keepingCapacity: true)
+  }
+
+  // MARK: Textures
+
+  private func fitsInAPage(_ key: TileKey, of level: Level) -> Bool {
+    let window = level.window(of: key)
+    let side = Atlas.side(for: level.core(of: key))
+    for index in pages.indices where pages[index].atlas.side == side {
+      guard let place = pages[index].atlas.allocate(width: window.width, height: window.height) else { continue }
+      pages[index].atlas.free(place)
+      return true
+    }
+    return false
+  }
+
+  private func store(_ bitmap: Bitmap, pageSide: Int?) -> (Texture, PixelRect) {
     for index in 0...pages.count {
       if index == pages.count {
         // A page must be a small part of the budget, since one tile in use keeps all of it.
@@ -119,10 +284,10 @@ final class TileCache {
         let place = pages[index].atlas.allocate(width: bitmap.width, height: bitmap.height)
       else { continue }
       device.write(bitmap, to: pages[index].texture, at: place)
-      return Tile(texture: pages[index].texture, place: place, lastUse: frame)
+      return (pages[index].texture, place)
     }
     let texture = device.makeTexture(width: bitmap.width, height: bitmap.height, from: bitmap)
-    return Tile(texture: texture, place: PixelRect(width: bitmap.width, height: bitmap.height), lastUse: frame)
+    return (texture, PixelRect(width: bitmap.width, height: bitmap.height))
   }
 
   private func addPage(side: Int) {
@@ -139,6 +304,9 @@ final class TileCache {
       return device.delete(tile.texture)
     }
     pages[index].atlas.free(tile.place)
-    if pages[index].atlas.count == 0, pages.count > 1 { device.delete(pages.remove(at: index).texture) }
+    // The last page is kept for the next label, unless it is in the way.
+    if pages[index].atlas.count == 0, pages.count > 1 || !device.hasRoom(for: 0) {
+      device.delete(pages.remove(at: index).texture)
+    }
   }
 }

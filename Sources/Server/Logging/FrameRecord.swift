@@ -21,6 +21,8 @@ struct FrameRecord: Sendable {
   var layers: Int = 0
   var drawCalls: Int = 0
   var damagePixels: Int = 0
+  /// The images, texts and shapes that were left out, with nothing to stand in for them.
+  var missingContent: Int = 0
   /// From the oldest input that this frame answers to its flip.
   var inputMs: Double?
 
@@ -38,6 +40,7 @@ struct FrameRecord: Sendable {
       "output": .string(output), "frame": JSON(frame), "time": .rounded(time, places: 6),
       "simulateMs": .rounded(simulateMs), "renderMs": .rounded(renderMs), "presentMs": .rounded(presentMs),
       "missed": .bool(missed), "layers": JSON(layers), "drawCalls": JSON(drawCalls), "damagePixels": JSON(damagePixels),
+      "missingContent": JSON(missingContent),
     ]
     fields["cause"] = cause.map { .string($0.rawValue) }
     fields["inputMs"] = inputMs.map { .rounded($0) }

@@ -47,7 +47,10 @@ final class OutputPainter {
       renderer.prepare(screen, at: stage.time, on: canvas, viewport: Viewport(output))
     else { return nil }
     let report = renderer.draw(screen, on: canvas, into: RenderTarget(target))
-    (record.layers, record.drawCalls, record.damagePixels) = (report.layers, report.drawCalls, report.damagePixels)
+    record.layers = report.layers
+    record.drawCalls = report.drawCalls
+    record.damagePixels = report.damagePixels
+    record.missingContent = report.missingContent
     return canvas.damage
   }
 
