@@ -167,6 +167,7 @@ extension Stage {
   private func frozenCopy(of node: Node) -> Node {
     let copy = makeNode(node.shown, scene: node.scene)
     copy.particles = node.particles?.frozen
+    copy.drawn.lastPictures = node.drawn.lastPictures
     copy.generation = 1
     // A transition that is cut short is kept in the copy, so nothing jumps; but such nesting must not grow for ever.
     if let running = node.transition, running.oldLook?.generation ?? 0 < 2, !node.isLeaving {

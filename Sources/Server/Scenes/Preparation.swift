@@ -81,7 +81,7 @@ final class Preparation: ContentProvider {
 
   func hasPixels(for values: LayerValues, scale: Point) -> Bool {
     guard !hasMadePixels else { return true }
-    for job in library.rasters.preparation(for: values, scale: scale) {
+    for job in library.rasters.preparation(for: values, scale: scale, window: .everything) {
       (isMakingPixels, pixelsMade) = (!isBlocking, pixelsMade + job.pixelCount)
       make(job.workload, { job.run() }, keep: { _ in })
     }
