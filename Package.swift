@@ -8,9 +8,10 @@ func module(_ name: String, uses dependencies: [Target.Dependency] = []) -> Targ
 }
 
 /// For the code that runs per layer and frame. Debug builds, and so the unit tests, still check exclusive access.
-func hotModule(_ name: String, uses dependencies: [Target.Dependency]) -> Target {
+func hotModule(_ name: String, in folder: String? = nil, uses dependencies: [Target.Dependency]) -> Target {
   let unchecked: SwiftSetting = .unsafeFlags(["-enforce-exclusivity=unchecked"], .when(configuration: .release))
-  return .target(name: name, dependencies: dependencies, swiftSettings: strict + [unchecked])
+  let path = folder.map { "Sources/\($0)/\(name)" }
+  return .target(name: name, dependencies: dependencies, path: path, swiftSettings: strict + [unchecked])
 }
 
 func program(_ name: String, uses dependencies: [Target.Dependency]) -> Target {
@@ -75,8 +76,14 @@ let package: Package = Package(
       ]),
     tests(of: "Content", uses: ["CTurboJPEG"]),
 
-    hotModule("Render", uses: ["Geometry", "Memory", "Scene", "Content", "Typography", "Platform", "CEGL", "CGLES"]),
-    tests(of: "Render"),
+    hotModule("Rasters", in: "Rendering", uses: ["Content", "Geometry", "Memory", "Platform", "Scene", "Typography"]),
+    tests(of: "Rasters"),
+
+    hotModule("Compositor", in: "Rendering", uses: ["Content", "Geometry", "Platform", "Rasters", "Scene"]),
+    tests(of: "Compositor"),
+
+    hotModule("RenderGL", in: "Rendering", uses: ["Compositor", "Content", "Geometry", "Platform", "CEGL", "CGLES"]),
+    tests(of: "RenderGL"),
 
     library("CDRM", pkgConfig: "libdrm", debian: ["libdrm-dev"]),
     library("CGBM", pkgConfig: "gbm", debian: ["libgbm-dev"]),
@@ -93,7 +100,8 @@ let package: Package = Package(
     module(
       "Server",
       uses: [
-        "Render", "CLinux", "CSystemd", "Content", "Display", "Geometry", "Input", "Memory", "Platform", "Scene",
+        "Compositor", "Rasters", "RenderGL",
+        "CLinux", "CSystemd", "Content", "Display", "Geometry", "Input", "Memory", "Platform", "Scene",
         "Typography", "Wire",
       ]),
     program("laminad", uses: ["Server"]),

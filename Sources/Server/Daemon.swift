@@ -1,5 +1,5 @@
 import Platform
-import Render
+import Rasters
 import Scene
 
 /// The I/O thread: it owns the model and the clients, and connects them to the render thread and the workers.

@@ -1,7 +1,7 @@
 import Content
 import Glibc
 import Platform
-import Render
+import Rasters
 import Wire
 
 /// All of `laminad`.

@@ -1,7 +1,8 @@
 import Geometry
 
 extension Node {
-  /// What the renderer remembers of a node from frame to frame.
+  /// What the compositor remembers of a node from frame to frame. The stage only notes where sublayers were, and
+  /// passes `lastPictures` on to a snapshot.
   public struct Drawn {
     public var toParent: Projection = .identity
     /// All that the subtree touches, in the parent's coordinates.
@@ -12,12 +13,42 @@ extension Node {
     public var sublayerExtents: [Rect] = []
     /// Where sublayers were that have gone.
     public var vacated: Rect = .null
-    /// Counts the changes to the subtree's look.
+    /// Counts the changes to the subtree's appearance.
     public var version: Int = 0
-    public var traits: UInt32 = 0
+    public var traits: Traits = []
     /// Whatever else the renderer wants to live exactly as long as the node.
     public var attachment: AnyObject?
     public var lastPictures: LastPictures = LastPictures()
+  }
+
+  /// What a node has to draw, worked out when it changes so that painting need not read every property.
+  public struct Traits: OptionSet, Sendable {
+    public let rawValue: UInt32
+    @inlinable public init(rawValue: UInt32) { self.rawValue = rawValue }
+
+    @inlinable public static var background: Traits { Traits(rawValue: 1 << 0) }
+    @inlinable public static var border: Traits { Traits(rawValue: 1 << 1) }
+    @inlinable public static var image: Traits { Traits(rawValue: 1 << 2) }
+    /// The text, shape, gradient or particles that the layer's type draws.
+    @inlinable public static var figure: Traits { Traits(rawValue: 1 << 3) }
+    @inlinable public static var sublayers: Traits { Traits(rawValue: 1 << 4) }
+    @inlinable public static var clips: Traits { Traits(rawValue: 1 << 5) }
+    @inlinable public static var shadow: Traits { Traits(rawValue: 1 << 6) }
+    /// The shadow is that of the rounded bounds, and needs no picture of the layer.
+    @inlinable public static var boxShadow: Traits { Traits(rawValue: 1 << 7) }
+    @inlinable public static var blur: Traits { Traits(rawValue: 1 << 8) }
+    @inlinable public static var backdrop: Traits { Traits(rawValue: 1 << 9) }
+    @inlinable public static var mask: Traits { Traits(rawValue: 1 << 10) }
+    @inlinable public static var rasterized: Traits { Traits(rawValue: 1 << 11) }
+    /// Its own parts or its sublayers can cover each other, so opacity needs a group.
+    @inlinable public static var overlaps: Traits { Traits(rawValue: 1 << 12) }
+    /// It or a layer below it may have a backdrop blur.
+    @inlinable public static var holdsBackdrop: Traits { Traits(rawValue: 1 << 13) }
+    @inlinable public static var depth: Traits { Traits(rawValue: 1 << 14) }
+    @inlinable public static var copies: Traits { Traits(rawValue: 1 << 15) }
+    @inlinable public static var transition: Traits { Traits(rawValue: 1 << 16) }
+    /// `allowsEdgeAntialiasing` is false.
+    @inlinable public static var hardEdges: Traits { Traits(rawValue: 1 << 17) }
   }
 
   /// What a node was last drawn with. It stands in for newer contents whose pixels are not ready.

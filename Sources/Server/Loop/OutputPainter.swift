@@ -1,7 +1,9 @@
+import Compositor
 import Content
 import Display
 import Geometry
-import Render
+import Rasters
+import RenderGL
 import Scene
 
 /// The renderer, and what it remembers of each output.
@@ -9,12 +11,14 @@ final class OutputPainter {
   private let rasters: RasterService
   private let isManual: Bool
   private var options = RenderOptions()
+  private var backend: GLBackend?
   private var renderer: Renderer?
-  private var canvases: [Canvas] = []
+  private var damages: [OutputDamage] = []
   private var hasDrawn = false
 
   init(settings: Settings, rasters: RasterService) throws {
-    (self.rasters, isManual) = (rasters, settings.clock == .manual)
+    self.rasters = rasters
+    isManual = settings.clock == .manual
     // Nothing may be missing from the first frame, nor from any frame of a manual clock.
     options.waitsForRasters = true
     configure(settings)
@@ -24,34 +28,43 @@ final class OutputPainter {
   var textureBytes: Int { renderer?.textureBytes ?? 0 }
 
   func configure(_ settings: Settings) {
-    (options.disabled, options.textureBudget) = (settings.disabled, settings.limits.scene.textureBytes)
+    options.disabled = settings.disabled
+    options.textureBudget = settings.limits.scene.textureBytes
     renderer?.options = options
   }
 
   /// Why something could not be drawn. Each reason comes once.
   func takeFailure() -> String? { renderer?.takeFailure()?.description }
 
-  func releaseGraphics() { (renderer, canvases) = (nil, []) }
+  func releaseGraphics() {
+    renderer = nil
+    backend = nil
+    damages = []
+  }
 
-  func acquireGraphics() throws { renderer = try Renderer(rasters: rasters, options: options) }
+  func acquireGraphics() throws {
+    let backend = try GLBackend()
+    self.backend = backend
+    renderer = Renderer(backend: backend, rasters: rasters, options: options)
+  }
 
   /// Makes the next frame of this output a whole one.
-  func invalidate(_ output: Int) { canvas(of: output).invalidate() }
+  func invalidate(_ output: Int) { damage(of: output).invalidate() }
 
   /// Draws and returns the damage, or nil if nothing has changed.
   func draw(_ stage: Stage, on output: DisplayOutput, index: Int, into target: FrameTarget, record: inout FrameRecord)
     -> [PixelRect]?
   {
-    let canvas = canvas(of: index)
+    let damage = damage(of: index)
     guard let renderer, let screen = stage.screen(named: output.name),
-      renderer.prepare(screen, at: stage.time, on: canvas, viewport: Viewport(output))
+      renderer.prepare(screen, at: stage.time, on: damage, viewport: Viewport(output))
     else { return nil }
-    let report = renderer.draw(screen, on: canvas, into: RenderTarget(target))
+    let report = renderer.draw(screen, on: damage, into: RenderTarget(target))
     record.layers = report.layers
     record.drawCalls = report.drawCalls
     record.damagePixels = report.damagePixels
     record.missingContent = report.missingContent
-    return canvas.damage
+    return damage.lastFrame
   }
 
   /// Does what was put off to get the first frame out sooner.
@@ -59,19 +72,19 @@ final class OutputPainter {
     guard !exchange(&hasDrawn, with: true), !isManual else { return }
     options.waitsForRasters = false
     renderer?.options = options
-    renderer?.warmUpShaders()
+    backend?.warmUpShaders()
   }
 
   func snapshot(of stage: Stage, on output: DisplayOutput, index: Int, presented: FrameTarget?) -> Bitmap? {
     guard let renderer, let screen = stage.screen(named: output.name) else { return nil }
     return renderer.snapshot(
-      screen, at: stage.time, on: canvas(of: index), viewport: Viewport(output),
+      screen, at: stage.time, on: damage(of: index), viewport: Viewport(output),
       presented: presented.map(RenderTarget.init))
   }
 
-  private func canvas(of output: Int) -> Canvas {
-    while canvases.count <= output { canvases.append(Canvas()) }
-    return canvases[output]
+  private func damage(of output: Int) -> OutputDamage {
+    while damages.count <= output { damages.append(OutputDamage()) }
+    return damages[output]
   }
 }
 
@@ -84,6 +97,6 @@ extension Viewport {
 
 extension RenderTarget {
   fileprivate init(_ target: FrameTarget) {
-    self.init(framebuffer: target.framebuffer, isTopDown: target.isTopDown, age: target.age)
+    self.init(buffer: BufferID(framebuffer: target.framebuffer, isTopDown: target.isTopDown), age: target.age)
   }
 }

@@ -1,7 +1,7 @@
 import Display
 import Input
 import Platform
-import Render
+import Rasters
 import Scene
 
 /// The render thread: it owns the stage, the clock and the display, and sleeps with no timer when nothing moves.

@@ -1,7 +1,7 @@
 import Dispatch
 import Input
 import Platform
-import Render
+import Rasters
 import Scene
 
 /// What the I/O thread wants of the render thread.

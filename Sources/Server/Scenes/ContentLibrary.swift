@@ -1,5 +1,5 @@
 import Content
-import Render
+import Rasters
 import Scene
 import Typography
 

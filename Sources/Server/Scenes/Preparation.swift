@@ -1,6 +1,6 @@
 import Content
 import Geometry
-import Render
+import Rasters
 import Scene
 import Typography
 import Wire

@@ -1,6 +1,6 @@
 import Content
 import Platform
-import Render
+import Rasters
 import Scene
 import Wire
 

@@ -1,5 +1,5 @@
+import Compositor
 import Display
-import Render
 import Wire
 
 /// A setting that is both a flag and a key of `[daemon]`.

@@ -1,5 +1,5 @@
+import Compositor
 import Display
-import Render
 
 /// Everything that flags and the configuration file can say.
 struct Settings: Sendable {

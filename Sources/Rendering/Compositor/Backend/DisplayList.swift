@@ -1,0 +1,30 @@
+/// What painting a tree yields. The arrays are used as stacks by nested passes, and keep their capacity.
+public final class DisplayList {
+  public internal(set) var primitives: [Primitive] = []
+  public internal(set) var clips: [Clip] = []
+  public internal(set) var cuts: [Cut] = []
+  public internal(set) var sprites: [Sprite] = []
+  public internal(set) var ramps: [GradientRamp] = []
+  public internal(set) var kernels: [BlurKernel] = []
+
+  func removeAll() {
+    primitives.removeAll(keepingCapacity: true)
+    clips.removeAll(keepingCapacity: true)
+    cuts.removeAll(keepingCapacity: true)
+    sprites.removeAll(keepingCapacity: true)
+    ramps.removeAll(keepingCapacity: true)
+    kernels.removeAll(keepingCapacity: true)
+  }
+
+  func add(_ clip: Clip) -> Int32 { clips.appendReturningIndex(clip) }
+  func add(_ cut: Cut) -> Int32 { cuts.appendReturningIndex(cut) }
+  func add(_ ramp: GradientRamp) -> Int32 { ramps.appendReturningIndex(ramp) }
+  func add(_ kernel: BlurKernel) -> Int32 { kernels.appendReturningIndex(kernel) }
+}
+
+extension Array {
+  fileprivate mutating func appendReturningIndex(_ element: Element) -> Int32 {
+    append(element)
+    return Int32(truncatingIfNeeded: count - 1)
+  }
+}

@@ -1,0 +1,58 @@
+import Geometry
+import Rasters
+import Scene
+
+extension Node.Traits {
+  /// Whether a change below shows elsewhere than just where it happens.
+  var spreadsDamage: Bool {
+    !isDisjoint(with: [.blur, .depth, .copies, .transition, .rasterized])
+      || (contains(.shadow) && !contains(.boxShadow))
+  }
+}
+
+extension Node {
+  /// The body with its shadow and its mask, in the node's own coordinates.
+  var maskedExtent: Rect {
+    let traits = drawn.traits
+    var extent = drawn.bodyExtent
+    if traits.contains(.shadow) { extent = extent.union(shadowExtent.offset(by: shown.point(.shadowOffset))) }
+    if traits.contains(.mask) { extent = extent.intersection(mask?.drawn.extent ?? .null) }
+    return extent
+  }
+
+  /// All that the node draws, in its own coordinates.
+  var ownExtent: Rect {
+    let traits = drawn.traits
+    guard !traits.isDisjoint(with: [.shadow, .mask, .blur, .backdrop]) else { return drawn.bodyExtent }
+    let extent = maskedExtent.outset(by: traits.contains(.blur) ? Blur.reach * shown.sigma(.blurRadius) : 0)
+    return traits.contains(.backdrop) ? extent.union(shown.bounds) : extent
+  }
+
+  /// What casts the shadow.
+  var casterExtent: Rect {
+    guard let shape = drawn.shapes?.shadow.extent, !shape.isEmpty else {
+      return drawn.traits.contains(.boxShadow) ? shown.bounds : drawn.bodyExtent
+    }
+    return shape.offset(by: shown.bounds.origin)
+  }
+
+  /// Before the offset.
+  var shadowExtent: Rect { casterExtent.outset(by: Blur.reach * shown.sigma(.shadowRadius)) }
+}
+
+extension LayerValues {
+  /// A blur's standard deviation in points, bounded at far more than any screen can tell apart.
+  func sigma(_ property: Property) -> Double {
+    let mostSigma = 2000.0
+    return self[property].clamped(0, mostSigma)
+  }
+
+  @inline(__always) func isVisible(_ color: Property) -> Bool { vectors[color.slot].w > 0 }
+}
+
+extension Node.Drawn {
+  var shapes: LayerShapes? {
+    get { attachment.map { unsafeDowncast($0, to: LayerShapes.self) } }
+    set { attachment = newValue }
+  }
+}

@@ -1,0 +1,32 @@
+import Geometry
+import Scene
+
+/// The stops of a gradient layer as shown.
+struct GradientStops {
+  private let colors: Blend
+  private let locations: Blend
+  let count: Int
+
+  init(_ values: LayerValues) {
+    colors = values[blend: .colors]
+    locations = values[blend: .locations]
+    count = colors.stopCount
+  }
+
+  var isOpaque: Bool { count > 0 && (0..<count).allSatisfy { color($0).w >= 1 } }
+
+  /// Premultiplied.
+  func color(_ index: Int) -> SIMD4<Float> { Color(colors.entry(index, of: count)).clamped.premultiplied }
+
+  func location(_ index: Int) -> Double {
+    let even = Double(index) / Double(max(count - 1, 1))
+    guard locations.stopCount > 0 else { return even }
+    let given = locations.entry(index, of: count).x
+    if locations.from.list.isEmpty { return even.mixed(with: given, by: locations.fraction) }
+    return locations.to.list.isEmpty ? given.mixed(with: even, by: locations.fraction) : given
+  }
+}
+
+extension Blend {
+  var stopCount: Int { max(fraction == 1 ? 0 : from.list.count, fraction == 0 ? 0 : to.list.count) }
+}

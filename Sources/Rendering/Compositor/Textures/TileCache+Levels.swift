@@ -1,0 +1,56 @@
+import Geometry
+import Rasters
+
+// Which level of a drawing a frame draws.
+extension TileCache {
+  /// No single drawing is given more tiles than this in one pass.
+  static let mostTiles: Int = 64
+  /// Enough halvings to bring any level down to one tile.
+  private static let mostHalvings = 24
+  /// What the texture budget has no room for is shown coarser, by up to so many halvings.
+  private static let mostRefusals = 5
+
+  /// Loads the level that suits `scale` over `window`, or has workers make it. With `mayRunLate` the frame makes it
+  /// itself if no other level can stand in.
+  func loadLevel(of source: RasterSource, near scale: Point, over window: Rect, mayRunLate: Bool)
+    -> (level: Level, isLoaded: Bool)
+  {
+    var level = source.level(for: scale)
+    for _ in 0..<Self.mostHalvings where level.tiles(touching: window).area > Self.mostTiles {
+      level = source.level(for: level.scale / 2)
+    }
+    for _ in 0..<Self.mostRefusals {
+      let cells = level.tiles(touching: window)
+      guard cells.area <= Self.mostTiles else { break }
+      var outcome = load(cells, of: level, from: source, effort: .quick)
+      if outcome == .notReady, mayRunLate, standInLevel(of: source, near: level.scale, over: window) == nil {
+        outcome = load(cells, of: level, from: source, effort: .urgent)
+      }
+      if outcome == .notReady { request(cells, of: level, from: source) }
+      guard outcome == .refused else { return (level, outcome == .loaded) }
+      level = source.level(for: level.scale / 2)
+    }
+    return (level, false)
+  }
+
+  /// Loads the level nearest to `scale` of those that are complete over `window`. A thumbnail is too coarse to count,
+  /// unless it is what `scale` asks for.
+  func standInLevel(of source: RasterSource, near scale: Point, over window: Rect) -> Level? {
+    let wanted = source.level(for: scale)
+    return source.knownLevels(near: wanted.scale).first { level in
+      let cells = level.tiles(touching: window)
+      return (level == wanted || level != source.thumbnail) && cells.area <= Self.mostTiles
+        && cells.allCells { source.isMade(level.key(column: $0, row: $1)) }
+        && load(cells, of: level, from: source, effort: .nothing) == .loaded
+    }
+  }
+
+  /// Loads the last resort for an image.
+  func thumbnail(of source: RasterSource) -> Level? {
+    guard let level = source.thumbnail else { return nil }
+    let cells = level.tiles(touching: .everything)
+    let outcome = load(cells, of: level, from: source, effort: .urgent)
+    if outcome == .notReady { request(cells, of: level, from: source) }
+    return outcome == .loaded ? level : nil
+  }
+}

@@ -1,0 +1,38 @@
+import Content
+import Geometry
+import Scene
+
+public final class PreparedImage: PreparedContent {
+  public let picture: Picture
+  public let source: RasterSource
+
+  /// It touches no pixels, so any thread can afford it.
+  public init(_ picture: Picture) {
+    self.picture = picture
+    source = RasterSource(picture, kind: .image)
+  }
+
+  public var size: Size { picture.size }
+
+  /// Makes the tiny level that is drawn when nothing better is ready. Nil once that exists.
+  public var thumbnailJob: RasterJob? {
+    guard let level = source.thumbnail, case let key = level.key(column: 0, row: 0), !source.isMade(key) else {
+      return nil
+    }
+    return RasterJob(source: source, level: level, key: key)
+  }
+}
+
+public final class PreparedText: PreparedContent {
+  public let layout: TextLayout
+  public let plain: RasterSource?
+  public let colored: RasterSource?
+
+  public init(_ layout: TextLayout) {
+    self.layout = layout
+    plain = layout.plain.map { RasterSource($0, kind: .text) }
+    colored = layout.colored.map { RasterSource($0, kind: .text) }
+  }
+
+  public var size: Size { layout.size }
+}

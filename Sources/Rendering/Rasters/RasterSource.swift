@@ -1,0 +1,198 @@
+import Content
+import Geometry
+import Glibc
+import Memory
+import Platform
+import Synchronization
+
+/// A drawing, and the state of its tiles between the workers and the renderer. Its textures go when it does.
+public final class RasterSource: Sendable {
+  public enum Kind: Sendable { case image, text, shape, shadow }
+
+  public enum Status: Sendable { case absent, pending, ready, uploaded }
+
+  private enum TileState {
+    case pending
+    case ready(ReadyTiles.Tile)
+    /// A thumbnail, whose pixels are never given up.
+    case permanent(Bitmap, Reservation)
+    case uploaded
+  }
+
+  /// A thumbnail's sides have from this many pixels to twice as many, or those of the image.
+  private static let thumbnailSide = 24.0
+  private static let outlineScales = 0x1p-12...256.0
+  private static let smallestImageScale = 0x1p-16
+  private static let almostTwo = 1.999
+  /// Scales that differ by rounding alone share a level.
+  private static let scaleStepsPerOctave = 512.0
+  /// Bounds the list of ended sources while no frames are drawn.
+  private static let mostEnded = 1 << 20
+  private static let lastID: Atomic<Int> = Atomic(0)
+  /// The ids of the sources that have ended since the renderer last released their textures.
+  private static let ended: Lock<[Int]> = Lock([])
+
+  public let id: Int = lastID.add(1, ordering: .relaxed).newValue
+  public let drawing: any Drawing
+  public let kind: Kind
+  public let extent: Rect
+  public let isOpaque: Bool
+  private let readyTiles: ReadyTiles
+  private let tiles: Lock<[TileKey: TileState]> = Lock([:])
+
+  public convenience init(_ drawing: any Drawing, kind: Kind) { self.init(drawing, kind: kind, readyTiles: .shared) }
+
+  init(_ drawing: any Drawing, kind: Kind, readyTiles: ReadyTiles) {
+    self.drawing = drawing
+    self.kind = kind
+    self.readyTiles = readyTiles
+    extent = drawing.extent
+    isOpaque = drawing.isOpaque
+  }
+
+  deinit { Self.ended.withLock { if $0.count < Self.mostEnded { $0.append(id) } } }
+
+  /// Swaps an empty list for the ids of the sources that have ended since the last call.
+  public static func takeEnded(into ids: inout [Int]) { ended.withLock { swap(&$0, &ids) } }
+
+  // MARK: Levels
+
+  /// The level for showing the drawing at `scale` pixels per unit.
+  public func level(for scale: Point) -> Level {
+    guard kind == .image else {
+      func rounded(_ scale: Double) -> Double {
+        let bounded = scale.clamped(Self.outlineScales.lowerBound, Self.outlineScales.upperBound)
+        let step = bounded.binade / Self.scaleStepsPerOctave
+        return (bounded / step).rounded() * step
+      }
+      return Level(outline: extent, scale: Point(rounded(scale.x), rounded(scale.y)))
+    }
+    /// The next power of two, but not for the sake of a rounding error.
+    func roundedUp(_ scale: Double) -> Double {
+      min((scale.clamped(Self.smallestImageScale, 1) * Self.almostTwo).binade, 1)
+    }
+    return Level(image: extent.size, scale: Point(roundedUp(scale.x), roundedUp(scale.y)))
+  }
+
+  /// The tiny level of an image that is drawn when nothing better is ready.
+  public var thumbnail: Level? {
+    kind == .image ? level(for: Point(Self.thumbnailSide / extent.width, Self.thumbnailSide / extent.height)) : nil
+  }
+
+  /// The levels that have any tiles, the nearest to `scale` first.
+  public func knownLevels(near scale: Point) -> [Level] {
+    let scales = tiles.withLock { Set($0.keys.map(\.scale)) }
+    func distance(_ other: Point) -> Double { abs(log(other.x / scale.x)) + abs(log(other.y / scale.y)) }
+    return scales.sorted { distance($0) < distance($1) }.map(level)
+  }
+
+  // MARK: Tiles
+
+  public func status(of key: TileKey) -> Status { tiles.withLock { Self.status(of: $0[key]) } }
+
+  public func isMade(_ key: TileKey) -> Bool {
+    let status = status(of: key)
+    return status == .ready || status == .uploaded
+  }
+
+  /// Whether a worker has yet to deliver any tile.
+  public var isBusy: Bool { tiles.withLock { $0.values.contains { Self.status(of: $0) == .pending } } }
+
+  /// Marks an absent tile as pending. Returns the status that it had.
+  func claim(_ key: TileKey) -> Status {
+    tiles.withLock { tiles in
+      let status = Self.status(of: tiles[key])
+      if status == .absent { tiles[key] = .pending }
+      return status
+    }
+  }
+
+  /// Rasterises a tile, unless that has happened meanwhile.
+  func make(_ key: TileKey, of level: Level) {
+    guard !isMade(key) else { return }
+    let bitmap = drawing.rasterize(scale: level.scale, pixels: level.window(of: key))
+    guard level != thumbnail else {
+      let reservation = readyTiles.budget.charge(level.window(of: key).byteCount)
+      return tiles.withLock { $0[key] = .permanent(bitmap, reservation) }
+    }
+    let tile = ReadyTiles.Tile(bitmap, in: readyTiles)
+    tiles.withLock { tiles in
+      if case .pending = tiles[key] ?? .pending { tiles[key] = .ready(tile) }
+    }
+    readyTiles.didMake(key, of: self, at: tile.madeAt)
+  }
+
+  /// Hands a ready tile over for upload.
+  public func take(_ key: TileKey) -> Bitmap? {
+    tiles.withLock { tiles in
+      switch tiles[key] {
+      case .ready(let tile):
+        tiles[key] = .uploaded
+        return tile.bitmap
+      case .permanent(let bitmap, _): return bitmap
+      default: return nil
+      }
+    }
+  }
+
+  /// Rasterises a tile for upload at once. It never waits among the ready tiles, where it could be evicted.
+  public func makeAndTake(_ key: TileKey, of level: Level) -> Bitmap? {
+    guard level != thumbnail else {
+      make(key, of: level)
+      return take(key)
+    }
+    let bitmap = drawing.rasterize(scale: level.scale, pixels: level.window(of: key))
+    tiles.withLock { $0[key] = .uploaded }
+    return bitmap
+  }
+
+  /// Notes that the tile's texture has gone.
+  public func forget(_ key: TileKey) {
+    tiles.withLock { tiles in
+      if case .uploaded = tiles[key] { tiles[key] = nil }
+      // A long list has thousands of sources, and an emptied table keeps its storage.
+      if tiles.isEmpty { tiles = [:] }
+    }
+  }
+
+  /// Evicts a tile that is still waiting for its upload.
+  func discard(_ key: TileKey, madeAt time: Double) {
+    // Returned from the closure, so that its pixels are freed outside the lock.
+    _ = tiles.withLock { tiles -> TileState? in
+      guard case .ready(let tile) = tiles[key], tile.madeAt == time else { return nil }
+      return tiles.removeValue(forKey: key)
+    }
+  }
+
+  private static func status(of state: TileState?) -> Status {
+    switch state {
+    case nil: .absent
+    case .pending: .pending
+    case .ready, .permanent: .ready
+    case .uploaded: .uploaded
+    }
+  }
+}
+
+// What the render thread may rasterise itself.
+extension RasterSource {
+  private static let mostQuickSegments = 300
+  private static let mostQuickShapePixels = 500_000.0
+  private static let mostQuickImagePixels = 128.0 * 128
+  private static let mostQuickImageBytes = 64 << 10
+
+  /// Whether it takes about a millisecond at most.
+  public func isQuick(at scale: Point) -> Bool {
+    switch drawing {
+    case let shape as ShapeDrawing:
+      shape.complexity <= Self.mostQuickSegments
+        && extent.width * scale.x * extent.height * scale.y <= Self.mostQuickShapePixels
+    case let picture as Picture:
+      extent.width * extent.height <= Self.mostQuickImagePixels && picture.bytes.count <= Self.mostQuickImageBytes
+    default: kind == .shadow
+    }
+  }
+
+  /// Whether a late frame is better than one without it. An image has its thumbnail instead.
+  public var isWorthALateFrame: Bool { kind == .text || (kind == .shape && drawing.workload == .light) }
+}

@@ -1,0 +1,30 @@
+import Geometry
+import Scene
+
+/// Where a layer's text goes. An animated font size zooms the layout, which is that of the model's size.
+public struct TextPlan {
+  /// An animation can take the font size out of its range.
+  private static let largestFontSize = 1e6
+  private static let smallestFontSize = 0.01
+  private static let smallestZoom = 1e-6
+
+  public let typeset: TypesetText
+  public let text: PreparedText
+  public let zoom: Double
+  /// From the text's coordinates to the layer's.
+  public let placement: Projection
+
+  public init?(_ typeset: TypesetText?, _ values: LayerValues) {
+    guard let typeset, let text = typeset.content as? PreparedText else { return nil }
+    self.typeset = typeset
+    self.text = text
+    zoom = values[.fontSize].clamped(0, Self.largestFontSize) / max(typeset.spec.fontSize, Self.smallestFontSize)
+    guard zoom > Self.smallestZoom else { return nil }
+    let bounds = values.bounds
+    let room = Rect(size: Size(bounds.width / zoom, bounds.height / zoom))
+    let origin = text.layout.origin(in: room, verticalAlignment: values.choice(.verticalAlignment))
+    placement = Projection(scaleX: zoom, scaleY: zoom, shift: bounds.origin + origin * zoom)
+  }
+
+  public var extent: Rect { placement.bounds(of: (text.plain?.extent ?? .null).union(text.colored?.extent ?? .null)) }
+}

@@ -1,0 +1,262 @@
+import CGLES
+import Compositor
+import Content
+import Geometry
+import Platform
+
+/// The GL context: its textures and programs, and the calls that draw batches.
+final class Device {
+  /// The side of the largest texture: what every GPU must allow, and the most that is used by default.
+  static let leastTextureLimit: Int = 2048
+  private static let defaultTextureLimit = 8192
+  /// More than the five changes after which Mesa lays the vertex arrays out anew.
+  private static let settlingDraws = 8
+
+  let name: String
+  let largestTexture: Int
+  let subpixelBits: Int
+  /// What could not be drawn, until someone takes it for the log.
+  var failures: [RenderError] = []
+
+  private struct ProgramKey: Hashable {
+    let features: Features
+    var blending: Blending = .normal
+    var isNearest: Bool = false
+    var hasPowerOfTwoSide: Bool = false
+  }
+
+  /// BGRA needs no reordering of cairo's pixels, and is the only format of llvmpipe's fast path.
+  private let format: GLenum
+  private let isLLVMPipe: Bool
+  private var programs: [ProgramKey: Program?] = [:]
+  private var textures: Set<GLuint> = []
+  /// By the name of their texture.
+  private var surfaces: [GLuint: Framebuffer] = [:]
+  /// Of the pass that has begun.
+  private var view = SIMD4<Float>.zero
+  private var isTargetOpaque = true
+  private let indices: QuadIndices
+
+  init() throws(RenderError) {
+    func text(_ key: Int32) -> String? { glGetString(GLenum(key)).map { String(cString: $0) } }
+    guard let renderer = text(GL_RENDERER) else { throw RenderError(description: "there is no current GL context") }
+    name = renderer
+    let extensions = text(GL_EXTENSIONS)?.split(separator: " ") ?? []
+    format = GLenum(extensions.contains("GL_EXT_texture_format_BGRA8888") ? GL_BGRA_EXT : GL_RGBA)
+    func number(_ key: Int32) -> Int {
+      var value: GLint = 0
+      glGetIntegerv(GLenum(key), &value)
+      return Int(value)
+    }
+    subpixelBits = number(GL_SUBPIXEL_BITS)
+    let largest = number(GL_MAX_TEXTURE_SIZE)
+    guard largest >= Self.leastTextureLimit else {
+      throw RenderError(
+        description: "\(renderer) has textures of \(largest) pixels, and at least \(Self.leastTextureLimit) are needed")
+    }
+    let wanted = environmentVariable("LAMINA_MAX_TEXTURE_SIZE").flatMap(Int.init) ?? Self.defaultTextureLimit
+    largestTexture = min(largest, max(wanted, Self.leastTextureLimit))
+    isLLVMPipe = renderer.hasPrefix("llvmpipe")
+    indices = QuadIndices(inRuns: isLLVMPipe && extensions.contains("GL_EXT_multi_draw_arrays"))
+    glDisable(GLenum(GL_DITHER))
+    if isLLVMPipe { Self.settleVertexLayout() }
+  }
+
+  /// Once the vertex arrays have changed five times, Mesa lays them out anew, and llvmpipe then compiles every vertex
+  /// shader again. Draws of nothing get that over with before there is any.
+  private static func settleVertexLayout() {
+    glEnableVertexAttribArray(0)
+    for change in 1...settlingDraws {
+      glVertexAttribPointer(
+        0, 4, GLenum(GL_FLOAT), 0, 0, UnsafeRawPointer(bitPattern: MemoryLayout<SIMD4<Float>>.stride * change))
+      glDrawArrays(GLenum(GL_TRIANGLES), 0, 0)
+    }
+    glDisableVertexAttribArray(0)
+    // There may be no framebuffer yet.
+    _ = glGetError()
+  }
+
+  /// Frees everything in the context.
+  func close() {
+    indices.delete()
+    for name in textures { delete(TextureID(rawValue: name)) }
+    for case let program? in programs.values { glDeleteProgram(program.name) }
+  }
+
+  // MARK: Textures
+
+  func makeTexture(width: Int, height: Int, from bitmap: Bitmap?) -> TextureID {
+    var name: GLuint = 0
+    glGenTextures(1, &name)
+    glBindTexture(GLenum(GL_TEXTURE_2D), name)
+    for axis in [GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T] {
+      glTexParameteri(GLenum(GL_TEXTURE_2D), GLenum(axis), GL_CLAMP_TO_EDGE)
+    }
+    setFilter(isNearest: false)
+    glTexImage2D(
+      GLenum(GL_TEXTURE_2D), 0, GLint(format), GLsizei(width), GLsizei(height), 0, format, GLenum(GL_UNSIGNED_BYTE),
+      bitmap.map(pixels))
+    textures.insert(name)
+    return TextureID(rawValue: name)
+  }
+
+  func makeSurface(width: Int, height: Int) -> TextureID {
+    let texture = makeTexture(width: width, height: height, from: nil)
+    var name: GLuint = 0
+    glGenFramebuffers(1, &name)
+    glBindFramebuffer(GLenum(GL_FRAMEBUFFER), name)
+    glFramebufferTexture2D(
+      GLenum(GL_FRAMEBUFFER), GLenum(GL_COLOR_ATTACHMENT0), GLenum(GL_TEXTURE_2D), texture.rawValue, 0)
+    surfaces[texture.rawValue] = Framebuffer(name: name, isTopDown: true)
+    return texture
+  }
+
+  func write(_ bitmap: Bitmap, to texture: TextureID, at place: PixelRect) {
+    glBindTexture(GLenum(GL_TEXTURE_2D), texture.rawValue)
+    glTexSubImage2D(
+      GLenum(GL_TEXTURE_2D), 0, GLint(place.minX), GLint(place.minY), GLsizei(place.width), GLsizei(place.height),
+      format, GLenum(GL_UNSIGNED_BYTE), pixels(of: bitmap))
+  }
+
+  func delete(_ texture: TextureID) {
+    var name = texture.rawValue
+    if var framebuffer = surfaces.removeValue(forKey: name)?.name { glDeleteFramebuffers(1, &framebuffer) }
+    textures.remove(name)
+    glDeleteTextures(1, &name)
+  }
+
+  func read(_ destination: Pass.Destination, width: Int, height: Int) -> Bitmap {
+    var pixels = [UInt32](repeating: 0, count: width * height)
+    let isTopDown = bind(destination).isTopDown
+    glReadPixels(0, 0, GLsizei(width), GLsizei(height), GLenum(GL_RGBA), GLenum(GL_UNSIGNED_BYTE), &pixels)
+    for index in pixels.indices { pixels[index] = Self.swappingRedAndBlue(pixels[index]) }
+    for row in 0..<height / 2 where !isTopDown {
+      for column in 0..<width { pixels.swapAt(row * width + column, (height - 1 - row) * width + column) }
+    }
+    return Bitmap(width: width, height: height, pixels: pixels)
+  }
+
+  private func bind(_ destination: Pass.Destination) -> Framebuffer {
+    let framebuffer =
+      switch destination {
+      case .buffer(let buffer): Framebuffer(buffer)
+      case .surface(let texture): surfaces[texture.rawValue] ?? Framebuffer(name: 0, isTopDown: true)
+      }
+    glBindFramebuffer(GLenum(GL_FRAMEBUFFER), framebuffer.name)
+    return framebuffer
+  }
+
+  private func pixels(of bitmap: Bitmap) -> [UInt32] {
+    format == GLenum(GL_RGBA) ? bitmap.pixels.map(Self.swappingRedAndBlue) : bitmap.pixels
+  }
+
+  private static func swappingRedAndBlue(_ pixel: UInt32) -> UInt32 {
+    pixel & 0xFF00_FF00 | (pixel & 0xFF) << 16 | (pixel >> 16) & 0xFF
+  }
+
+  private func setFilter(isNearest: Bool) {
+    glTexParameteri(GLenum(GL_TEXTURE_2D), GLenum(GL_TEXTURE_MIN_FILTER), isNearest ? GL_NEAREST : GL_LINEAR)
+    glTexParameteri(GLenum(GL_TEXTURE_2D), GLenum(GL_TEXTURE_MAG_FILTER), isNearest ? GL_NEAREST : GL_LINEAR)
+  }
+
+  // MARK: Drawing
+
+  /// Directs drawing to `area` of a target.
+  func begin(_ target: Pass.Target, within area: PixelRect, clearingTo color: SIMD4<Float>?) {
+    let frame = target.frame
+    let isTopDown = bind(target.destination).isTopDown
+    let scale = Point(2 / frame.rect.width, (isTopDown ? 2 : -2) / frame.rect.height)
+    view = SIMD4<Float>(SIMD4(scale.x, scale.y, -frame.rect.center.x * scale.x, -frame.rect.center.y * scale.y))
+    isTargetOpaque = target.isOpaque
+    glViewport(0, 0, GLsizei(frame.width), GLsizei(frame.height))
+    if area != frame {
+      let bottom = isTopDown ? area.minY - frame.minY : frame.maxY - area.maxY
+      glEnable(GLenum(GL_SCISSOR_TEST))
+      glScissor(GLint(area.minX - frame.minX), GLint(bottom), GLsizei(area.width), GLsizei(area.height))
+    } else {
+      glDisable(GLenum(GL_SCISSOR_TEST))
+    }
+    guard let color else { return }
+    glClearColor(color.x, color.y, color.z, color.w)
+    glClear(GLbitfield(GL_COLOR_BUFFER_BIT))
+  }
+
+  /// Returns the number of draw calls.
+  func draw(_ batch: Batch, uniforms: Uniforms?) -> Int {
+    guard !batch.vertices.isEmpty, let program = program(for: batch.key) else { return 0 }
+    glUseProgram(program.name)
+    glUniform4f(program.view, view.x, view.y, view.z, view.w)
+    if let uniforms {
+      withUnsafeBytes(of: uniforms.table) { bytes in
+        let numbers = bytes.assumingMemoryBound(to: GLfloat.self).baseAddress
+        glUniform4fv(program.table, GLsizei(Uniforms.Table.count), numbers)
+        glUniform4fv(program.offsets, GLsizei(Uniforms.offsetCount), numbers)
+      }
+    }
+    if batch.key.features.contains(.texture) {
+      glBindTexture(GLenum(GL_TEXTURE_2D), batch.key.texture.id.rawValue)
+      setFilter(isNearest: batch.key.isNearest)
+    }
+    for location in 0..<Program.mostAttributes {
+      if location < program.attributeCount {
+        glEnableVertexAttribArray(GLuint(location))
+      } else {
+        glDisableVertexAttribArray(GLuint(location))
+      }
+    }
+    if batch.key.blending == .replace { glDisable(GLenum(GL_BLEND)) } else { glEnable(GLenum(GL_BLEND)) }
+    var drawCalls = 0
+    switch batch.key.blending {
+    case .replace: break
+    case .normal: glBlendFunc(GLenum(GL_ONE), GLenum(GL_ONE_MINUS_SRC_ALPHA))
+    case .add: glBlendFunc(GLenum(GL_ONE), GLenum(GL_ONE))
+    case .screen: glBlendFunc(GLenum(GL_ONE), GLenum(GL_ONE_MINUS_SRC_COLOR))
+    case .mask: glBlendFunc(GLenum(GL_ZERO), GLenum(GL_SRC_ALPHA))
+    case .multiply:
+      glBlendFunc(GLenum(GL_DST_COLOR), GLenum(GL_ONE_MINUS_SRC_ALPHA))
+      guard !isTargetOpaque else { break }
+      // Where the target is transparent there is nothing to multiply by, and the source must show as it is.
+      drawCalls = drawQuads(batch.vertices, attributes: program.attributeCount)
+      glBlendFunc(GLenum(GL_ONE_MINUS_DST_ALPHA), GLenum(GL_ONE))
+    }
+    return drawCalls + drawQuads(batch.vertices, attributes: program.attributeCount)
+  }
+
+  private func drawQuads(_ vertices: [SIMD4<Float>], attributes: Int) -> Int {
+    let quads = vertices.count / attributes / 4
+    let size = MemoryLayout<SIMD4<Float>>.stride
+    vertices.withUnsafeBytes { bytes in
+      for first in stride(from: 0, to: quads, by: QuadIndices.mostQuads) {
+        for location in 0..<attributes {
+          let start = bytes.baseAddress?.advanced(by: (first * 4 * attributes + location) * size)
+          glVertexAttribPointer(GLuint(location), 4, GLenum(GL_FLOAT), 0, GLsizei(attributes * size), start)
+        }
+        let count = min(quads - first, QuadIndices.mostQuads)
+        indices.draw(quads: count)
+      }
+    }
+    return (quads + QuadIndices.mostQuads - 1) / QuadIndices.mostQuads
+  }
+
+  /// Nil if the driver refuses it, which is found out once.
+  private func program(for batch: BatchKey) -> Program? {
+    var key = ProgramKey(features: batch.features)
+    if isLLVMPipe {
+      // It compiles a program anew for each such state, and alters the program as it does. Its disk cache then knows
+      // only the same states in the same order, unless each has a program of its own.
+      key.blending = batch.blending
+      if batch.features.contains(.texture) {
+        key.isNearest = batch.isNearest
+        key.hasPowerOfTwoSide = batch.texture.width.nonzeroBitCount == 1 || batch.texture.height.nonzeroBitCount == 1
+      }
+    }
+    if let known = programs[key] { return known }
+    do {
+      programs[key] = try Program(key.features)
+    } catch {
+      programs[key] = .some(nil)
+      failures.append(error)
+    }
+    return programs[key] ?? nil
+  }
+}

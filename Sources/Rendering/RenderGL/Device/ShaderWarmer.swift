@@ -1,0 +1,113 @@
+import CEGL
+import CGLES
+import Compositor
+import Geometry
+import Glibc
+import Platform
+import Synchronization
+
+/// Draws with the likely shader variants in a context of its own, so that the driver's disk cache has them by the
+/// time a frame does. Compiling one takes llvmpipe several frames; loading it takes a fraction of one.
+final class ShaderWarmer: Sendable {
+  private enum Source { case none, atlas, image, alignedImage }
+  private typealias Variant = (features: Features, source: Source, blending: Blending)
+
+  /// That of the smallest surface that a frame draws into.
+  private static let surfaceSide = 68
+
+  /// What most scenes need. These are built at once.
+  private static let common: [Variant] = [
+    ([], .none, .normal), (.shape, .none, .normal), (.texture, .atlas, .normal), ([], .none, .replace),
+    ([.shape, .outline], .none, .normal), (.dither, .none, .replace), (.dither, .none, .normal),
+    (.texture, .image, .normal), ([.texture, .verbatim], .image, .replace),
+    ([.texture, .verbatim], .alignedImage, .replace),
+    (.texture, .alignedImage, .normal),
+  ]
+
+  /// These are built only while frames are being drawn, so that a still scene stays asleep.
+  private static let rare: [Variant] = [
+    ([.texture, .verbatim], .atlas, .replace), ([.shape, .dither], .none, .normal),
+    ([.texture, .shape], .atlas, .normal),
+    ([.texture, .shape], .image, .normal), (.clip, .none, .normal), ([.texture, .clip], .atlas, .normal),
+    ([.texture, .clip], .image, .normal), ([.texture, .clip], .alignedImage, .normal),
+    ([.shape, .clip], .none, .normal),
+    ([.dither, .clip], .none, .normal), ([.texture, .blur], .image, .replace), ([.texture, .tint], .image, .normal),
+    ([.texture, .tint], .alignedImage, .normal), ([.texture, .tint], .atlas, .normal), (.texture, .atlas, .add),
+    (.texture, .alignedImage, .add), (.texture, .alignedImage, .mask), ([.ramp, .dither], .none, .normal),
+    ([.ramp, .dither, .radial], .none, .normal), ([.ramp, .dither, .radial], .none, .replace),
+    ([.ramp, .dither, .conic], .none, .normal), ([.shape, .outline, .continuous], .none, .normal),
+    ([.texture, .solidify], .image, .normal), ([.texture, .solidify, .shape], .image, .normal), (.cut, .none, .normal),
+    (.texture, .image, .replace), ([.ramp, .dither], .none, .replace), ([.ramp, .dither, .conic], .none, .replace),
+  ]
+
+  private final class Signals: Sendable {
+    let frame: Wakeup
+    let isOver: Atomic<Bool> = Atomic(false)
+
+    init() throws { frame = try Wakeup() }
+  }
+
+  private let signals: Signals
+  private let thread: NamedThread
+
+  /// To be called with the render thread's context current.
+  init() throws {
+    nonisolated(unsafe) let display = eglGetCurrentDisplay()
+    let signals = try Signals()
+    self.signals = signals
+    thread = try NamedThread(name: "shaders") {
+      defer { signals.isOver.store(true, ordering: .relaxed) }
+      var priority = sched_param()
+      pthread_setschedparam(pthread_self(), SCHED_OTHER, &priority)
+      guard let context = eglCreateContext(display, nil, nil, [EGL_CONTEXT_CLIENT_VERSION, 2, EGL_NONE]) else { return }
+      if eglMakeCurrent(display, nil, nil, context) != 0 { try? Self.warm(signals) }
+      eglMakeCurrent(display, nil, nil, nil)
+      eglDestroyContext(display, context)
+      eglReleaseThread()
+    }
+  }
+
+  /// The EGL display must outlive the thread.
+  deinit {
+    signals.isOver.store(true, ordering: .relaxed)
+    signals.frame.signal()
+    thread.join()
+  }
+
+  func noteFrame() {
+    if !signals.isOver.load(ordering: .relaxed) { signals.frame.signal() }
+  }
+
+  private static func warm(_ signals: Signals) throws {
+    let device = try Device()
+    let poller = try Poller()
+    defer { device.close() }
+    try poller.add(signals.frame.descriptor)
+    func texture(side: Int) -> Texture {
+      Texture(id: device.makeTexture(width: side, height: side, from: nil), width: side, height: side)
+    }
+    // Drivers build different code for sides that are powers of two, as the atlas has, and for those that are not.
+    let atlas = texture(side: 8)
+    let image = texture(side: 6)
+    let frame = PixelRect(width: surfaceSide, height: surfaceSide)
+    let surface = device.makeSurface(width: frame.width, height: frame.height)
+    // Clearing a part of a target takes a shader too.
+    let part = PixelRect(width: 4, height: 4)
+    device.begin(Pass.Target(.surface(surface), frame: frame, isOpaque: true), within: part, clearingTo: .zero)
+    for (index, variant) in (common + rare).enumerated() {
+      if index >= common.count {
+        signals.frame.clear()
+        if !signals.isOver.load(ordering: .relaxed) { poller.wait(until: nil) { _, _ in } }
+      }
+      guard !signals.isOver.load(ordering: .relaxed) else { return }
+      let batch = Batch(
+        key: BatchKey(
+          features: variant.features, texture: variant.source == .atlas ? atlas : image, uniforms: -1,
+          blending: variant.blending, isNearest: variant.source == .alignedImage))
+      let corners: [SIMD4<Float>] = [SIMD4(0, 0, 1, 0), SIMD4(4, 0, 1, 0), SIMD4(4, 4, 1, 0), SIMD4(0, 4, 1, 0)]
+      batch.vertices = corners.flatMap { repeatElement($0, count: Program.attributeNames(for: variant.features).count) }
+      _ = device.draw(batch, uniforms: nil)
+      glFinish()
+    }
+  }
+}

@@ -1,0 +1,68 @@
+import Compositor
+import Content
+import Geometry
+
+/// Executes passes with the current GLES context, which must outlive it.
+public final class GLBackend: RenderBackend {
+  /// A rasteriser that places vertices less finely would leave cracks between the parts of a rotated primitive.
+  private static let leastSubpixelBits = 8
+  /// By so many pixels a surface avoids a side that is a power of two.
+  private static let surfacePadding = 4
+
+  private let device: Device
+  private var tessellator: Tessellator?
+  private let batcher = Batcher()
+  private var warmer: ShaderWarmer?
+
+  public init() throws(RenderError) { device = try Device() }
+
+  deinit { device.close() }
+
+  /// The GL driver's name for itself.
+  public var name: String { device.name }
+  public var largestTexture: Int { device.largestTexture }
+  public var canCarveRotatedPrimitives: Bool { device.subpixelBits >= Self.leastSubpixelBits }
+
+  /// Starts building likely shader variants in the background. Without it, they are built when first drawn with.
+  public func warmUpShaders() { warmer = try? ShaderWarmer() }
+
+  public func makeTexture(width: Int, height: Int, from bitmap: Bitmap?) -> TextureID {
+    device.makeTexture(width: width, height: height, from: bitmap)
+  }
+
+  public func makeSurface(width: Int, height: Int) -> TextureID { device.makeSurface(width: width, height: height) }
+
+  /// A side that is a power of two would need shader variants of its own. The largest textures have no room to avoid it.
+  public func preferredSurfaceSide(for side: Int) -> Int {
+    side.nonzeroBitCount == 1 && side < Device.leastTextureLimit ? side + Self.surfacePadding : side
+  }
+
+  public func write(_ bitmap: Bitmap, to texture: TextureID, at place: PixelRect) {
+    device.write(bitmap, to: texture, at: place)
+  }
+
+  public func delete(_ texture: TextureID) { device.delete(texture) }
+
+  public func beginFrame(options: RenderOptions) {
+    warmer?.noteFrame()
+    batcher.isEnabled = !options.disabled.contains(.batching)
+  }
+
+  public func execute(_ pass: Pass) -> Int {
+    if tessellator?.visibility !== pass.visibility {
+      tessellator = Tessellator(list: pass.list, visibility: pass.visibility, batcher: batcher)
+    }
+    tessellator?.run(in: pass.area)
+    device.begin(pass.target, within: pass.clearArea, clearingTo: pass.clearColor)
+    var drawCalls = 0
+    for batch in batcher.front { drawCalls += device.draw(batch, uniforms: Uniforms(for: batch.key, in: pass.list)) }
+    for batch in batcher.ordered { drawCalls += device.draw(batch, uniforms: Uniforms(for: batch.key, in: pass.list)) }
+    return drawCalls
+  }
+
+  public func read(_ destination: Pass.Destination, width: Int, height: Int) -> Bitmap {
+    device.read(destination, width: width, height: height)
+  }
+
+  public func takeFailure() -> RenderError? { device.failures.popLast() }
+}
