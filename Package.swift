@@ -1,124 +1,165 @@
 // swift-tools-version: 6.2
 import PackageDescription
 
+/// The folders under Sources, in the order of the pipeline. scripts/check_imports.py says what may import what.
+enum Folder: String {
+  case system = "0-System"
+  case base = "1-Base"
+  case scene = "2-Scene"
+  case stage = "3-Stage"
+  case rendering = "4-Rendering"
+  case display = "5-Display"
+  case daemon = "6-Daemon"
+  case tools = "7-Tools"
+
+  func path(of module: String) -> String { "Sources/\(rawValue)/\(module)" }
+}
+
 let strict: [SwiftSetting] = [.treatAllWarnings(as: .error)]
 
-func module(_ name: String, uses dependencies: [Target.Dependency] = []) -> Target {
-  .target(name: name, dependencies: dependencies, swiftSettings: strict)
+func module(_ name: String, in folder: Folder, uses dependencies: [Target.Dependency] = []) -> Target {
+  .target(name: name, dependencies: dependencies, path: folder.path(of: name), swiftSettings: strict)
 }
 
 /// For the code that runs per layer and frame. Debug builds, and so the unit tests, still check exclusive access.
-func hotModule(_ name: String, uses dependencies: [Target.Dependency]) -> Target {
+func hotModule(_ name: String, in folder: Folder, uses dependencies: [Target.Dependency]) -> Target {
   let unchecked: SwiftSetting = .unsafeFlags(["-enforce-exclusivity=unchecked"], .when(configuration: .release))
-  return .target(name: name, dependencies: dependencies, swiftSettings: strict + [unchecked])
+  return .target(
+    name: name, dependencies: dependencies, path: folder.path(of: name), swiftSettings: strict + [unchecked])
 }
 
-func program(_ name: String, uses dependencies: [Target.Dependency]) -> Target {
-  .executableTarget(name: name, dependencies: dependencies, swiftSettings: strict)
+func program(_ name: String, in folder: Folder, uses dependencies: [Target.Dependency]) -> Target {
+  .executableTarget(name: name, dependencies: dependencies, path: folder.path(of: name), swiftSettings: strict)
 }
 
 func example(_ name: String) -> Target {
   .executableTarget(name: name, dependencies: ["LaminaClient"], path: "docs/examples/\(name)", swiftSettings: strict)
 }
 
-func library(_ name: String, pkgConfig: String, debian: [String]) -> Target {
-  .systemLibrary(name: name, path: "Sources/System/\(name)", pkgConfig: pkgConfig, providers: [.apt(debian)])
+func library(_ name: String, pkgConfig: String? = nil, debian: [String] = []) -> Target {
+  .systemLibrary(name: name, path: Folder.system.path(of: name), pkgConfig: pkgConfig, providers: [.apt(debian)])
 }
 
 func tests(of name: String, uses others: [Target.Dependency] = []) -> Target {
   .testTarget(name: "\(name)Tests", dependencies: [.target(name: name)] + others, swiftSettings: strict)
 }
 
+let systemLibraries: [Target] = [
+  library("CLinux"),
+  library("CChildProcess"),
+  library("CGLES", pkgConfig: "glesv2", debian: ["libgles-dev"]),
+  library("CEGL", pkgConfig: "egl", debian: ["libegl-dev"]),
+  library("CPNG", pkgConfig: "libpng16", debian: ["libpng-dev"]),
+  library("CTurboJPEG", pkgConfig: "libturbojpeg", debian: ["libturbojpeg0-dev"]),
+  library("CJPEG", pkgConfig: "libjpeg", debian: ["libjpeg62-turbo-dev"]),
+  library("CWebP", pkgConfig: "libwebpdemux", debian: ["libwebp-dev"]),
+  library("CWebPMux", pkgConfig: "libwebpmux", debian: ["libwebp-dev"]),
+  library("CPango", pkgConfig: "pangocairo", debian: ["libpango1.0-dev"]),
+  library("CDRM", pkgConfig: "libdrm", debian: ["libdrm-dev"]),
+  library("CGBM", pkgConfig: "gbm", debian: ["libgbm-dev"]),
+  library("CUdev", pkgConfig: "libudev", debian: ["libudev-dev"]),
+  library("CInput", pkgConfig: "libinput", debian: ["libinput-dev", "libevdev-dev"]),
+  library("CSystemd", pkgConfig: "libsystemd", debian: ["libsystemd-dev"]),
+  library("CMicroHTTPD", pkgConfig: "libmicrohttpd", debian: ["libmicrohttpd-dev"]),
+  .target(name: "CBox2D", path: Folder.system.path(of: "CBox2D"), linkerSettings: [.linkedLibrary("box2d")]),
+]
+
+let base: [Target] = [
+  module("Geometry", in: .base),
+  tests(of: "Geometry"),
+
+  module("Wire", in: .base),
+  tests(of: "Wire"),
+
+  module("Platform", in: .base, uses: ["CLinux"]),
+  tests(of: "Platform"),
+
+  module("Memory", in: .base, uses: ["Platform", "Wire"]),
+  tests(of: "Memory"),
+
+  module("Motion", in: .base, uses: ["Geometry"]),
+  tests(of: "Motion"),
+
+  module("Typography", in: .base, uses: ["Geometry", "Wire"]),
+  tests(of: "Typography"),
+]
+
+let scene: [Target] = [
+  hotModule("Layers", in: .scene, uses: ["Geometry", "Memory", "Motion", "Platform", "Typography", "Wire"]),
+  module("LayerSyntax", in: .scene, uses: ["Geometry", "Layers", "Memory", "Motion", "Typography", "Wire"]),
+  hotModule("Model", in: .scene, uses: ["Geometry", "Layers", "Memory", "Platform", "Typography", "Wire"]),
+  .testTarget(name: "SceneTests", dependencies: ["Layers", "LayerSyntax", "Model", "Stage"], swiftSettings: strict),
+]
+
+let stage: [Target] = [
+  hotModule("Stage", in: .stage, uses: ["Geometry", "Layers", "Memory", "Motion", "Wire"]),
+
+  hotModule("Dynamics", in: .stage, uses: ["Geometry", "Layers", "Stage", "CBox2D"]),
+  tests(of: "Dynamics", uses: ["LayerSyntax", "Wire"]),
+
+  module("Input", in: .stage, uses: ["Geometry", "Layers", "Motion", "Platform", "Stage", "Wire", "CInput", "CUdev"]),
+  tests(of: "Input", uses: ["Dynamics", "LayerSyntax", "Model", "Typography"]),
+]
+
+let rendering: [Target] = [
+  module(
+    "Content", in: .rendering,
+    uses: ["Geometry", "Memory", "Platform", "Typography", "Wire", "CJPEG", "CLinux", "CPNG", "CPango", "CWebP"]),
+  tests(of: "Content", uses: ["CJPEG", "CPNG", "CTurboJPEG", "CWebPMux"]),
+
+  hotModule(
+    "Rasters", in: .rendering, uses: ["Content", "Geometry", "Layers", "Memory", "Platform", "Stage", "Typography"]),
+  tests(of: "Rasters"),
+
+  hotModule("Compositor", in: .rendering, uses: ["Content", "Geometry", "Layers", "Platform", "Rasters", "Stage"]),
+  tests(of: "Compositor"),
+
+  hotModule("RenderGL", in: .rendering, uses: ["Compositor", "Content", "Geometry", "Platform", "CEGL", "CGLES"]),
+  tests(of: "RenderGL"),
+]
+
+let display: [Target] = [
+  module("Display", in: .display, uses: ["Geometry", "Platform", "CDRM", "CEGL", "CGBM", "CGLES", "CUdev"]),
+  tests(of: "Display", uses: ["CDRM", "CGLES"]),
+]
+
+let daemon: [Target] = [
+  hotModule(
+    "Engine", in: .daemon,
+    uses: [
+      "Compositor", "Content", "Display", "Dynamics", "Geometry", "Input", "Layers", "Platform", "Stage", "Wire",
+    ]),
+
+  module(
+    "Server", in: .daemon,
+    uses: [
+      "Compositor", "Content", "Display", "Engine", "Geometry", "Input", "LayerSyntax", "Layers", "Memory", "Model",
+      "Platform", "Rasters", "RenderGL", "Stage", "Typography", "Wire", "CLinux", "CSystemd",
+    ]),
+  tests(of: "Server"),
+
+  program("laminad", in: .daemon, uses: ["Server"]),
+]
+
+let clients: [Target] = [
+  .target(name: "LaminaClient", dependencies: ["Platform", "Wire"], swiftSettings: strict),
+  tests(of: "LaminaClient", uses: ["laminad"]),
+
+  .target(
+    name: "Control",
+    dependencies: ["LaminaClient", "Platform", "Wire", "CChildProcess", "CMicroHTTPD", "CPNG", "CWebPMux"],
+    path: Folder.tools.path(of: "Control"),
+    resources: ["index.html", "viewer.css", "viewer.js"].map { .embedInCode("Viewer/Page/\($0)") },
+    swiftSettings: strict),
+  tests(of: "Control"),
+
+  program("laminactl", in: .tools, uses: ["Control"]),
+  example("counter"),
+  example("kiosk"),
+]
+
 let package: Package = Package(
   name: "Lamina",
   products: [.library(name: "LaminaClient", targets: ["LaminaClient"])],
-  targets: [
-    module("Geometry"),
-    tests(of: "Geometry"),
-
-    module("Wire"),
-    tests(of: "Wire"),
-
-    .systemLibrary(name: "CLinux", path: "Sources/System/CLinux"),
-    module("Platform", uses: ["CLinux"]),
-    tests(of: "Platform"),
-
-    module("Memory", uses: ["Platform", "Wire"]),
-    tests(of: "Memory"),
-
-    library("CGLES", pkgConfig: "glesv2", debian: ["libgles-dev"]),
-    library("CEGL", pkgConfig: "egl", debian: ["libegl-dev"]),
-
-    module("Motion", uses: ["Geometry"]),
-    tests(of: "Motion"),
-
-    hotModule("Layers", uses: ["Geometry", "Memory", "Motion", "Platform", "Typography", "Wire"]),
-    module("LayerSyntax", uses: ["Geometry", "Layers", "Memory", "Motion", "Typography", "Wire"]),
-    hotModule("Model", uses: ["Geometry", "Layers", "Memory", "Platform", "Typography", "Wire"]),
-    hotModule("Stage", uses: ["Geometry", "Layers", "Memory", "Motion", "Wire"]),
-    .testTarget(name: "SceneTests", dependencies: ["Layers", "LayerSyntax", "Model", "Stage"], swiftSettings: strict),
-
-    .target(name: "CBox2D", path: "Sources/System/CBox2D", linkerSettings: [.linkedLibrary("box2d")]),
-    hotModule("Dynamics", uses: ["Geometry", "Layers", "Stage", "CBox2D"]),
-    tests(of: "Dynamics", uses: ["LayerSyntax", "Wire"]),
-
-    module("Typography", uses: ["Geometry", "Wire"]),
-    tests(of: "Typography"),
-
-    library("CPNG", pkgConfig: "libpng16", debian: ["libpng-dev"]),
-    library("CTurboJPEG", pkgConfig: "libturbojpeg", debian: ["libturbojpeg0-dev"]),
-    library("CJPEG", pkgConfig: "libjpeg", debian: ["libjpeg62-turbo-dev"]),
-    library("CWebP", pkgConfig: "libwebpdemux", debian: ["libwebp-dev"]),
-    library("CPango", pkgConfig: "pangocairo", debian: ["libpango1.0-dev"]),
-    module(
-      "Content",
-      uses: [
-        "Geometry", "Memory", "Wire", "Platform", "Typography", "CLinux", "CPNG", "CJPEG", "CWebP", "CPango",
-      ]),
-    tests(of: "Content", uses: ["CJPEG", "CPNG", "CTurboJPEG", "CWebPMux"]),
-
-    hotModule(
-      "Render", uses: ["Geometry", "Memory", "Layers", "Stage", "Content", "Typography", "Platform", "CEGL", "CGLES"]),
-    tests(of: "Render"),
-
-    library("CDRM", pkgConfig: "libdrm", debian: ["libdrm-dev"]),
-    library("CGBM", pkgConfig: "gbm", debian: ["libgbm-dev"]),
-    library("CUdev", pkgConfig: "libudev", debian: ["libudev-dev"]),
-    module("Display", uses: ["Geometry", "Platform", "CDRM", "CEGL", "CGBM", "CGLES", "CUdev"]),
-    tests(of: "Display", uses: ["CDRM", "CGLES"]),
-
-    library("CInput", pkgConfig: "libinput", debian: ["libinput-dev", "libevdev-dev"]),
-    module(
-      "Input", uses: ["Geometry", "Layers", "Motion", "Stage", "Platform", "Wire", "CInput", "CUdev"]),
-    tests(of: "Input", uses: ["Dynamics", "LayerSyntax", "Model", "Typography"]),
-
-    hotModule("Engine", uses: ["Display", "Dynamics", "Geometry", "Input", "Layers", "Platform", "Stage"]),
-
-    library("CSystemd", pkgConfig: "libsystemd", debian: ["libsystemd-dev"]),
-    module(
-      "Server",
-      uses: [
-        "Render", "CLinux", "CSystemd", "Content", "Display", "Geometry", "Input", "Memory", "Platform", "Layers",
-        "LayerSyntax", "Model", "Stage", "Dynamics", "Engine",
-        "Typography", "Wire",
-      ]),
-    program("laminad", uses: ["Server"]),
-    tests(of: "Server"),
-
-    module("LaminaClient", uses: ["Wire", "Platform"]),
-    tests(of: "LaminaClient", uses: ["laminad"]),
-
-    .systemLibrary(name: "CChildProcess", path: "Sources/System/CChildProcess"),
-    library("CMicroHTTPD", pkgConfig: "libmicrohttpd", debian: ["libmicrohttpd-dev"]),
-    library("CWebPMux", pkgConfig: "libwebpmux", debian: ["libwebp-dev"]),
-    .target(
-      name: "Control",
-      dependencies: ["LaminaClient", "Wire", "Platform", "CChildProcess", "CMicroHTTPD", "CPNG", "CWebPMux"],
-      resources: ["index.html", "viewer.css", "viewer.js"].map { .embedInCode("Viewer/Page/\($0)") },
-      swiftSettings: strict),
-    tests(of: "Control"),
-    program("laminactl", uses: ["Control"]),
-    example("counter"),
-    example("kiosk"),
-  ]
+  targets: [systemLibraries, base, scene, stage, rendering, display, daemon, clients].flatMap(\.self)
 )

@@ -1,0 +1,104 @@
+import Compositor
+import Content
+import Display
+import Engine
+import Geometry
+import Layers
+import Rasters
+import RenderGL
+import Stage
+
+/// The renderer, and what it remembers of each output.
+final class OutputPainter: FramePainter {
+  private let rasters: RasterService
+  private let isManual: Bool
+  private var options = RenderOptions()
+  private var backend: GLBackend?
+  private var renderer: Renderer?
+  private var damages: [OutputDamage] = []
+  private var hasDrawn = false
+
+  init(settings: Settings, rasters: RasterService) throws {
+    self.rasters = rasters
+    isManual = settings.clock == .manual
+    // Nothing may be missing from the first frame, nor from any frame of a manual clock.
+    options.waitsForRasters = true
+    configure(settings.engine)
+    try acquireGraphics()
+  }
+
+  var textureBytes: Int { renderer?.textureBytes ?? 0 }
+
+  func configure(_ settings: EngineSettings) {
+    options.disabled = settings.disabled
+    options.textureBudget = settings.limits.textureBytes
+    renderer?.options = options
+  }
+
+  /// Why something could not be drawn. Each reason comes once.
+  func takeFailure() -> String? { renderer?.takeFailure()?.description }
+
+  func releaseGraphics() {
+    renderer = nil
+    backend = nil
+    damages = []
+  }
+
+  func acquireGraphics() throws {
+    let backend = try GLBackend()
+    self.backend = backend
+    renderer = Renderer(backend: backend, rasters: rasters, options: options)
+  }
+
+  /// Makes the next frame of this output a whole one.
+  func invalidate(_ output: Int) { damage(of: output).invalidate() }
+
+  /// Draws and returns the damage, or nil if nothing has changed.
+  func draw(_ stage: Stage, on output: DisplayOutput, index: Int, into target: FrameTarget, record: inout FrameRecord)
+    -> [PixelRect]?
+  {
+    let damage = damage(of: index)
+    guard let renderer, let screen = stage.screen(named: output.name),
+      renderer.prepare(screen, at: stage.time, on: damage, viewport: Viewport(output))
+    else { return nil }
+    let report = renderer.draw(screen, on: damage, into: RenderTarget(target))
+    record.layers = report.layers
+    record.drawCalls = report.drawCalls
+    record.damagePixels = report.damagePixels
+    record.missingContent = report.missingContent
+    return damage.lastFrame
+  }
+
+  /// Does what was put off to get the first frame out sooner.
+  func frameWasShown() {
+    guard !exchange(&hasDrawn, with: true), !isManual else { return }
+    options.waitsForRasters = false
+    renderer?.options = options
+    backend?.warmUpShaders()
+  }
+
+  func snapshot(of stage: Stage, on output: DisplayOutput, index: Int, presented: FrameTarget?) -> Bitmap? {
+    guard let renderer, let screen = stage.screen(named: output.name) else { return nil }
+    return renderer.snapshot(
+      screen, at: stage.time, on: damage(of: index), viewport: Viewport(output),
+      presented: presented.map(RenderTarget.init))
+  }
+
+  private func damage(of output: Int) -> OutputDamage {
+    while damages.count <= output { damages.append(OutputDamage()) }
+    return damages[output]
+  }
+}
+
+extension Viewport {
+  fileprivate init(_ output: DisplayOutput) {
+    self.init(
+      width: output.width, height: output.height, scale: output.scale, quarterTurns: output.rotation.rawValue / 90)
+  }
+}
+
+extension RenderTarget {
+  fileprivate init(_ target: FrameTarget) {
+    self.init(buffer: BufferID(framebuffer: target.framebuffer, isTopDown: target.isTopDown), age: target.age)
+  }
+}

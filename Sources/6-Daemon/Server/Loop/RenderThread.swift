@@ -1,0 +1,68 @@
+import Dispatch
+import Display
+import Engine
+import Layers
+import Platform
+import Rasters
+
+/// The I/O thread's end of the render thread.
+final class RenderThread {
+  private static let mailboxCapacity: Int = 1024
+  /// Layer trees are walked by recursion, to a few times the limit `treeDepth`.
+  private static let stackSize: Int = 32 << 20
+  /// A driver that hangs does not keep the process from ending for longer than this.
+  private static let stopTimeout: DispatchTimeInterval = .seconds(20)
+  private static let heartbeatsPerWatchdogTimeout: Double = 3
+
+  let clock: Settings.Clock
+  let rasters: RasterService
+  private let inbox: Inbox
+  private let commands: Mailbox<RenderCommand>
+  private let hasEnded: DispatchSemaphore = DispatchSemaphore(value: 0)
+
+  /// Returns while the display is still being opened. The first event is `outputs`, or `failed`.
+  init(settings: Settings, inbox: Inbox, log: Log) throws {
+    clock = settings.clock
+    self.inbox = inbox
+    commands = try Mailbox(capacity: Self.mailboxCapacity)
+    rasters = RasterService { [commands] in commands.send(.redraw) }
+    _ = try NamedThread(name: "lamina-render", stackSize: Self.stackSize) {
+      [commands, rasters, events = inbox.mailbox, hasEnded] in
+      do {
+        let display = try settings.display.open()
+        let painter = try OutputPainter(settings: settings, rasters: rasters)
+        var options = RenderLoop.Options()
+        options.hasManualClock = settings.clock == .manual
+        options.heartbeatInterval = Systemd.watchdogTimeout.map { $0 / Self.heartbeatsPerWatchdogTimeout }
+        let loop = RenderLoop(
+          options: options, limits: settings.limits.scene, clock: MonotonicClock(), display: display, painter: painter,
+          commands: commands, events: events)
+        if display.hasScreens { InputThread.start(commands: commands, log: log) }
+        try loop.run()
+      } catch {
+        events.send(.failed("\(error)"))
+      }
+      hasEnded.signal()
+    }
+  }
+
+  func activate(_ transaction: Transaction) { commands.sendQuietly(.activate(transaction)) }
+
+  func tell(_ request: RenderRequest) { commands.send(.request(request)) }
+
+  /// `body` runs on the I/O thread, after the events and write-backs of everything up to the request.
+  func ask<Value: Sendable>(
+    _ request: (@escaping RenderRequest.Reply<Value>) -> RenderRequest,
+    then body: @escaping (Result<Value, any Error>) -> Void
+  ) {
+    tell(request(inbox.expect(body)))
+  }
+
+  func synchronize(then body: @escaping () -> Void) { ask(RenderRequest.synchronize) { _ in body() } }
+
+  /// Gives the display back.
+  func stop() {
+    commands.send(.stop)
+    _ = hasEnded.wait(timeout: .now() + Self.stopTimeout)
+  }
+}
