@@ -1,4 +1,5 @@
 import Geometry
+import Layers
 
 extension Node {
   /// What the compositor remembers of a node from frame to frame. The stage only notes where sublayers were, and
