@@ -108,7 +108,7 @@ let rendering: [Target] = [
   tests(of: "Content", uses: ["CJPEG", "CPNG", "CTurboJPEG", "CWebPMux"]),
 
   hotModule(
-    "Rasters", in: .rendering, uses: ["Content", "Geometry", "Layers", "Memory", "Platform", "Stage", "Typography"]),
+    "Rasters", in: .rendering, uses: ["Content", "Geometry", "Layers", "Memory", "Platform", "Typography"]),
   tests(of: "Rasters"),
 
   hotModule("Compositor", in: .rendering, uses: ["Content", "Geometry", "Layers", "Platform", "Rasters", "Stage"]),

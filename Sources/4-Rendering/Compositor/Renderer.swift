@@ -1,7 +1,6 @@
 import Content
 import Geometry
 import Rasters
-import Layers
 import Stage
 
 /// Draws screens: it tracks damage, paints what is dirty, and has a backend execute the passes. It lives on the render
@@ -43,7 +42,7 @@ public final class Renderer {
     damage.show(viewport)
     if damage.screenSerial != screen?.serial {
       damage.screenSerial = screen?.serial
-      screen?.changes.insert(.look)
+      screen?.changes.insert(.appearance)
       damage.invalidate()
     }
     if let screen { tracker.update(screen, at: time, on: damage) }

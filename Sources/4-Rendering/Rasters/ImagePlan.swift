@@ -1,6 +1,5 @@
 import Geometry
 import Layers
-import Stage
 
 /// Where a layer's image goes.
 public struct ImagePlan {

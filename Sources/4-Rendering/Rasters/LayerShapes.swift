@@ -1,7 +1,6 @@
 import Content
 import Geometry
 import Layers
-import Stage
 
 /// The drawings of a layer's paths, which are made anew only when what they depend on changes.
 public final class LayerShapes {
@@ -86,4 +85,9 @@ public final class LayerShapes {
         phase: dashes.lengths.isEmpty ? 0 : values[.lineDashPhase].clamped(-Self.mostDashPhase, Self.mostDashPhase),
         start: start, end: end))
   }
+}
+
+extension LayerValues {
+  /// Whether a colour is anything but transparent.
+  @inlinable @inline(__always) public func isVisible(_ color: Property) -> Bool { vectors[color.slot].w > 0 }
 }

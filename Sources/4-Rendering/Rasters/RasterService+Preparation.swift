@@ -1,7 +1,6 @@
 import Content
 import Geometry
 import Layers
-import Stage
 
 /// One tile to rasterise on a worker.
 public struct RasterJob: Sendable {

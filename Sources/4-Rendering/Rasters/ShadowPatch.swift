@@ -5,7 +5,7 @@ import Glibc
 /// The top left corner of a blurred rounded rectangle. Lengths are in standard deviations, so that one patch serves
 /// every shadow of the same proportions. The rectangle's corner is at the origin.
 public final class ShadowPatch: Drawing {
-  public struct Key: Hashable {
+  public struct Key: Hashable, Sendable {
     /// In eighths.
     private let eighths: SIMD3<Int>
 

@@ -1,7 +1,6 @@
 import Content
 import Geometry
 import Layers
-import Stage
 
 /// The image of a cell's particles.
 public struct SpriteImage {

@@ -1,6 +1,5 @@
 import Geometry
 import Layers
-import Stage
 
 /// Where a layer's text goes. An animated font size zooms the layout, which is that of the model's size.
 public struct TextPlan {

@@ -1,6 +1,6 @@
 import Geometry
-import Rasters
 import Layers
+import Rasters
 import Stage
 
 // What one node draws and where, given that its sublayers are up to date.
@@ -24,8 +24,8 @@ extension DamageTracker {
     if !node.drawn.traits.isDisjoint(with: [.image, .figure]) { standIns.noteChange(of: node) }
     if let transition = node.transition {
       traits.insert(.transition)
-      if let old = transition.oldLook { updateDetached(old) }
-      if transition.oldLook?.drawn.traits.contains(.holdsBackdrop) == true { traits.insert(.holdsBackdrop) }
+      if let old = transition.snapshot { updateDetached(old) }
+      if transition.snapshot?.drawn.traits.contains(.holdsBackdrop) == true { traits.insert(.holdsBackdrop) }
     }
     if type == .replicator { traits.insert(.copies) }
     if !node.sublayers.isEmpty {

@@ -1,6 +1,6 @@
 import Geometry
-import Rasters
 import Layers
+import Rasters
 import Stage
 
 /// Keeps each node's placement and extent up to date, and finds the damage. It visits only what has changed.
@@ -50,7 +50,7 @@ final class DamageTracker {
     let oldTraits = node.drawn.traits
     let oldExtent = node.drawn.extent
     node.changes = []
-    let hasOwnChange = !changes.isDisjoint(with: [.placement, .look])
+    let hasOwnChange = !changes.isDisjoint(with: [.placement, .appearance])
     if changes != .placement { node.drawn.version &+= 1 }
     var isWhole = hasOwnChange || oldTraits.spreadsDamage
 
@@ -63,7 +63,7 @@ final class DamageTracker {
       }
       updateSublayers(of: node, changes, in: inner)
     }
-    if changes.contains(.look), let mask = node.mask {
+    if changes.contains(.appearance), let mask = node.mask {
       mask.changes.insert(.placement)
       update(mask, in: nil)
     }
@@ -84,7 +84,7 @@ final class DamageTracker {
   private func updateSublayers(of node: Node, _ changes: Node.Changes, in view: View?) {
     if let view { add(node.drawn.vacated, in: view) }
     // A sublayer transform pivots on the anchor point, so any change of appearance may have moved it.
-    let movesAll = changes.contains(.look) && node.shown.hasTransform(.sublayerTransform)
+    let movesAll = changes.contains(.appearance) && node.shown.hasTransform(.sublayerTransform)
     if changes.contains(.order) || movesAll {
       node.drawn.sublayerExtents.removeAll(keepingCapacity: true)
       for sublayer in node.drawOrder {

@@ -1,6 +1,6 @@
 import Geometry
-import Rasters
 import Layers
+import Rasters
 import Stage
 
 extension Node.Traits {
@@ -47,8 +47,6 @@ extension LayerValues {
     let mostSigma = 2000.0
     return self[property].clamped(0, mostSigma)
   }
-
-  @inline(__always) func isVisible(_ color: Property) -> Bool { vectors[color.slot].w > 0 }
 }
 
 extension Node.Drawn {

@@ -1,7 +1,7 @@
 import Geometry
 import Glibc
-import Rasters
 import Layers
+import Rasters
 import Stage
 
 /// An emitter's particles as they are drawn.

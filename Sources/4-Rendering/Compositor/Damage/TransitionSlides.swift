@@ -31,10 +31,10 @@ struct TransitionSlides {
     let flat = matrix.flattened
     let bounds = node.shown.bounds
     let live = Slide(node: node, matrix: matrix)
-    let isOnlyLeaving = node.isLeaving && running.oldLook == nil
+    let isOnlyLeaving = node.isLeaving && running.snapshot == nil
     var new = isOnlyLeaving ? nil : live
     var old = isOnlyLeaving ? live : nil
-    if let snapshot = running.oldLook {
+    if let snapshot = running.snapshot {
       // The old slide goes where it was, relative to where the node is.
       let offset = snapshot.shown.matrix == node.shown.matrix ? nil : node.shown.matrix.inverse
       old = Slide(node: snapshot, matrix: offset.map { snapshot.shown.matrix * $0 * matrix } ?? matrix)

@@ -1,6 +1,5 @@
 import Geometry
 import Layers
-import Stage
 
 /// The stops of a gradient layer as shown.
 struct GradientStops {

@@ -1,6 +1,6 @@
 import Geometry
-import Rasters
 import Layers
+import Rasters
 import Stage
 
 // While the right level of an image is not ready, a layer shows the first of these that is: another level, the picture
@@ -72,7 +72,8 @@ extension Painter {
   {
     let scale = scale(of: plan, under: context.toTarget)
     let tint = node.shown.color(.tintColor)
-    let isBlocky = node.shown.flag(.magnificationFilter) && min(scale.x, scale.y) >= 1
+    let filter: MagnificationFilter = node.shown.choice(.magnificationFilter)
+    let isBlocky = filter == .nearest && min(scale.x, scale.y) >= 1
     let isCropped = !plan.crop.contains(plan.source.extent)
     var isComplete = true
 

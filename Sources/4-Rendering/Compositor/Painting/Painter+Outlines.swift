@@ -1,6 +1,6 @@
 import Geometry
-import Rasters
 import Layers
+import Rasters
 import Stage
 
 // Text and shapes, which are rasterised from their outlines at the scale at which they show.

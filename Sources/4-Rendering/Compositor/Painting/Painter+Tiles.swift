@@ -1,8 +1,7 @@
 import Geometry
 import Glibc
-import Rasters
 import Layers
-import Stage
+import Rasters
 
 // What images, text and shapes share: all are tiles of some level of a drawing.
 extension Painter {

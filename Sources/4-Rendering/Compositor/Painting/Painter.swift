@@ -1,6 +1,6 @@
 import Geometry
-import Rasters
 import Layers
+import Rasters
 import Stage
 
 /// Walks the nodes that touch an area, back to front, and lists what they draw.
@@ -98,8 +98,8 @@ final class Painter {
       context.hardEdges.isInScrollLayer = false
     }
     context.alpha *= ownAlpha
-    if node.shown.mayDiffer(.blendMode), node.shown.integer(.blendMode) != 0 {
-      context.blending = Blending(node.shown.choice(.blendMode))
+    if node.shown.mayDiffer(.blendMode), case let mode:BlendMode = node.shown.choice(.blendMode), mode != .normal {
+      context.blending = Blending(mode)
     }
     if traits.contains(.backdrop) { paintBackdrop(of: node, in: context) }
 
@@ -244,8 +244,8 @@ extension Painter.Context {
 extension LayerValues {
   /// The rounded bounds.
   @inline(__always) var outline: RoundedRect {
-    var outline = RoundedRect(
-      bounds, radius: self[.cornerRadius], isContinuous: mayDiffer(.cornerCurve) && flag(.cornerCurve))
+    let isContinuous = mayDiffer(.cornerCurve) && choice(.cornerCurve) == CornerCurve.continuous
+    var outline = RoundedRect(bounds, radius: self[.cornerRadius], isContinuous: isContinuous)
     if mayDiffer(.maskedCorners), outline.radius > 0 {
       outline.corners = integer(.maskedCorners) & RoundedRect.allCorners
     }

@@ -1,5 +1,5 @@
-import Rasters
 import Layers
+import Rasters
 import Stage
 
 /// Ends the use of a node's last pictures as stand-ins. One may stand in only for as long as it stays on screen:

@@ -1,8 +1,7 @@
 import Geometry
 import Glibc
-import Rasters
 import Layers
-import Stage
+import Rasters
 
 /// A Gaussian blur along one axis, as halvings and then seven filtered taps, once or twice.
 struct Blur {

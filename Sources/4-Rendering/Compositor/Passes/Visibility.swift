@@ -80,8 +80,9 @@ public final class Visibility {
       if carvesRotated { rotatedOcclusion.add(primitive, at: index, clip: clip) }
       return .leavesSomeVisible
     }
-    let limit = PixelRect(centersIn: primitive.toTarget.mapAxisAligned(primitive.region))
-      .intersection(clip.box).intersection(clip.shape?.interior ?? clip.box).intersection(area)
+    var limit = PixelRect(centersIn: primitive.toTarget.mapAxisAligned(primitive.region))
+      .intersection(clip.box).intersection(area)
+    if let shape = clip.shape { limit = limit.intersection(shape.interior) }
     var (wide, tall) = (limit, limit)
     if let shape = primitive.shape {
       let frame = PixelFrame(shape, primitive.toTarget)
