@@ -4,10 +4,17 @@ import Layers
 
 /// One tile to rasterise on a worker.
 public struct RasterJob: Sendable {
+  /// Equal for jobs that make the same tile.
+  public struct ID: Hashable, Sendable {
+    let source: Int
+    let key: TileKey
+  }
+
   let source: RasterSource
   let level: Level
   let key: TileKey
 
+  public var id: ID { ID(source: source.id, key: key) }
   public var workload: Workload { source.drawing.workload }
   public var pixelCount: Int { level.core(of: key).area }
   public func run() { source.make(key, of: level) }

@@ -14,6 +14,8 @@ final class Edit {
   var action: Action?
   /// As `Commit.isRestoring`.
   var isRestoring: Bool = false
+  /// Only a client's commit is refused by the limit `textureBytes`. Other edits have nobody to tell.
+  var checksTextureRoom: Bool = false
   /// Set after a font has changed, when equal texts may no longer have equal layouts.
   var ignoresOldLayouts: Bool = false
   /// Whether an image, a text or its pixels are still being made.

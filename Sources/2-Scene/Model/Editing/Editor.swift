@@ -10,6 +10,7 @@ struct Editor {
   func perform(_ commit: Commit) throws {
     edit.action = commit.action
     edit.isRestoring = commit.isRestoring
+    edit.checksTextureRoom = !commit.isRestoring
     edit.transaction.name = commit.name
     edit.transaction.isPaused = commit.isPaused
     if let name = commit.name { beginAnimator(named: name) }

@@ -46,7 +46,7 @@ final class PixelPass {
       values[path] = image
       if let outer = view(around: layer) { requestPixels(for: values, in: outer) }
     }
-    if hasNewImages, !edit.isRestoring { try checkTextureRoom() }
+    if hasNewImages, edit.checksTextureRoom { try checkTextureRoom() }
   }
 
   private func prepare(_ layer: ModelLayer, in outer: View) {

@@ -119,6 +119,11 @@ public final class AssetStore: Sendable {
     }
   }
 
+  /// Changes whenever the file of this name in the assets folders does. Nil if there is none.
+  public func fileVersion(named name: String) -> Int? {
+    (try? AssetFile(finding: name, in: state.withLock { $0.folders }))?.hashValue
+  }
+
   private func set(_ asset: Asset?, named name: String) {
     state.withLock { state in
       state.uploadedBytes += (asset?.bytes.count ?? 0) - (state.uploads[name]?.bytes.count ?? 0)
