@@ -119,8 +119,11 @@ let rendering: [Target] = [
 ]
 
 let display: [Target] = [
-  module("Display", in: .display, uses: ["Geometry", "Platform", "CDRM", "CEGL", "CGBM", "CGLES", "CUdev"]),
-  tests(of: "Display", uses: ["CDRM", "CGLES"]),
+  module("Display", in: .display, uses: ["Geometry", "Platform", "CDRM", "CUdev"]),
+  tests(of: "Display", uses: ["CDRM"]),
+
+  module("DisplayGL", in: .display, uses: ["Display", "Geometry", "Platform", "CDRM", "CEGL", "CGBM", "CGLES"]),
+  tests(of: "DisplayGL", uses: ["CGLES"]),
 ]
 
 let daemon: [Target] = [
@@ -133,7 +136,8 @@ let daemon: [Target] = [
   module(
     "Server", in: .daemon,
     uses: [
-      "Compositor", "Content", "Display", "Engine", "Geometry", "Input", "LayerSyntax", "Layers", "Memory", "Model",
+      "Compositor", "Content", "Display", "DisplayGL", "Engine", "Geometry", "Input", "LayerSyntax", "Layers", "Memory",
+      "Model",
       "Platform", "Rasters", "RenderGL", "Stage", "Typography", "Wire", "CLinux", "CSystemd",
     ]),
   tests(of: "Server"),

@@ -1,8 +1,9 @@
 import Geometry
-import Scene
+import Layers
+import Rasters
 import Testing
 
-@testable import Render
+@testable import Compositor
 
 private struct Dice: RandomNumberGenerator {
   var state: UInt64
@@ -45,11 +46,11 @@ private func areDisjoint(_ rects: [PixelRect]) -> Bool {
     damage.show(Viewport(width: 1000, height: 1000))
     damage.beginFrame(age: 0)
     for frame in 1...4 {
-      damage.pending.add(PixelRect(x: 200 * frame, y: 200 * frame, width: 10, height: 10))
+      damage.dirty.add(PixelRect(x: 200 * frame, y: 200 * frame, width: 10, height: 10))
       damage.beginFrame(age: frame == 4 ? age : 1)
     }
     #expect(damage.repaint.area == pixels)
-    #expect(damage.damage == [PixelRect(x: 800, y: 800, width: 10, height: 10)])
+    #expect(damage.lastFrame == [PixelRect(x: 800, y: 800, width: 10, height: 10)])
   }
 
   @Test(arguments: 0..<5) func anAtlasNeverHandsOutAPlaceTwiceAndGetsAllOfItBack(seed: Int) throws {
@@ -73,7 +74,9 @@ private func areDisjoint(_ rects: [PixelRect]) -> Bool {
     let whole = PixelRect(width: 200, height: 200)
     let covers = (0..<3).map { _ in PixelRect(x: dice.number(0...150), y: dice.number(0...150), width: 70, height: 70) }
     for (index, cover) in covers.enumerated() { occlusion.add(cover, of: 3 - index) }
-    let isVisible = occlusion.begin(0, bounds: whole)
+    let isVisible = occlusion.coverage(of: whole) != .whole
+    occlusion.begin(
+      VisiblePrimitive(index: 0, bounds: whole, isPartlyHidden: true, occludersInFront: occlusion.count, cost: nil))
     occlusion.carve(whole, into: &parts)
     #expect(isVisible && areDisjoint(parts))
     #expect(
@@ -81,19 +84,5 @@ private func areDisjoint(_ rects: [PixelRect]) -> Bool {
         let pixel = PixelRect(x: x, y: y, width: 1, height: 1)
         return parts.contains { $0.contains(pixel) } != covers.contains { $0.contains(pixel) }
       })
-  }
-
-  @Test func aQuadJoinsAnEarlierBatchOnlyIfNothingInBetweenTouchesIt() {
-    let batcher = Batcher()
-    batcher.begin(area: PixelRect(width: 1000, height: 100))
-    func batch(_ blending: Blending, x: Int) -> Batch {
-      defer { batcher.endPrimitive() }
-      let key = BatchKey(features: [], texture: .none, uniforms: -1, blending: blending, isNearest: false)
-      return batcher.batch(for: key, bounds: PixelRect(x: x, width: 100, height: 100), pixels: 10000)
-    }
-    let first = batch(.normal, x: 0)
-    _ = batch(.add, x: 50)
-    #expect(batch(.normal, x: 400) === first)
-    #expect(batch(.normal, x: 100) !== first)
   }
 }

@@ -1,7 +1,7 @@
 import Geometry
 import Testing
 
-@testable import Render
+@testable import Compositor
 
 @Suite struct RotatedOcclusionTests {
   private static let screen = PixelRect(width: 1000, height: 1000)

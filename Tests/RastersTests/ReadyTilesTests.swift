@@ -4,7 +4,7 @@ import Memory
 import Platform
 import Testing
 
-@testable import Render
+@testable import Rasters
 
 private final class Square: Drawing {
   var extent: Rect { Rect(size: Size(500, 500)) }

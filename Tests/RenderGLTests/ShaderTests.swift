@@ -1,7 +1,7 @@
 import Foundation
 import Testing
 
-@testable import Render
+@testable import RenderGL
 
 /// Mesa accepts more than GLSL ES 1.00 allows, so the reference compiler checks what small GPUs will be given.
 @Suite struct ShaderTests {

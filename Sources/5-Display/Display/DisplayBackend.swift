@@ -1,7 +1,7 @@
 import Geometry
 import Platform
 
-/// Outputs, and the GLES context that draws on them.
+/// Outputs, and the graphics context that draws on them.
 ///
 /// A backend lives on the render thread. Its context is current there from the start, also while there is no output.
 /// An output is known by its index in `outputs`, which never changes: that list only grows.
@@ -10,7 +10,7 @@ public protocol DisplayBackend: AnyObject {
   var name: String { get }
   /// Whether people see its frames. False for a headless backend.
   var hasScreens: Bool { get }
-  /// The GL driver's own name for itself.
+  /// The graphics driver's own name for itself.
   var rendererName: String { get }
   var outputs: [DisplayOutput] { get }
   /// Where scenes go that name no output. It can change with `DisplayEvent.outputsChanged`.
@@ -73,14 +73,22 @@ public struct FrameTarget: Equatable, Sendable {
   public var isTopDown: Bool
   /// The buffer holds the frame presented this many frames ago (1 is the last). At 0 it holds nothing.
   public var age: Int
+
+  public init(framebuffer: UInt32, width: Int, height: Int, isTopDown: Bool, age: Int) {
+    self.framebuffer = framebuffer
+    self.width = width
+    self.height = height
+    self.isTopDown = isTopDown
+    self.age = age
+  }
 }
 
 public struct DisplayError: Error, Equatable, CustomStringConvertible {
   public let description: String
 
-  init(_ description: String) { self.description = description }
+  public init(_ description: String) { self.description = description }
 
-  static func wrapping<Value>(_ work: () throws(SystemError) -> Value) throws(DisplayError) -> Value {
+  public static func wrapping<Value>(_ work: () throws(SystemError) -> Value) throws(DisplayError) -> Value {
     do {
       return try work()
     } catch {

@@ -18,22 +18,22 @@ public struct DisplayOptions: Equatable, Sendable {
   public init() {}
 
   /// Call this on the render thread. The backend's first events say what was chosen and which outputs need a frame.
-  public func open() throws(DisplayError) -> any DisplayBackend {
+  public func open(drawingWith driver: any GraphicsDriver) throws(DisplayError) -> any DisplayBackend {
     let events = EventQueue()
     if backend != .headless {
       do {
-        return try openKMS(events: events)
+        return try openKMS(driver: driver, events: events)
       } catch {
         // A card that was asked for by name is wanted as much as the backend would be.
         guard backend == .auto, device == nil else { throw error }
         events.send(.log(.info, error.description))
       }
     }
-    return try HeadlessBackend(options: self, events: events)
+    return try HeadlessBackend(options: self, driver: driver, events: events)
   }
 
-  private func openKMS(events: EventQueue) throws(DisplayError) -> KMSBackend {
-    let host = try DisplayError.wrapping { () throws(SystemError) in try LinuxHost(options: self) }
+  private func openKMS(driver: any GraphicsDriver, events: EventQueue) throws(DisplayError) -> KMSBackend {
+    let host = try DisplayError.wrapping { () throws(SystemError) in try LinuxHost(options: self, driver: driver) }
     let card = try host.findCard()
     guard card.isMaster || backend == .drm || device != nil else {
       throw DisplayError("another program is DRM master of \(card.path)")

@@ -22,6 +22,12 @@ public struct DisplayOutput: Equatable, Sendable {
   public var isPowered: Bool = true
   /// From 0 to 1; nil without a backlight.
   public var brightness: Double?
+
+  mutating func setMode(width: Int, height: Int, refresh: Double) {
+    self.width = width
+    self.height = height
+    self.refresh = refresh
+  }
 }
 
 /// What a client may change while an output runs. Nil leaves a value as it is.

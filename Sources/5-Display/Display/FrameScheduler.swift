@@ -14,6 +14,15 @@ public struct FrameScheduler: Sendable {
   private static let leastMargin: Double = 0.002
   /// Per frame. A margin of 4 ms is forgotten after about a minute at 60 Hz.
   private static let marginDecay: Double = 1e-6
+  /// The start of a frame allows for the dearest of so many earlier ones.
+  private static let rememberedCosts: Int = 64
+  // The next three are shares of the period.
+  /// What the margin grows by when a frame that was submitted in time misses its vblank.
+  private static let marginStep: Double = 0.25
+  /// A request that comes this long after the last refresh is not part of a running animation.
+  private static let restAfter: Double = 0.25
+  /// Up to this long after a refresh, a frame still has nearly all of its time.
+  private static let promptStart: Double = 0.125
 
   /// Seconds between refreshes.
   public private(set) var period: Double
@@ -27,7 +36,7 @@ public struct FrameScheduler: Sendable {
   /// Time allowed for what the CPU cannot see: waking up late, and the GPU's work after submission.
   private var margin: Double = leastMargin
   /// What recent frames took from start to submission, the newest last.
-  private var costs: [Double] = Array(repeating: 0, count: 64)
+  private var costs: [Double] = Array(repeating: 0, count: rememberedCosts)
 
   public init(refresh: Double) { period = 1 / refresh }
 
@@ -50,7 +59,7 @@ public struct FrameScheduler: Sendable {
 
   /// Whether a frame that starts now would have clearly less time than a hurried one after it.
   public func isShortOfTime(at now: Double) -> Bool {
-    typicalCost < period && (lastSlot + period / 8..<lastSlot + period).contains(now)
+    typicalCost < period && (lastSlot + period * Self.promptStart..<lastSlot + period).contains(now)
   }
 
   /// Withdraws the request, for an output that has gone dark, so that the wait is not counted as a miss.
@@ -70,10 +79,12 @@ public struct FrameScheduler: Sendable {
 
     // A frame that follows a rest has a whole period, and may then have to wait for a vblank.
     let requested = requestTime ?? now
-    let followsRest = requested > lastSlot + period / 4
-    let dueTime = followsRest ? requested + period * (followsVblank ? 1.5 : 1) : nextSlot
+    let followsRest = requested > lastSlot + period * Self.restAfter
+    let meanVblankWait = followsVblank ? 0.5 : 0
+    let dueTime = followsRest ? requested + period * (1 + meanVblankWait) : nextSlot
     frame = Frame(start: now, displayTime: displayTime, dueTime: dueTime)
-    (requestTime, isHurried) = (nil, false)
+    requestTime = nil
+    isHurried = false
     return lastDisplayTime
   }
 
@@ -98,7 +109,7 @@ public struct FrameScheduler: Sendable {
     self.frame = nil
     let isLate = time > frame.displayTime + period / 2
     if atVblank, followsVblank, isLate, frame.start + frame.cost < frame.displayTime {
-      margin = min(margin + period / 4, period)
+      margin = min(margin + period * Self.marginStep, period)
     } else {
       margin = max(margin - Self.marginDecay, Self.leastMargin)
     }

@@ -1,17 +1,16 @@
-import CGLES
 import Geometry
 import Platform
 
-/// Panels that exist only as GL framebuffers: `HEADLESS-1`, and one more for each further `[output HEADLESS-n]`.
+/// Panels that exist only as buffers in memory: `HEADLESS-1`, and one more for each further `[output HEADLESS-n]`.
 final class HeadlessBackend: DisplayBackend {
   private struct Panel {
     var settings: OutputSettings?
     /// Made when first drawn on. The next to be drawn on is first, the one presented last is last.
-    var buffers: [OffscreenBuffer] = []
+    var buffers: [any HeadlessBuffer] = []
     var presentedCount: Int = 0
   }
 
-  private let context: GLContext
+  private let graphics: any HeadlessGraphics
   private let events: EventQueue
   private let options: DisplayOptions
   /// More than one is only of use for testing damage tracking against older buffers.
@@ -24,18 +23,18 @@ final class HeadlessBackend: DisplayBackend {
   let defaultOutput: Int = 0
   let descriptor: Int32? = nil
   let deadline: Double? = nil
-  var rendererName: String { context.rendererName }
+  var rendererName: String { graphics.rendererName }
 
-  init(options: DisplayOptions, events: EventQueue) throws(DisplayError) {
+  init(options: DisplayOptions, driver: any GraphicsDriver, events: EventQueue) throws(DisplayError) {
     guard let chainLength = Int(environmentVariable("LAMINA_HEADLESS_BUFFERS") ?? "1"), (1...3).contains(chainLength)
     else { throw DisplayError("LAMINA_HEADLESS_BUFFERS must be 1, 2 or 3") }
     self.chainLength = chainLength
     self.options = options
     self.events = events
-    context = try GLContext.offscreen()
-    events.send(.log(.info, "running headless, drawing with \(context.rendererName)"))
+    graphics = try driver.makeHeadlessGraphics()
+    events.send(.log(.info, "running headless, drawing with \(graphics.rendererName)"))
     configure(options.settings)
-    for output in outputs { try context.checkFits(width: output.width, height: output.height) }
+    for output in outputs { try graphics.checkFits(width: output.width, height: output.height) }
   }
 
   func dispatch() {}
@@ -47,7 +46,7 @@ final class HeadlessBackend: DisplayBackend {
     do {
       while panels[output].buffers.count < chainLength {
         panels[output].buffers.append(
-          try OffscreenBuffer(in: context, width: outputs[output].width, height: outputs[output].height))
+          try graphics.makeBuffer(width: outputs[output].width, height: outputs[output].height))
       }
     } catch {
       events.send(.failed("\(outputs[output].name): \(error)"))
@@ -57,8 +56,8 @@ final class HeadlessBackend: DisplayBackend {
   }
 
   func present(on output: Int, damage: [PixelRect]) {
-    glFinish()
-    guard !context.isLost else {
+    graphics.finishDrawing()
+    guard !graphics.isContextLost else {
       events.send(.dropped(output: output))
       return replaceContext()
     }
@@ -91,9 +90,9 @@ final class HeadlessBackend: DisplayBackend {
       guard own != panels[index].settings else { continue }
       panels[index].settings = own
       output.isConnected = own.mode != .off
-      (output.width, output.height, output.refresh) = (options.width, options.height, options.refresh)
+      output.setMode(width: options.width, height: options.height, refresh: options.refresh)
       if case .size(let width, let height, let refresh) = own.mode {
-        (output.width, output.height, output.refresh) = (width, height, refresh ?? options.refresh)
+        output.setMode(width: width, height: height, refresh: refresh ?? options.refresh)
       }
       output.scale = own.scale
       output.rotation = own.rotation ?? .upright
@@ -120,7 +119,7 @@ final class HeadlessBackend: DisplayBackend {
 
   private func replaceContext() {
     for index in panels.indices { panels[index].buffers = [] }
-    guard events.replace(context: context.replace) else { return }
+    guard events.replace(context: graphics.replaceContext) else { return }
     panels.indices.forEach(discardPicture)
   }
 }

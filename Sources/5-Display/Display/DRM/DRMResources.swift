@@ -83,7 +83,7 @@ struct DRMPlane: DRMObject {
 }
 
 /// The formats that Lamina can draw, best first.
-enum PixelFormat: CaseIterable {
+public enum PixelFormat: CaseIterable, Sendable {
   case xrgb8888, argb8888, xbgr8888, rgb565
 
   init?(fourCC: UInt32) {
@@ -91,7 +91,7 @@ enum PixelFormat: CaseIterable {
     self = format
   }
 
-  var fourCC: UInt32 {
+  public var fourCC: UInt32 {
     switch self {
     case .xrgb8888: lamina_format_xrgb8888
     case .argb8888: lamina_format_argb8888
@@ -100,5 +100,5 @@ enum PixelFormat: CaseIterable {
     }
   }
 
-  var bytesPerPixel: Int { self == .rgb565 ? 2 : 4 }
+  public var bytesPerPixel: Int { self == .rgb565 ? 2 : 4 }
 }

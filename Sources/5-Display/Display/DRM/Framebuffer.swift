@@ -3,21 +3,31 @@ import Glibc
 import Platform
 
 /// A buffer registered with a card for scanning out.
-final class Framebuffer {
-  struct Plane {
+public final class Framebuffer {
+  public struct Plane {
     var handle: UInt32
     var stride: UInt32
-    var offset: UInt32 = 0
+    var offset: UInt32
+
+    public init(handle: UInt32, stride: UInt32, offset: UInt32 = 0) {
+      self.handle = handle
+      self.stride = stride
+      self.offset = offset
+    }
   }
 
-  let id: UInt32
+  /// DRM always takes so many, of which those that are not used are zero.
+  private static let planeCount = 4
+
+  public let id: UInt32
   private let card: LinuxCard
 
   /// An invalid `modifier` means that the driver knows the tiling by itself, which need not be linear.
-  init(card: LinuxCard, layout: BufferLayout, planes: [Plane], modifier: UInt64 = lamina_modifier_invalid)
+  public init(card: LinuxCard, layout: BufferLayout, planes: [Plane], modifier: UInt64 = lamina_modifier_invalid)
     throws(SystemError)
   {
-    let padded = (planes + Array(repeating: Plane(handle: 0, stride: 0), count: 4)).prefix(4)
+    let padded = (planes + Array(repeating: Plane(handle: 0, stride: 0), count: Self.planeCount)).prefix(
+      Self.planeCount)
     let (width, height) = (UInt32(layout.width), UInt32(layout.height))
     var id: UInt32 = 0
     func add(modifiers: [UInt64]?) -> Int32 {
@@ -36,12 +46,12 @@ final class Framebuffer {
 }
 
 /// A framebuffer in memory that the CPU can write, which every display driver offers.
-final class DumbBuffer {
-  let framebuffer: Framebuffer
-  let stride: Int
-  let bytes: UnsafeMutableRawBufferPointer
+public final class DumbBuffer {
+  public let framebuffer: Framebuffer
+  public let stride: Int
+  public let bytes: UnsafeMutableRawBufferPointer
 
-  init(card: LinuxCard, layout: BufferLayout) throws(SystemError) {
+  public init(card: LinuxCard, layout: BufferLayout) throws(SystemError) {
     var plane = Framebuffer.Plane(handle: 0, stride: 0)
     var size: UInt64 = 0
     var offset: UInt64 = 0

@@ -3,14 +3,14 @@ import Glibc
 import Platform
 
 /// A card in `/dev/dri`, through libdrm.
-final class LinuxCard: DRMDevice {
-  let path: String
+public final class LinuxCard: DRMDevice {
+  public let path: String
   let isMaster: Bool
   let isAtomic: Bool
   private let file: FileDescriptor
   private let request: drmModeAtomicReqPtr
 
-  var descriptor: Int32 { file.raw }
+  public var descriptor: Int32 { file.raw }
 
   /// Opening a card that has no master makes this process its master. That is the only way to become one without
   /// privileges, so waiting for another master to leave means opening the card again and again.
@@ -27,7 +27,7 @@ final class LinuxCard: DRMDevice {
 
   deinit { drmModeAtomicFree(request) }
 
-  func has(capability: Int32) -> Bool {
+  public func has(capability: Int32) -> Bool {
     var value: UInt64 = 0
     return drmGetCap(descriptor, UInt64(capability), &value) == 0 && value != 0
   }

@@ -4,8 +4,9 @@ import Platform
 /// Real displays. It holds one card at a time, or waits for one, and gives each of its monitors a pipe.
 final class KMSBackend: DisplayBackend {
   private static let cardPollInterval: Double = 0.5
-  /// A context that is lost more often than this within a minute is not going to last.
+  /// A context that is lost more often than this within so many seconds is not going to last.
   private static let contextLossLimit: Int = 3
+  private static let contextLossPeriod: Double = 60
 
   private let host: any KMSHost
   private let events: EventQueue
@@ -103,7 +104,8 @@ final class KMSBackend: DisplayBackend {
     let replacesContext = card != nil || standbyGraphics != nil
     releaseCard()
     let adopted = Card(device: device, graphics: try host.use(device))
-    (card, wait) = (adopted, nil)
+    card = adopted
+    wait = nil
     if replacesContext { events.send(.contextReplaced) }
     let calls = device.isAtomic ? "atomic" : "legacy"
     events.send(.log(.info, "using \(device.path) (\(calls)), drawing with \(rendererName), \(adopted.graphics.route)"))
@@ -120,7 +122,8 @@ final class KMSBackend: DisplayBackend {
 
   private func releaseCard() {
     for output in connectors { output.abandonCard() }
-    (card, standbyGraphics) = (nil, nil)
+    card = nil
+    standbyGraphics = nil
   }
 
   private func lookForCard() throws(CardFault) {
@@ -220,7 +223,7 @@ final class KMSBackend: DisplayBackend {
     case .hopeless(let problem):
       fail(problem)
     case .contextLost:
-      contextLosses = contextLosses.filter { $0 > host.now - 60 } + [host.now]
+      contextLosses = contextLosses.filter { $0 > host.now - Self.contextLossPeriod } + [host.now]
       guard contextLosses.count <= Self.contextLossLimit else { return fail("the GL context keeps being lost") }
       for output in connectors { output.scanout?.darken() }
       if let graphics = card?.graphics { hasFailed = !events.replace(context: graphics.replaceContext) }

@@ -28,9 +28,9 @@ final class KMSOutput {
   /// Brings the report up to date and returns it.
   func makeReport() -> DisplayOutput {
     if let mode = scanout?.mode ?? modes.first {
-      (report.width, report.height, report.refresh) = (mode.width, mode.height, mode.refresh)
+      report.setMode(width: mode.width, height: mode.height, refresh: mode.refresh)
     } else if case .size(let width, let height, let refresh) = settings.mode {
-      (report.width, report.height, report.refresh) = (width, height, refresh ?? report.refresh)
+      report.setMode(width: width, height: height, refresh: refresh ?? report.refresh)
     }
     report.isConnected = scanout?.mode != nil
     report.scale = settings.scale

@@ -5,6 +5,7 @@ import Platform
 /// The real machine: `/dev/dri`, the kernel's hotplug events and its console.
 final class LinuxHost: KMSHost {
   private let options: DisplayOptions
+  private let driver: any GraphicsDriver
   private let poller: Poller
   private let udev: OpaquePointer?
   private let monitor: OpaquePointer?
@@ -15,8 +16,9 @@ final class LinuxHost: KMSHost {
   var now: Double { monotonicTime() }
   var descriptor: Int32? { poller.descriptor }
 
-  init(options: DisplayOptions) throws(SystemError) {
+  init(options: DisplayOptions, driver: any GraphicsDriver) throws(SystemError) {
     self.options = options
+    self.driver = driver
     poller = try Poller()
     udev = udev_new()
     // The kernel's own events, because udev's never come in a container or on a system without udevd.
@@ -62,7 +64,7 @@ final class LinuxHost: KMSHost {
     if let cardInUse { poller.remove(cardInUse.descriptor) }
     cardInUse = card as? LinuxCard
     if let cardInUse { try DisplayError.wrapping { () throws(SystemError) in try poller.add(cardInUse.descriptor) } }
-    return try CardGraphics(card: cardInUse, renderDevice: options.renderDevice)
+    return try driver.makeGraphics(for: cardInUse, renderDevice: options.renderDevice)
   }
 
   /// Any event counts: not every change of a connector is marked `HOTPLUG`.

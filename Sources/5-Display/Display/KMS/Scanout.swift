@@ -22,6 +22,8 @@ final class Scanout {
 
   private static let retryDelay: Double = 0.005
   private static let retryLimit: Int = 100
+  /// A mode that is refused twice is not going to work, and there may be dozens more to try.
+  private static let modeRetryLimit: Int = 2
   /// Long enough for an SPI panel on a slow bus.
   private static let flipTimeout: Double = 3
   private static let resetLimit: Int = 3
@@ -74,7 +76,10 @@ final class Scanout {
     return mustAskForFrame
   }
 
-  func discardPicture() { (isPictureStale, mustAskForFrame) = (true, true) }
+  func discardPicture() {
+    isPictureStale = true
+    mustAskForFrame = true
+  }
 
   func beginFrame() throws(CardFault) -> FrameTarget? {
     do throws(DisplayError) {
@@ -132,7 +137,9 @@ final class Scanout {
 
   func releaseBuffers() {
     if frame != nil { events.send(.dropped(output: output)) }
-    (frame, swapchain, isLit) = (nil, nil, false)
+    frame = nil
+    swapchain = nil
+    isLit = false
     discardPicture()
   }
 
@@ -157,8 +164,7 @@ final class Scanout {
     } catch {
       if [EACCES, ENODEV].contains(error.code) { throw .cardLost(error.description) }
       pending.failures += 1
-      // A mode that is refused twice is not going to work, and there may be dozens more to try.
-      guard pending.failures < (isLit || error.code == EBUSY ? Self.retryLimit : 2) else {
+      guard pending.failures < (isLit || error.code == EBUSY ? Self.retryLimit : Self.modeRetryLimit) else {
         return try recover(from: error.description)
       }
       pending.deadline = host.now + Self.retryDelay

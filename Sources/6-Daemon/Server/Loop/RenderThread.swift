@@ -1,5 +1,6 @@
 import Dispatch
 import Display
+import DisplayGL
 import Engine
 import Layers
 import Platform
@@ -29,7 +30,7 @@ final class RenderThread {
     _ = try NamedThread(name: "lamina-render", stackSize: Self.stackSize) {
       [commands, rasters, events = inbox.mailbox, hasEnded] in
       do {
-        let display = try settings.display.open()
+        let display = try settings.display.open(drawingWith: GLDriver())
         let painter = try OutputPainter(settings: settings, rasters: rasters)
         var options = RenderLoop.Options()
         options.hasManualClock = settings.clock == .manual

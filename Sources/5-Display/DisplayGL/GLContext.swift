@@ -1,9 +1,12 @@
 import CEGL
 import CGLES
+import Display
 import Platform
 
 /// An EGL display and the one GLES context on it, current on the thread that made it.
 final class GLContext {
+  private static let mostDevices = 16
+
   let display: EGLDisplay
   private(set) var rendererName: String = ""
   private(set) var isSoftware: Bool = false
@@ -51,9 +54,9 @@ final class GLContext {
       let listDevices = function("eglQueryDevicesEXT", as: PFNEGLQUERYDEVICESEXTPROC.self),
       let describe = function("eglQueryDeviceStringEXT", as: PFNEGLQUERYDEVICESTRINGEXTPROC.self)
     else { return nil }
-    var devices = [EGLDeviceEXT?](repeating: nil, count: 16)
+    var devices = [EGLDeviceEXT?](repeating: nil, count: mostDevices)
     var count: EGLint = 0
-    guard listDevices(16, &devices, &count) == EGL_TRUE else { return nil }
+    guard listDevices(EGLint(mostDevices), &devices, &count) == EGL_TRUE else { return nil }
     for device in devices.prefix(Int(count))
     where !words(describe(device, EGL_EXTENSIONS)).contains("EGL_MESA_device_software") {
       if let context = try? GLContext(platform: EGL_PLATFORM_DEVICE_EXT, native: device), !context.isSoftware {
@@ -63,14 +66,13 @@ final class GLContext {
     return nil
   }
 
-  /// Whether a GPU reset has taken the context and everything in it.
-  var isLost: Bool { eglReportedLoss || (resetStatus?() ?? 0) != GL_NO_ERROR }
+  var isContextLost: Bool { eglReportedLoss || (resetStatus?() ?? 0) != GL_NO_ERROR }
 
   func has(_ extensionName: Substring) -> Bool {
     extensions.contains(extensionName) || displayExtensions.contains(extensionName)
   }
 
-  func replace() throws(DisplayError) {
+  func replaceContext() throws(DisplayError) {
     destroyContext()
     try createContext()
   }

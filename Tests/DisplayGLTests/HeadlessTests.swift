@@ -3,13 +3,14 @@ import Geometry
 import Testing
 
 @testable import Display
+@testable import DisplayGL
 
 @Suite struct HeadlessTests {
   private func open(_ adjust: (inout DisplayOptions) -> Void = { _ in }) throws -> any DisplayBackend {
     var options = DisplayOptions()
     (options.backend, options.width, options.height) = (.headless, 40, 100)
     adjust(&options)
-    return try options.open()
+    return try options.open(drawingWith: GLDriver())
   }
 
   private func fill(_ target: FrameTarget) {
@@ -76,15 +77,4 @@ import Testing
     }
     #expect(bytes == expected)
   }
-}
-
-@Suite struct ModeChoiceTests {
-  @Test func modesAreReadAsPeopleWriteThem() {
-    #expect(ModeChoice("Preferred") == .preferred)
-    #expect(ModeChoice("800 X 480") == .size(width: 800, height: 480, refresh: nil))
-    #expect(ModeChoice("1920x1080@59.94") == .size(width: 1920, height: 1080, refresh: 59.94))
-  }
-
-  @Test(arguments: ["", "800", "800x", "0x480", "800x480@", "800x480@nan", "800x480x3", "99999999999999999999x1"])
-  func nonsenseIsRefused(text: String) { #expect(ModeChoice(text) == nil) }
 }

@@ -1,6 +1,7 @@
 import CEGL
 import CGBM
 import CGLES
+import Display
 import Geometry
 import Platform
 
@@ -77,7 +78,8 @@ final class GBMSwapchain: Swapchain {
 
   func frameWasShown() {
     if let shown { gbm_surface_release_buffer(window, shown) }
-    (shown, finished) = (finished, nil)
+    shown = finished
+    finished = nil
   }
 
   /// The buffer owns its framebuffer, because Mesa frees buffers when it sees fit.

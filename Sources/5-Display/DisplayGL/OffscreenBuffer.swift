@@ -1,7 +1,8 @@
 import CGLES
+import Display
 
 /// A framebuffer with one colour texture, whose first row is the panel's top row.
-final class OffscreenBuffer {
+final class OffscreenBuffer: HeadlessBuffer {
   /// Kept so that the context outlives its objects.
   private let context: GLContext
   private let width: Int

@@ -1,6 +1,5 @@
 import CDRM
-import CEGL
-import CGBM
+import Display
 import Glibc
 import Platform
 
@@ -11,23 +10,24 @@ final class CardGraphics: Graphics {
   /// Nil when frames are copied.
   private let scanoutDevice: GBMDevice?
 
-  /// With no card there is a context to draw snapshots with, and no swapchain.
   init(card: LinuxCard?, renderDevice: String?) throws(DisplayError) {
     self.card = card
     if let renderDevice {
-      (context, scanoutDevice) = (try GBMDevice(renderNode: renderDevice).makeContext(), nil)
+      context = try GBMDevice(renderNode: renderDevice).makeContext()
+      scanoutDevice = nil
     } else if let card, let direct = Self.direct(on: card) {
       (context, scanoutDevice) = direct
     } else {
-      (context, scanoutDevice) = (try GLContext.offscreen(), nil)
+      context = try GLContext.offscreen()
+      scanoutDevice = nil
     }
   }
 
   var rendererName: String { context.rendererName }
   var route: String { scanoutDevice == nil ? "copying each frame" : "scanning out GBM buffers" }
-  var isContextLost: Bool { context.isLost }
+  var isContextLost: Bool { context.isContextLost }
 
-  func replaceContext() throws(DisplayError) { try context.replace() }
+  func replaceContext() throws(DisplayError) { try context.replaceContext() }
 
   func makeSwapchain(_ layout: BufferLayout) throws(DisplayError) -> any Swapchain {
     guard let card else { throw DisplayError("there is no card") }
@@ -57,35 +57,5 @@ final class CardGraphics: Graphics {
       defer { drmFreeVersion(version) }
       return String(cString: version.pointee.name) != "vgem"
     }
-  }
-}
-
-/// GBM's buffer allocator on a card or a render node.
-final class GBMDevice {
-  let raw: OpaquePointer
-  /// GBM borrows the descriptor.
-  private let descriptorOwner: AnyObject
-
-  convenience init(card: LinuxCard) throws(DisplayError) {
-    try self.init(descriptor: card.descriptor, owner: card, path: card.path)
-  }
-
-  convenience init(renderNode path: String) throws(DisplayError) {
-    let file = try DisplayError.wrapping { () throws(SystemError) in try FileDescriptor(opening: path, flags: O_RDWR) }
-    try self.init(descriptor: file.raw, owner: file, path: path)
-  }
-
-  private init(descriptor: Int32, owner: AnyObject, path: String) throws(DisplayError) {
-    guard let raw = gbm_create_device(descriptor) else { throw DisplayError("no GL driver can draw with \(path)") }
-    self.raw = raw
-    descriptorOwner = owner
-  }
-
-  deinit { gbm_device_destroy(raw) }
-
-  func makeContext() throws(DisplayError) -> GLContext {
-    try GLContext(
-      platform: EGL_PLATFORM_GBM_KHR, native: UnsafeMutableRawPointer(raw), owner: self,
-      visuals: PixelFormat.allCases.map(\.fourCC))
   }
 }

@@ -1,0 +1,58 @@
+import Geometry
+
+// What a display backend needs from a graphics API. `DisplayGL` provides it with EGL and GBM.
+
+/// Makes the context that frames are drawn with. The new context is current on the calling thread.
+public protocol GraphicsDriver {
+  /// With no card there is a context to draw snapshots with, and no swapchain.
+  func makeGraphics(for card: LinuxCard?, renderDevice: String?) throws(DisplayError) -> any Graphics
+  func makeHeadlessGraphics() throws(DisplayError) -> any HeadlessGraphics
+}
+
+public protocol GraphicsContext: AnyObject {
+  var rendererName: String { get }
+  /// Whether a GPU reset has taken the context and everything in it.
+  var isContextLost: Bool { get }
+
+  /// Release every swapchain and buffer first.
+  func replaceContext() throws(DisplayError)
+}
+
+/// A context for a card, and buffers that the card can scan out.
+public protocol Graphics: GraphicsContext {
+  /// How frames reach the card, for the log.
+  var route: String { get }
+
+  func makeSwapchain(_ layout: BufferLayout) throws(DisplayError) -> any Swapchain
+}
+
+public struct BufferLayout: Equatable {
+  public var width: Int
+  public var height: Int
+  public var format: PixelFormat
+  /// The tilings to choose from. None leaves the choice to the driver.
+  public var modifiers: [UInt64]
+}
+
+/// One output's buffers. Releasing it while one of them is on the screen blanks the output.
+public protocol Swapchain: AnyObject {
+  /// The same target until `finish`.
+  func begin() throws(DisplayError) -> FrameTarget
+  /// Returns the DRM framebuffer that holds the frame.
+  func finish(damage: [PixelRect]) throws(DisplayError) -> UInt32
+  /// The finished frame is on the screen, so the one before it is free.
+  func frameWasShown()
+}
+
+/// A context with no card, and buffers that are only ever read back.
+public protocol HeadlessGraphics: GraphicsContext {
+  /// Throws if no buffer can have that size.
+  func checkFits(width: Int, height: Int) throws(DisplayError)
+  func makeBuffer(width: Int, height: Int) throws(DisplayError) -> any HeadlessBuffer
+  /// Blocks until everything has been drawn.
+  func finishDrawing()
+}
+
+public protocol HeadlessBuffer: AnyObject {
+  func target(age: Int) -> FrameTarget
+}

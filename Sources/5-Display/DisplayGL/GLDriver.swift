@@ -1,0 +1,21 @@
+import CGLES
+import Display
+
+/// Draws with OpenGL ES, through EGL and GBM.
+public struct GLDriver: GraphicsDriver {
+  public init() {}
+
+  public func makeGraphics(for card: LinuxCard?, renderDevice: String?) throws(DisplayError) -> any Graphics {
+    try CardGraphics(card: card, renderDevice: renderDevice)
+  }
+
+  public func makeHeadlessGraphics() throws(DisplayError) -> any HeadlessGraphics { try GLContext.offscreen() }
+}
+
+extension GLContext: HeadlessGraphics {
+  func makeBuffer(width: Int, height: Int) throws(DisplayError) -> any HeadlessBuffer {
+    try OffscreenBuffer(in: self, width: width, height: height)
+  }
+
+  func finishDrawing() { glFinish() }
+}
