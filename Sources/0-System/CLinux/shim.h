@@ -1,12 +1,23 @@
 // The Linux calls that Swift's Glibc module leaves out.
+#include <malloc.h>
+#include <stdbool.h>
 #include <sys/epoll.h>
 #include <sys/eventfd.h>
+#include <sys/inotify.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/timerfd.h>
 
 // prctl is variadic, so Swift cannot call it.
 static inline void lamina_name_this_thread(const char *name) { prctl(PR_SET_NAME, name); }
+
+// Without `volatile`, the compiler would remove the pair of calls.
+static inline bool lamina_can_allocate(size_t size) {
+  void *volatile block = malloc(size);
+  bool succeeded = block != NULL;
+  free(block);
+  return succeeded;
+}
 
 // Glibc declares this only under _GNU_SOURCE.
 int memfd_create(const char *name, unsigned int flags);

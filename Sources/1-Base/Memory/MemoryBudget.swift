@@ -19,6 +19,10 @@ public final class MemoryBudget: Sendable {
   private static let partsPerRequestShare: Int = 8
   /// So little may use half of that part, so that labels can still change when images have filled the rest.
   private static let mostSmallBytes: Int = 64 << 10
+  /// The system is asked whenever the use passes a multiple of this.
+  private static let systemCheckStep: Int = 1 << 20
+  /// What the system must have left, for memory that is not booked. Lasting memory leaves twice as much.
+  private static let systemHeadroom: Int = 16 << 20
 
   private let limitBytes: Atomic<Int>
   private let usedBytes: Atomic<Int> = Atomic(0)
@@ -61,15 +65,20 @@ public final class MemoryBudget: Sendable {
     let keptFree = lifetime == .request ? 0 : bytes <= Self.mostSmallBytes ? requestShare / 2 : requestShare
     let ceiling = limit - keptFree
     guard bytes <= ceiling else { return false }
-    if take(bytes, below: ceiling) { return true }
+    let headroom = keptFree == requestShare ? 2 * Self.systemHeadroom : Self.systemHeadroom
+    if take(bytes, below: ceiling, headroom: headroom) { return true }
     for evict in caches.withLock({ $0 }) { evict() }
-    return take(bytes, below: ceiling)
+    return take(bytes, below: ceiling, headroom: headroom)
   }
 
   func add(_ bytes: Int) { usedBytes.add(bytes, ordering: .relaxed) }
 
-  private func take(_ bytes: Int, below ceiling: Int) -> Bool {
-    if usedBytes.add(bytes, ordering: .relaxed).newValue <= ceiling { return true }
+  /// Textures and thread stacks count towards `RLIMIT_DATA` too, so room in the budget does not prove that the system
+  /// has any, and Swift ends the process when an allocation fails.
+  private func take(_ bytes: Int, below ceiling: Int, headroom: Int) -> Bool {
+    let (old, new) = usedBytes.add(bytes, ordering: .relaxed)
+    let isChecked = old / Self.systemCheckStep != new / Self.systemCheckStep
+    if new <= ceiling, !isChecked || Allocator.canAllocate(bytes + headroom) { return true }
     add(-bytes)
     return false
   }

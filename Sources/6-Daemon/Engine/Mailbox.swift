@@ -34,10 +34,10 @@ public final class Mailbox<Item: Sendable>: Sendable {
   }
 
   /// For a receiver that has nothing else to watch.
-  public func waitForArrival() throws {
+  public func waitForArrival(until deadline: Double?) throws {
     let poller = try Poller()
     try poller.add(wakeup.descriptor)
-    poller.wait(until: nil) { _, _ in }
+    poller.wait(until: deadline) { _, _ in }
   }
 
   /// Replaces the contents of `batch` with all that has arrived.

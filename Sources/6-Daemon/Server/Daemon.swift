@@ -1,15 +1,20 @@
+import Engine
 import Layers
 import Platform
-import Rasters
 
 /// The I/O thread: it owns the model and the clients, and connects them to the render thread and the workers.
 final class Daemon {
+  private static let eventCapacity: Int = 1024
+  /// How long clients wait for the first frame after a crash, in seconds.
+  private static let firstFrameTimeout: Double = 5
+
   let instance: String = String(UInt64.random(in: 1 << 60...UInt64.max), radix: 16)
   let log: Log
   let inbox: Inbox
   let render: RenderThread
   let host: SceneHost
   let server: SocketServer
+  let followUps: FollowUps
   let commits: Commits
   private(set) var settings: Settings
   var statistics: FrameStatistics = FrameStatistics()
@@ -21,88 +26,107 @@ final class Daemon {
   private let poller: Poller
   private let state: StateKeeper?
   private var sceneFiles: [SceneFile.Stamp] = [] { didSet { state?.sceneFiles = sceneFiles } }
-  private var reports: [Report] = Array(reserving: 1024)
+  private var events: [RenderEvent] = Array(reserving: eventCapacity)
+  /// Whether the scenes of the start have been on screen.
+  private var hasShownFirstFrame = false
   private var isStopping = false
 
   init(arguments: Arguments, settings: Settings, listener: Listener, signals: Signals, log: Log) throws {
-    (self.arguments, self.settings, self.signals, self.log) = (arguments, settings, signals, log)
+    self.arguments = arguments
+    self.settings = settings
+    self.signals = signals
+    self.log = log
     poller = try Poller()
     inbox = try Inbox()
     render = try RenderThread(settings: settings, inbox: inbox, log: log)
     host = SceneHost(settings: settings, inbox: inbox, rasters: render.rasters, publish: render.activate)
     server = try SocketServer(listener: listener, poller: poller, limits: settings.limits.client, log: log)
-    commits = Commits(host: host, server: server, render: render)
+    followUps = FollowUps(host: host, render: render)
+    commits = Commits(host: host, server: server, followUps: followUps, clock: settings.clock)
     state = try settings.stateFolder.map { [host] in try StateKeeper(folder: $0, host: host, log: log) }
     server.handler = self
     try poller.add(signals.descriptor.raw)
     try poller.add(inbox.mailbox.wakeup.descriptor)
+    if let descriptor = state?.descriptor { try poller.add(descriptor) }
   }
 
   /// Returns when told to stop, and throws if it cannot start or the display fails for good.
   func run(onReady: () -> Void) throws {
     defer { render.stop() }
+    defer { CrashCounter.noteSurvival() }
     try loadFirstScenes()
-    while outputs == nil {
-      try inbox.mailbox.waitForArrival()
-      try takeReports()
-    }
-    render.tell { $0.start() }
+    while outputs == nil { try awaitEvents(until: nil) }
+    render.tell(.start)
+    noteFirstFrameWhenShown()
     onReady()
     defer {
       Systemd.notify("STOPPING=1")
       state?.saveNow()
       statistics.takeSummaries().forEach(log.write)
     }
+    // After a crash no client is served before the first frame, so a daemon that has answered one has proved its state.
+    let deadline = monotonicTime() + Self.firstFrameTimeout
+    while CrashCounter.followsCrash, !hasShownFirstFrame, monotonicTime() < deadline {
+      try awaitEvents(until: deadline)
+    }
     while !isStopping { try turn() }
   }
 
-  /// The display is being opened meanwhile.
+  /// The display is being opened meanwhile. With scenes to show, a bad scene file is no reason not to start.
   private func loadFirstScenes() throws {
-    let files = try SceneFile.all(in: settings)
-    try SceneFile.apply(files, unless: state?.restore() ?? [], to: host, animated: false)
-    sceneFiles = files.map(\.stamp)
+    guard let restored = state?.restore(), restored.hasScenes else {
+      sceneFiles = try SceneFile.applyAll(in: settings, to: host, animated: false)
+      return
+    }
+    sceneFiles = SceneFile.applyGood(in: settings, unless: restored.sceneFiles, to: host) { error in
+      log.error("state", "\(error); the file is left out, and the saved state is shown")
+    }
+  }
+
+  private func noteFirstFrameWhenShown() {
+    commits.whenPresented(host.lastTransaction) { [self] in
+      hasShownFirstFrame = true
+      CrashCounter.noteSurvival()
+    }
+  }
+
+  private func awaitEvents(until deadline: Double?) throws {
+    try inbox.mailbox.waitForArrival(until: deadline)
+    try takeEvents()
   }
 
   private func turn() throws {
-    var (hasReports, hasSignal) = (false, false)
+    var hasEvents = false
+    var hasSignal = false
     let deadline = earliest(server.deadline, earliest(state?.deadline, statistics.summariesDue))
     poller.wait(until: deadline) { descriptor, readiness in
       switch descriptor {
-      case inbox.mailbox.wakeup.descriptor: hasReports = true
+      case inbox.mailbox.wakeup.descriptor: hasEvents = true
       case signals.descriptor.raw: hasSignal = true
+      case state?.descriptor: state?.takeFolderChanges()
       default: server.note(descriptor, is: readiness)
       }
     }
-    if hasReports { try takeReports() }
+    if hasEvents { try takeEvents() }
+    host.assets.dropUnused()
     server.serve()
-    while hasSignal, let order = signals.next() {
-      if order == .reload { reload() } else { isStopping = true }
+    while hasSignal, let action = signals.next() {
+      if action == .reload { reload() } else { isStopping = true }
     }
     let now = monotonicTime()
-    state?.saveIfDue(now: now)
+    state?.work(now: now)
     if statistics.summariesDue ?? .infinity <= now { statistics.takeSummaries().forEach(log.write) }
   }
 
-  private func takeReports() throws {
+  private func takeEvents() throws {
     inbox.mailbox.wakeup.clear()
-    inbox.mailbox.receive(into: &reports)
+    inbox.mailbox.receive(into: &events)
     // All at once and first, so that every answer follows the values that came before it.
-    let writeBacks = reports.compactMap { if case .writeBack(let value) = $0 { value } else { nil } }
+    let writeBacks = events.compactMap { if case .writeBack(let value) = $0 { value } else { nil } }
     if !writeBacks.isEmpty { host.absorb(writeBacks) }
-    for report in reports {
-      switch report {
-      case .frame(let frame): take(frame)
-      case .event(let event): take(event)
-      case .outputs(let outputs, let time): take(outputs, time: time)
-      case .writeBack: break
-      case .presented(let transaction, let time): commits.presented(upTo: transaction, time: time)
-      case .heartbeat: Systemd.notify("WATCHDOG=1")
-      case .failed(let message): throw Failure(message)
-      case .answer(let ticket, let value): inbox.resume(ticket: ticket, with: value)
-      }
-    }
-    reports.removeAll(keepingCapacity: true)
-    host.dropUnusedAssets()
+    followUps.deriveIfNeeded()
+    for event in events { try take(event) }
+    events.removeAll(keepingCapacity: true)
   }
 
   /// Takes the new configuration and the scene files that have changed, or nothing.
@@ -112,12 +136,12 @@ final class Daemon {
     do {
       var new = try arguments.settings()
       let postponed = new.keepFixedValues(of: settings)
-      let files = try SceneFile.all(in: new)
       host.configure(new)
-      try SceneFile.apply(files, unless: Set(sceneFiles), to: host, animated: true)
-      (settings, sceneFiles, server.limits) = (new, files.map(\.stamp), new.limits.client)
+      sceneFiles = try SceneFile.applyAll(in: new, unless: Set(sceneFiles), to: host, animated: true)
+      settings = new
+      server.limits = new.limits.client
       log.use(new.logFormat)
-      render.tell { [new] in $0.configure(new) }
+      render.tell(.configure(new.engine))
       if postponed.isEmpty { return log.info("reload", "reloaded") }
       log.warning("reload", "reloaded, but only a restart changes \(postponed.joined(separator: ", "))")
     } catch {

@@ -8,6 +8,7 @@ import Wire
 public enum Program {
   /// Exits with 0 after a clean stop, 1 after a failure, and 2 for a misused command line.
   public static func main(_ words: [String]) -> Never {
+    Allocator.shareFreedMemory()
     // Exit handlers would tear libraries down under the workers that still use them.
     _exit(status(of: words))
   }
@@ -39,7 +40,7 @@ public enum Program {
     let settings = try arguments.settings()
     for warning in folderWarnings(settings) { StandardStream.error.write(line: "warning: \(warning)") }
     let host = SceneHost(settings: settings, inbox: try Inbox(), rasters: RasterService {}) { _ in }
-    try SceneFile.apply(SceneFile.all(in: settings), to: host, animated: false)
+    _ = try SceneFile.applyAll(in: settings, to: host, animated: false)
     for path in [arguments.configPath].compactMap(\.self) + settings.sceneFiles {
       StandardStream.output.write(line: "\(path): ok")
     }

@@ -4,7 +4,7 @@ import Platform
 
 /// The signals that the daemon obeys, as a descriptor to poll.
 struct Signals {
-  enum Order {
+  enum Action {
     case stop, reload
   }
 
@@ -21,7 +21,7 @@ struct Signals {
     descriptor = FileDescriptor(owning: raw)
   }
 
-  func next() -> Order? {
+  func next() -> Action? {
     var info = signalfd_siginfo()
     guard read(descriptor.raw, &info, MemoryLayout<signalfd_siginfo>.size) > 0 else { return nil }
     return info.ssi_signo == SIGHUP ? .reload : .stop

@@ -5,6 +5,7 @@ import Wire
 final class ClientWarnings {
   private static let burst = 100
   private static let seconds = 10.0
+  private static let longestMessage = 1000
 
   private let log: Log
   private var windowStart = -Double.infinity
@@ -14,12 +15,15 @@ final class ClientWarnings {
 
   func warn(_ event: String, _ message: String, about client: Connection? = nil, _ fields: JSONObject = [:]) {
     let now = monotonicTime()
-    if now - windowStart >= Self.seconds { (windowStart, count) = (now, 0) }
+    if now - windowStart >= Self.seconds {
+      windowStart = now
+      count = 0
+    }
     count += 1
     if count <= Self.burst {
       var fields = fields
       fields["client"] = client.map { JSON($0.number) }
-      let text = String(message.unicodeScalars.prefix(1000))
+      let text = String(message.unicodeScalars.prefix(Self.longestMessage))
       log.warning(event, client.map { "client \($0.number): \(text)" } ?? text, fields)
     } else if count == Self.burst + 1 {
       log.warning("dropped", "clients cause too many warnings; more are left out for up to \(Self.seconds.brief) s")

@@ -30,21 +30,27 @@ final class RenderThread {
     _ = try NamedThread(name: "lamina-render", stackSize: Self.stackSize) {
       [commands, rasters, events = inbox.mailbox, hasEnded] in
       do {
-        let display = try settings.display.open(drawingWith: GLDriver())
-        let painter = try OutputPainter(settings: settings, rasters: rasters)
-        var options = RenderLoop.Options()
-        options.hasManualClock = settings.clock == .manual
-        options.heartbeatInterval = Systemd.watchdogTimeout.map { $0 / Self.heartbeatsPerWatchdogTimeout }
-        let loop = RenderLoop(
-          options: options, limits: settings.limits.scene, clock: MonotonicClock(), display: display, painter: painter,
-          commands: commands, events: events)
-        if display.hasScreens { InputThread.start(commands: commands, log: log) }
-        try loop.run()
+        try RenderThread.runEngine(settings: settings, rasters: rasters, commands: commands, events: events, log: log)
       } catch {
         events.send(.failed("\(error)"))
       }
       hasEnded.signal()
     }
+  }
+
+  private static func runEngine(
+    settings: Settings, rasters: RasterService, commands: Mailbox<RenderCommand>, events: Mailbox<RenderEvent>, log: Log
+  ) throws {
+    let display = try settings.display.open(drawingWith: GLDriver())
+    let painter = try OutputPainter(settings: settings, rasters: rasters)
+    var options = RenderLoop.Options()
+    options.hasManualClock = settings.clock == .manual
+    options.heartbeatInterval = Systemd.watchdogTimeout.map { $0 / Self.heartbeatsPerWatchdogTimeout }
+    let loop = RenderLoop(
+      options: options, limits: settings.limits.scene, clock: MonotonicClock(), display: display, painter: painter,
+      commands: commands, events: events)
+    if display.hasScreens { InputThread.start(commands: commands, log: log) }
+    try loop.run()
   }
 
   func activate(_ transaction: Transaction) { commands.sendQuietly(.activate(transaction)) }

@@ -1,5 +1,5 @@
 import Layers
-import Stage
+import Model
 import Wire
 
 /// Follows each client's commit from its request until it is on screen and its animations have ended.
@@ -10,50 +10,72 @@ final class Commits {
     let scenes: [String?]
     let connection: Connection
     let cost: Int
-    /// The request, while its answer is due at `wait`.
+    /// What the client asked to wait for.
+    let wait: Commit.Wait?
+    /// The request, while its answer is due.
     var request: Request?
-    var wait: Transaction.Wait?
     /// Set if the animations ended before the commit was on screen.
     var finished: Bool?
   }
 
-  /// How far a client may run ahead of the screen: 2,048 small commits, or 8 MiB of large ones.
-  private static let backlogLimit = 8 << 20
-  private static let leastCost = 4096
+  /// Back-pressure: a client may run ahead of the screen by 2,048 small commits, or 8 MiB of large ones.
+  private static let backlogLimit: Int = 8 << 20
+  private static let leastCost: Int = 4096
 
+  let ownership: Ownership
   private let host: SceneHost
   private let server: SocketServer
-  private let render: RenderThread
+  private let followUps: FollowUps
+  private let isClockManual: Bool
   private var entries: [Int: Entry] = [:]
   private var unpresented: [Int] = []
-  private var transientOwners: [String: Connection] = [:]
+  private var lastPresented: Int = 0
+  private var waiter: (transaction: Int, body: () -> Void)?
 
-  init(host: SceneHost, server: SocketServer, render: RenderThread) {
-    (self.host, self.server, self.render) = (host, server, render)
+  init(host: SceneHost, server: SocketServer, followUps: FollowUps, clock: Settings.Clock) {
+    self.host = host
+    self.server = server
+    self.followUps = followUps
+    isClockManual = clock == .manual
+    ownership = Ownership(host: host)
   }
 
   func handle(_ request: Request) throws {
     if request.params["wait"]?.isNull == false { try request.checkRoomToWait(limit: server.limits.pendingReplies) }
-    host.commit(request.params) { [self] result in
+    let commit = try host.makeReader().commit(request.params)
+    host.commit(commit, from: request.connection) { [self] result in
       switch result {
-      case .success(let transaction): accept(transaction, for: request)
-      case .failure(let error): request.fail(error)
+      case .success(let transaction):
+        ownership.note(transaction, animators: commit.animatorNames, from: request.connection)
+        accept(transaction, wait: commit.wait, for: request)
+      case .failure(let error): request.fail((error as? ImageFailure)?.located(in: request.params) ?? error)
       }
     }
   }
 
-  func presented(upTo last: Int, time: Double) {
+  /// For one transaction of the daemon's own.
+  func whenPresented(_ transaction: Int, _ body: @escaping () -> Void) {
+    if transaction <= lastPresented { body() } else { waiter = (transaction, body) }
+  }
+
+  /// `isLit` tells whether an output, or the default one for nil, is there and switched on.
+  func presented(upTo last: Int, time: Double, isLit: (_ output: String?) -> Bool) {
+    func isShown(_ scene: String?) -> Bool { isLit(scene.flatMap(host.model.outputName)) }
     let count = unpresented.firstIndex { $0 > last } ?? unpresented.count
     for number in unpresented[..<count] {
       guard let entry = entries[number] else { continue }
       entry.connection.backlog -= entry.cost
-      announce(.presented, entry, time: time)
+      announce(.presented, entry, time: time) { ("shown", isShown($0)) }
       if let finished = entry.finished { complete(entry, finished: finished, time: time) }
-      guard entry.wait == .presented else { continue }
+      guard entry.wait != .completed, let request = entry.request else { continue }
       entries[number]?.request = nil
-      entry.request?.reply(["transaction": JSON(number)])
+      var result: JSONObject = ["transaction": JSON(number)]
+      if entry.wait == .presented { result["shown"] = .bool(entry.scenes.allSatisfy(isShown)) }
+      request.reply(.object(result))
     }
     unpresented.removeFirst(count)
+    lastPresented = last
+    if let (transaction, body) = waiter.take() { whenPresented(transaction, body) }
   }
 
   func completed(_ number: Int, finished: Bool, time: Double) {
@@ -65,66 +87,48 @@ final class Commits {
     }
   }
 
-  func endTransientScenes(of connection: Connection) {
-    for scene in connection.transientScenes.sorted() {
-      setOwner(of: scene, to: nil)
-      host.commit(["scene": .string(scene), "ops": [["op": "remove", "id": "root", "ifExists": true]]]) { _ in }
-    }
-  }
-
-  private func accept(_ transaction: Transaction, for request: Request) {
+  private func accept(_ transaction: Transaction, wait: Commit.Wait?, for request: Request) {
     let connection = request.connection
-    trackTransience(of: transaction, from: connection)
-    var entry = Entry(
-      number: transaction.number, name: transaction.name,
-      scenes: transaction.scenes.isEmpty ? [request.params["scene"]?.string ?? "main"] : transaction.scenes,
-      connection: connection, cost: max(request.byteCount, Self.leastCost))
     let isAhead = connection.backlog >= Self.backlogLimit
-    if transaction.wait != nil || isAhead { (entry.request, entry.wait) = (request, transaction.wait ?? .presented) }
+    let isWaiting = wait != nil || isAhead
+    let number = transaction.number
+    let entry = Entry(
+      number: number, name: transaction.name,
+      scenes: transaction.scenes.isEmpty ? [request.params["scene"]?.string ?? Commit.mainScene] : transaction.scenes,
+      connection: connection, cost: max(request.byteCount, Self.leastCost), wait: wait,
+      request: isWaiting ? request : nil)
+    request.releaseParams()
     connection.backlog += entry.cost
-    entries[entry.number] = entry
-    unpresented.append(entry.number)
-    if isAhead, transaction.wait != .completed { return }
+    entries[number] = entry
+    unpresented.append(number)
+    if isAhead, wait != .completed { return }
 
-    let proceed = { [isWaiting = entry.request != nil, number = entry.number] in
+    let proceed = {
       if isWaiting { request.stepAside() } else { request.reply(["transaction": JSON(number)]) }
     }
     // The next request may depend on what the stage makes of this one, and on a manual clock events precede replies.
-    let expectsNews = render.clock == .manual && (connection.subscription != nil || connection.owedReplies > 1)
-    if transaction.writesBack || expectsNews || isAhead { render.catchUp(then: proceed) } else { proceed() }
+    let expectsEvents = isClockManual && (connection.subscription != nil || connection.owedReplies > 1)
+    if transaction.writesBack || expectsEvents || isAhead { followUps.settle(then: proceed) } else { proceed() }
   }
 
   private func complete(_ entry: Entry, finished: Bool, time: Double) {
     entries[entry.number] = nil
-    announce(.completed, entry, time: time, finished: finished)
+    announce(.completed, entry, time: time) { _ in ("finished", finished) }
     if entry.wait == .completed {
       entry.request?.reply(["transaction": JSON(entry.number), "finished": .bool(finished)])
     }
   }
 
-  private func announce(_ event: EventName, _ entry: Entry, time: Double, finished: Bool? = nil) {
+  private func announce(
+    _ event: EventName, _ entry: Entry, time: Double, flag: (_ scene: String?) -> (name: String, value: Bool)
+  ) {
     server.broadcast(event, of: entry.scenes) { scene in
       var params: JSONObject = ["time": .number(time), "transaction": JSON(entry.number)]
       params["scene"] = scene.map(JSON.string)
       params["name"] = entry.name.map(JSON.string)
-      params["finished"] = finished.map(JSON.bool)
+      let (name, value) = flag(scene)
+      params[name] = .bool(value)
       return .object(params)
     }
-  }
-
-  private func trackTransience(of transaction: Transaction, from connection: Connection) {
-    for (scene, isTransient) in transaction.transience { setOwner(of: scene, to: isTransient ? connection : nil) }
-    for scene in transaction.scenes where transientOwners[scene] != nil && !host.model.hasScene(named: scene) {
-      setOwner(of: scene, to: nil)
-    }
-    // A client may have gone while its commit waited for content.
-    if connection.socket == nil { endTransientScenes(of: connection) }
-  }
-
-  private func setOwner(of scene: String, to owner: Connection?) {
-    transientOwners[scene]?.transientScenes.remove(scene)
-    transientOwners[scene]?.wake()
-    transientOwners[scene] = owner
-    owner?.transientScenes.insert(scene)
   }
 }

@@ -1,3 +1,4 @@
+import Engine
 import Layers
 import Platform
 import Stage
@@ -5,7 +6,25 @@ import Wire
 
 // Passes on what the render thread reports: to the model, the log and the subscribers.
 extension Daemon {
-  func take(_ frame: FrameRecord) {
+  /// Write-backs have been absorbed before.
+  func take(_ event: RenderEvent) throws {
+    switch event {
+    case .frame(let frame): take(frame)
+    case .stage(let event): take(event)
+    case .outputs(let outputs, let time): take(outputs, time: time)
+    case .writeBack: break
+    case .presented(let transaction, let time, let lit):
+      commits.presented(upTo: transaction, time: time) { outputs?.index(ofSceneOutput: $0).map(lit.contains) ?? false }
+    case .heartbeat: Systemd.notify("WATCHDOG=1")
+    case .log(.info, let event, let message): log.info(event, message)
+    case .log(.warning, let event, let message): log.warning(event, message)
+    case .status(let text): Systemd.setStatus(text)
+    case .failed(let message): throw Failure(message)
+    case .answer(let ticket, let value): inbox.resume(ticket: ticket, with: value)
+    }
+  }
+
+  private func take(_ frame: FrameRecord) {
     let isDrawn = frame.damagePixels > 0
     if isDrawn { statistics.count(frame) }
     switch settings.logFrames {
@@ -16,10 +35,12 @@ extension Daemon {
     server.broadcast(.frame, of: CollectionOfOne(nil), superseded: true) { _ in .object(frame.fields) }
   }
 
-  func take(_ event: StageEvent) {
+  private func take(_ event: StageEvent) {
     switch event.kind {
-    case .completed(let number, _, let finished): commits.completed(number, finished: finished, time: event.time)
-    case .animatorEnded(let number, let name): host.model.forgetAnimator(named: name, transaction: number)
+    case .completed(let number, _, let finished):
+      followUps.whenDone { [commits] in commits.completed(number, finished: finished, time: event.time) }
+    case .animatorEnded(let number, let name): commits.ownership.animatorEnded(named: name, transaction: number)
+    case .animatorAwaitsRewind(let number, let name): followUps.rewind(animator: name, transaction: number)
     case .animationStarted(let key): announce(.animationStarted, event, ["key": key.map(JSON.string) ?? .null])
     case .animationStopped(let key, let finished):
       announce(.animationStopped, event, ["key": key.map(JSON.string) ?? .null, "finished": .bool(finished)])
@@ -33,7 +54,7 @@ extension Daemon {
     }
   }
 
-  func take(_ new: OutputList, time: Double) {
+  private func take(_ new: OutputList, time: Double) {
     let old = outputs.take()
     outputs = new
     if new.areas != old?.areas { host.setOutputs(new.areas) }
@@ -54,5 +75,12 @@ extension Daemon {
       params.members += fields().members
       return .object(params)
     }
+  }
+}
+
+extension OutputList {
+  /// The output that a scene names, or the default one for nil. Nil if it is absent.
+  fileprivate func index(ofSceneOutput name: String?) -> Int? {
+    name.map { name in all.firstIndex { $0.name == name } } ?? defaultIndex
   }
 }

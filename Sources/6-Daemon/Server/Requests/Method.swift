@@ -1,3 +1,4 @@
+import Layers
 import Wire
 
 enum Method: String, CaseIterable {
@@ -11,7 +12,7 @@ enum Method: String, CaseIterable {
     self = method
   }
 
-  /// Those besides `scene`. The scene model reads the params of `commit` and `measure` itself.
+  /// Those besides `scene`. LayerSyntax reads the params of `commit` and `measure`.
   var params: [String] {
     switch self {
     case .info, .stats, .schema, .commit, .measure: []
@@ -36,7 +37,7 @@ struct Params {
 
   init(of request: Request, _ method: Method) throws {
     fields = try Fields(request.params, "param", known: method.params + ["scene"])
-    scene = try fields.optional("scene") { try $0.asString() } ?? "main"
+    scene = try fields.optional("scene") { try $0.asString() } ?? Commit.mainScene
   }
 
   func string(_ key: String) throws -> String? { try fields.optional(key) { try $0.asString() } }

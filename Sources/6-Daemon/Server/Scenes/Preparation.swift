@@ -1,32 +1,64 @@
 import Content
 import Geometry
 import Layers
+import Model
 import Rasters
 import Typography
 import Wire
 
-/// Gathers the images, text and pixels of one commit. What an attempt finds missing is made on workers and kept
+/// Gathers the images, text and pixels of one edit. What an attempt finds missing is made on workers and kept
 /// here, so the next attempt gets further whatever the caches have evicted meanwhile.
 final class Preparation: ContentProvider {
+  /// On whose behalf the content is made.
+  enum Requester {
+    /// Its edit follows the uploads that are under way.
+    case client(Connection)
+    /// The daemon, in the background.
+    case daemon(JobWindow)
+    /// The daemon at its start or a reload, when content is made on the spot and all clients wait.
+    case blocking
+  }
+
+  private static let bytesPerPixel: Int = 4
+
   private(set) var pixelsMade: Int = 0
   private let library: ContentLibrary
-  /// Makes everything on the spot instead, which only suits the start and a reload.
-  private let isBlocking: Bool
-  /// A nil value is being made.
-  private var images: [String: Result<PreparedImage, any Error>?] = [:]
-  private var layouts: [TextSpec: PreparedText?] = [:]
-  private var awaitedUploads: Set<String> = []
-  private var hasAwaitedFonts: Bool
-  private var isAwaitingFonts = false
+  private let client: Connection?
+  /// Nil when blocking.
+  private let jobs: JobWindow?
+  /// In these two tables, a nil value is being made.
+  private var files: [String: Result<Picture, any Error>?] = [:]
+  private var layouts: [TextSpec: Result<PreparedText, any Error>?] = [:]
+  private var images: [String: PreparedImage] = [:]
+  private var tiles: Set<RasterJob.ID> = []
+  /// By name, whether the uploads that came before this edit are still under way.
+  private var awaitsUpload: [String: Bool] = [:]
+  private var hasLookedForFonts: Bool = false
+  private var isAwaitingFonts: Bool = false
+  private var firstFontGeneration: Int?
   /// Pixels are asked for only once: the renderer makes any that it still lacks.
-  private var hasMadePixels = false
-  private var isMakingPixels = false
-  private var unfinishedJobs = 0
+  private var hasMadePixels: Bool = false
+  private var isMakingPixels: Bool = false
+  private var unfinishedJobs: Int = 0
   private var retry: (() -> Void)?
 
-  init(library: ContentLibrary, isBlocking: Bool = false, awaitsFonts: Bool = true) {
-    (self.library, self.isBlocking, hasAwaitedFonts) = (library, isBlocking, isBlocking || !awaitsFonts)
+  init(library: ContentLibrary, for requester: Requester) {
+    self.library = library
+    switch requester {
+    case .client(let connection):
+      client = connection
+      jobs = connection.jobs
+    case .daemon(let window):
+      client = nil
+      jobs = window
+    case .blocking:
+      client = nil
+      jobs = nil
+    }
   }
+
+  /// Whether the fonts have changed since it began to lay out text.
+  var hasOutdatedLayouts: Bool { firstFontGeneration.map { $0 != FontLibrary.shared.generation } ?? false }
 
   /// Repeats `attempt` until it no longer returns nil for want of content.
   func run<Value>(
@@ -41,48 +73,88 @@ final class Preparation: ContentProvider {
     }
   }
 
+  // MARK: Images
+
   func image(named name: String) throws -> (any PreparedContent)? {
-    if let known = images[name] { return try known?.get() }
-    if !isBlocking, library.uploads.isBusy(with: name), awaitedUploads.insert(name).inserted {
-      images.updateValue(nil, forKey: name)
-      library.uploads.afterUploads(of: name, job { self.images[name] = nil })
-      return nil
-    }
+    guard !mustAwaitUpload(named: name), let picture = try picture(named: name) else { return nil }
+    if let image = library.imageInUse(of: picture, named: name) { return image }
+    if let image = images[name], image.picture === picture { return image }
+    let image = PreparedImage(picture)
+    images[name] = image
+    makeThumbnail(of: image)
+    return image
+  }
+
+  private func mustAwaitUpload(named name: String) -> Bool {
+    if let known = awaitsUpload[name] { return known }
+    guard client != nil, library.uploads.isBusy(with: name) else { return false }
+    awaitsUpload[name] = true
+    library.uploads.afterUploads(of: name, job { self.awaitsUpload[name] = false })
+    return true
+  }
+
+  /// Uploads are looked up in each attempt, or an edit that had to wait could bring back one that has been replaced.
+  private func picture(named name: String) throws -> Picture? {
+    if let file = files[name], library.store.upload(named: name) == nil { return try file?.get() }
     switch library.store.picture(named: name) {
-    case .ready(let picture): images[name] = .success(library.image(of: picture, named: name))
+    case .ready(let picture):
+      if library.store.upload(named: name) == nil { files[name] = .success(picture) }
+      return picture
     case .failed(let error): throw error
     case .unloaded(let workload, let load):
-      images.updateValue(nil, forKey: name)
-      make(
-        workload, { try load().get() }, keep: { [self] in images[name] = $0.map { library.image(of: $0, named: name) } }
-      )
+      files.updateValue(nil, forKey: name)
+      make(workload, { try load().get() }, keep: { [self] in files[name] = $0 })
+      return try files[name]??.get()
     }
-    return try image(named: name)
   }
 
-  func layout(_ spec: TextSpec) -> (any PreparedContent)? {
-    if !hasAwaitedFonts { awaitFonts() }
+  /// An image that is out of view gets its thumbnail too, but the edit does not wait for that.
+  private func makeThumbnail(of image: PreparedImage) {
+    guard let thumbnail = image.thumbnailJob else { return }
+    guard let jobs else { return thumbnail.run() }
+    jobs.run(thumbnail.workload, by: library.inbox, { thumbnail.run() }, then: { _ in })
+  }
+
+  // MARK: Text
+
+  func layout(_ spec: TextSpec) throws -> (any PreparedContent)? {
+    if !exchange(&hasLookedForFonts, with: true) { awaitFonts() }
     if isAwaitingFonts { return nil }
-    if let known = layouts[spec] { return known }
-    let key = ContentLibrary.LayoutKey(spec)
-    let cached = library.layouts.value(for: key)
-    layouts.updateValue(cached, forKey: spec)
-    if cached == nil {
-      make(
-        TextLayout.workload(of: spec), { () -> PreparedText in PreparedText(TextLayout(spec)) },
-        keep: { [self] result in
-          guard case .success(let text) = result else { return }
-          layouts[spec] = text
-          library.layouts.insert(text, for: key, cost: spec.runs.reduce(0) { $0 + $1.string.utf8.count })
-        })
+    if let known = layouts[spec] { return try known?.get() }
+    let key = ContentLibrary.LayoutKey(spec: spec, fontGeneration: FontLibrary.shared.generation)
+    if firstFontGeneration == nil { firstFontGeneration = key.fontGeneration }
+    if let cached = library.layouts.value(for: key) {
+      layouts[spec] = .success(cached)
+      return cached
     }
-    return layouts[spec] ?? nil
+    layouts.updateValue(nil, forKey: spec)
+    make(TextLayout.workload(of: spec)) {
+      PreparedText(try TextLayout.withinBudget(spec))
+    } keep: { [self] result in
+      layouts[spec] = result
+      guard case .success(let text) = result else { return }
+      library.layouts.insert(text, for: key, cost: spec.runs.reduce(0) { $0 + $1.string.utf8.count })
+    }
+    return try layouts[spec]??.get()
   }
 
-  func hasPixels(for values: LayerValues, scale: Point) -> Bool {
+  /// Any text might fall back on a font that its own client is uploading. The fonts of others are not waited for.
+  private func awaitFonts() {
+    for name in client.map(library.uploads.comingFonts) ?? [] {
+      isAwaitingFonts = true
+      library.uploads.afterUploads(of: name, job {})
+    }
+  }
+
+  // MARK: Pixels
+
+  func hasPixels(for values: LayerValues, scale: Point, in window: Rect) -> Bool {
     guard !hasMadePixels else { return true }
-    for job in library.rasters.preparation(for: values, scale: scale, window: .everything) {
-      (isMakingPixels, pixelsMade) = (!isBlocking, pixelsMade + job.pixelCount)
+    for job in library.rasters.preparation(for: values, scale: scale, window: window) {
+      guard pixelsMade * Self.bytesPerPixel < library.rasters.preparationBudget else { break }
+      guard tiles.insert(job.id).inserted else { continue }
+      isMakingPixels = jobs != nil
+      pixelsMade += job.pixelCount
       make(job.workload, { job.run() }, keep: { _ in })
     }
     return !isMakingPixels
@@ -92,22 +164,15 @@ final class Preparation: ContentProvider {
     library.rasters.textureBytes(ofImageIn: values, scale: scale, window: window)
   }
 
-  /// Any text might fall back on a font that is being uploaded.
-  private func awaitFonts() {
-    hasAwaitedFonts = true
-    for name in library.uploads.comingFonts {
-      isAwaitingFonts = true
-      library.uploads.afterUploads(of: name, job {})
-    }
-  }
+  // MARK: Jobs
 
   private func make<Value: Sendable>(
     _ workload: Workload, _ work: @escaping @Sendable () throws -> Value,
     keep: @escaping (Result<Value, any Error>) -> Void
   ) {
-    if isBlocking { return keep(Result(catching: work)) }
+    guard let jobs else { return keep(Result(catching: work)) }
     let done = job {}
-    library.inbox.onWorker(workload, work) {
+    jobs.run(workload, by: library.inbox, work) {
       keep($0)
       done()
     }
@@ -120,7 +185,8 @@ final class Preparation: ContentProvider {
       body()
       unfinishedJobs -= 1
       guard unfinishedJobs == 0 else { return }
-      (isAwaitingFonts, hasMadePixels) = (false, isMakingPixels)
+      isAwaitingFonts = false
+      hasMadePixels = isMakingPixels
       retry.take()?()
     }
   }

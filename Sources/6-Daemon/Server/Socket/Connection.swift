@@ -4,9 +4,14 @@ import Wire
 
 /// One client: the bytes on their way in and out, and what it is waiting for.
 final class Connection {
+  /// With more than this unread, a client misses the events that later ones supersede.
+  private static let mostBytesBeforeDropping: Int = 1 << 20
+
   /// Counts up from 1, and names the client in the log.
   let number: Int
-  var input: LineBuffer = LineBuffer()
+  /// For the work that its requests give to workers.
+  let jobs: JobWindow = JobWindow()
+  var input: InputQueue = InputQueue()
   var subscription: Subscription?
   var transientScenes: Set<String> = []
   /// The request that later ones must wait for.
@@ -20,13 +25,13 @@ final class Connection {
   var interest: Poller.Readiness? = .readable
   var mayHaveInput: Bool = true
   var isScheduled: Bool = false
-  var isStalled: Bool = false
+  /// The limit that it has passed by not reading. It is then disconnected.
+  private(set) var overflow: RequestError?
   private(set) var hasInputEnded: Bool = false
   /// Nil once closed. Requests that were waiting may keep the rest of the connection for longer.
   private(set) var socket: FileDescriptor?
-  private var output: [UInt8] = []
-  private var written = 0
-  private var canReceive = true
+  /// Nil once the client can no longer read.
+  private var output: OutputQueue? = OutputQueue()
   private unowned let server: SocketServer
 
   init(number: Int, socket: FileDescriptor, server: SocketServer) {
@@ -36,7 +41,7 @@ final class Connection {
   }
 
   var mustWait: Bool { blockingRequest != nil || restsUntil != nil }
-  var unreadBytes: Int { output.count - written }
+  var unreadBytes: Int { output?.unreadBytes ?? 0 }
   var bufferedBytes: Int { unreadBytes + input.count }
 
   /// A client that has stopped writing still gets its replies and events, and keeps its transient scenes.
@@ -45,14 +50,12 @@ final class Connection {
     return interest == nil || (owedReplies == 0 && unreadBytes == 0 && subscription == nil && transientScenes.isEmpty)
   }
 
-  func send(_ message: Message) {
-    if makeRoom() { message.write(to: &output) }
-  }
+  func send(_ message: Message) { enqueue(message.write) }
 
   /// An event that is `superseded` soon, by another like it, is not worth adding to a backlog.
   func send(event line: [UInt8], superseded: Bool) {
-    if superseded, unreadBytes > min(1 << 20, server.limits.unreadBytes / 2) { return }
-    if makeRoom() { output += line }
+    if superseded, unreadBytes > min(Self.mostBytesBeforeDropping, server.limits.unreadBytes / 2) { return }
+    enqueue { $0 += line }
   }
 
   func wake() { server.schedule(self) }
@@ -77,30 +80,30 @@ final class Connection {
   }
 
   func flush() {
-    guard let socket, unreadBytes > 0 else { return }
-    let count = output[written...].withUnsafeBytes { write(socket.raw, $0.baseAddress, $0.count) }
-    if count < 0, errno != EAGAIN, errno != EINTR { return stopSending() }
-    written += max(count, 0)
-    guard written > output.count / 2 else { return }
-    if output.capacity > 1 << 20 { output = Array(output[written...]) } else { output.removeFirst(written) }
-    written = 0
+    if let socket, output?.flush(to: socket) == false { stopSending() }
   }
 
   /// For a client that can no longer read. What it has sent is still carried out.
-  func stopSending() { (canReceive, output, written) = (false, [], 0) }
+  func stopSending() { output = nil }
 
   func close() {
     stopSending()
-    (socket, input, blockingRequest, subscription) = (nil, LineBuffer(), nil, nil)
+    socket = nil
+    input = InputQueue()
+    blockingRequest = nil
+    subscription = nil
   }
 
-  private func makeRoom() -> Bool {
-    guard canReceive else { return false }
+  private func enqueue(_ write: (inout [UInt8]) -> Void) {
+    guard output != nil else { return }
     wake()
-    if unreadBytes > server.limits.unreadBytes {
-      isStalled = true
+    do throws(RequestError) {
+      let limit = server.limits.unreadBytes
+      guard unreadBytes <= limit else { throw .limit("unreadBytes", limit, "what it left unread") }
+      try output?.append(write)
+    } catch {
+      overflow = error
       stopSending()
     }
-    return canReceive
   }
 }

@@ -1,3 +1,4 @@
+import Engine
 import Glibc
 import Platform
 import Wire
@@ -14,6 +15,12 @@ final class SocketServer {
   /// One huge request can make a turn longer than this. Its client then rests for as long again, or until no other has
   /// had a request for this time.
   private static let lull = 0.025
+  private static let readSize = 64 << 10
+  /// How long new clients wait after the descriptors have run out, in seconds.
+  private static let acceptPause = 0.25
+  /// How many refused clients keep their sockets, and for how many seconds.
+  private static let mostRefused = 64
+  private static let refusalLinger = 1.0
 
   var limits: ClientLimits
   weak var handler: (any RequestHandler)?
@@ -24,7 +31,7 @@ final class SocketServer {
   private var queue: [Connection] = []
   private var resting: [Connection] = []
   private var lastRequestTime = 0.0
-  private var scratch = [UInt8](repeating: 0, count: 1 << 16)
+  private var scratch = [UInt8](repeating: 0, count: readSize)
   private var clientsSoFar = 0
   private var isClientWaiting = false
   /// When to listen again after running out of descriptors.
@@ -96,8 +103,7 @@ final class SocketServer {
   /// Tells whether the turn ended with work left.
   private func takeTurn(_ connection: Connection) -> Bool {
     let start = monotonicTime()
-    connection.input.lineLimit = limits.messageBytes
-    while !connection.mustWait, !connection.isStalled {
+    while !connection.mustWait, connection.overflow == nil {
       guard serveNextLine(of: connection) || connection.receive(using: &scratch) else { return false }
       lastRequestTime = monotonicTime()
       let spent = lastRequestTime - start
@@ -126,12 +132,10 @@ final class SocketServer {
   private func serveNextLine(of connection: Connection) -> Bool {
     let request: Request
     do {
-      let limits = limits.json
-      guard let (json, size) = try connection.input.next({ (try JSON(parsing: $0, limits: limits), $0.count) })
-      else { return false }
-      request = try Request(json, byteCount: size, from: connection, warnings: warnings)
+      guard let line = try connection.input.next(limits: limits) else { return false }
+      request = try Request(line, from: connection, warnings: warnings)
     } catch {
-      connection.send(.failure(id: .null, RequestError(error)))
+      refuseLine(of: connection, error)
       return true
     }
     do {
@@ -142,13 +146,20 @@ final class SocketServer {
     return true
   }
 
+  private func refuseLine(of connection: Connection, _ error: any Error) {
+    guard let unread = error as? UnreadMessage else { return connection.send(.failure(id: .null, RequestError(error))) }
+    let line = InputQueue.ParsedLine(json: unread.outline.json ?? .null, byteCount: 0)
+    guard let request = try? Request(line, from: connection, warnings: warnings) else {
+      return connection.send(.failure(id: .null, unread.cause))
+    }
+    request.fail(unread.cause)
+  }
+
   /// Closes the connection if that is due, and else tells the poller what it now waits for.
   private func settle(_ connection: Connection) {
-    if connection.isStalled {
-      return expel(connection, .limit("unreadBytes", limits.unreadBytes, "what it left unread"))
-    }
+    if let overflow = connection.overflow { return expel(connection, overflow) }
     if connection.isFinished { return close(connection) }
-    if connection.bufferedBytes > 1 << 16 { enforceTotalBuffers() }
+    if connection.bufferedBytes > Self.readSize { enforceTotalBuffers() }
     guard let socket = connection.socket, let current = connection.interest else { return }
     var wanted: Poller.Readiness = connection.unreadBytes > 0 ? .writable : []
     if !connection.hasInputEnded, !connection.mustWait || !connection.mayHaveInput {
@@ -195,7 +206,7 @@ final class SocketServer {
       connections[socket.raw] = Connection(number: clientsSoFar, socket: socket, server: self)
     } catch {
       warnings.warn("accept", "\(error); new clients have to wait")
-      pausedUntil = now + 0.25
+      pausedUntil = now + Self.acceptPause
       try? poller.modify(listener.socket.raw, for: [])
     }
   }
@@ -205,6 +216,6 @@ final class SocketServer {
     warnings.warn("disconnected", "a client was refused, as \(error.message)")
     try? socket.writeAll(Message.failure(id: .null, error).line, name: "to a client")
     shutdown(socket.raw, Int32(SHUT_WR))
-    refused = refused.suffix(63) + [(socket, now + 1)]
+    refused = refused.suffix(Self.mostRefused - 1) + [(socket, now + Self.refusalLinger)]
   }
 }

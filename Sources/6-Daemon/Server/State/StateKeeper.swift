@@ -1,4 +1,5 @@
 import Content
+import Engine
 import Layers
 import Platform
 import Wire
@@ -6,105 +7,133 @@ import Wire
 /// Brings scenes back at the start, and saves them soon after each change. The I/O thread only takes snapshots.
 final class StateKeeper {
   /// Leaves the rest of the promised half second for writing.
-  private static let delay = 0.2
-  private static let retryDelay = 2.0
+  private static let delay: Double = 0.2
+  private static let retryDelay: Double = 2
+  /// How long a clean stop waits for the last write.
+  private static let stopTimeout: Double = 30
+  private static let mostLoggedFailures: Int = 20
 
   /// The scene files that have been applied.
-  var sceneFiles: [SceneFile.Stamp] = [] { didSet { noteChange(of: []) } }
-  private let writer: StateWriter
+  var sceneFiles: [SceneFile.Stamp] = [] { didSet { scheduleSave() } }
+  private let folder: StateFolder
+  private let writer: Lock<StateWriter>
   private let host: SceneHost
   private let log: Log
   private let queue: SerialQueue
-  private var changedScenes: Set<String> = []
+  /// Nil if the system has no more inotify instances. An emptied folder is then refilled at the next change.
+  private let watch: FolderWatch?
+  private let missingImages: MissingImages
+  /// By asset name, the files that could not be restored.
+  private var lostAssets: [String: String] = [:]
+  private var changedScenes: Set<String>
+  private var haveAssetsChanged: Bool = true
   private var due: Double?
-  private var isWriting = false
-  private var lastFailure: String?
+  private var isWriting: Bool = false
+  private var failures: Set<String> = []
 
-  init(folder: String, host: SceneHost, log: Log) throws {
-    (self.host, self.log) = (host, log)
-    writer = StateWriter(folder: try StateFolder(path: folder))
+  /// A folder that cannot be written to is an error only if there is nothing to restore from it.
+  init(folder path: String, host: SceneHost, log: Log) throws {
+    self.host = host
+    self.log = log
+    folder = StateFolder(path: path)
+    if !folder.hasIndex { try folder.prepare() }
+    writer = Lock(StateWriter(folder: folder))
     queue = try SerialQueue(name: "lamina-state")
-    host.onChange = { [unowned self] in noteChange(of: $0) }
+    watch = try? FolderWatch()
+    missingImages = MissingImages(host: host, log: log)
     changedScenes = Set(host.model.sceneNames)
+    host.onChange = { [unowned self] in noteChange(ofScenes: $0) }
+    host.assets.onChange = { [unowned self] in noteChange(ofAsset: $0) }
+    try? watch?.watch(path)
   }
 
-  var deadline: Double? { isWriting ? nil : due }
+  /// When `work` is next needed.
+  var deadline: Double? { earliest(isWriting ? nil : due, missingImages.deadline) }
 
-  /// Brings back all that can be read, and returns the scene files that it already takes into account.
-  func restore() -> Set<SceneFile.Stamp> {
-    var saved = SavedState<JSON>()
-    do {
-      try CrashCounter.start(in: writer.folder.path)
-      saved = try writer.folder.read() ?? saved
-    } catch {
-      giveUp("the saved state", error)
+  /// Readable when `takeFolderChanges` is needed.
+  var descriptor: Int32? { watch?.descriptor }
+
+  func restore() -> StateRestorer.Restored {
+    let restored = StateRestorer.restore(from: folder, to: host, log: log)
+    writer.withLock { writer in
+      for (name, asset, file) in restored.assets { writer.remember(asset, named: name, in: file) }
     }
-    for (name, file) in saved.assets {
-      do { try restoreAsset(named: name, from: file) } catch { giveUp("the asset \(name.quoted)", error) }
-    }
-    var known = Set(saved.sceneFiles)
-    for params in saved.scenes {
-      do {
-        try host.commitNow(params, isRestoring: true)
-      } catch {
-        let name = params["scene"]?.string ?? ""
-        giveUp("the scene \(name.quoted)", error)
-        known = known.filter { $0.scene != name }
+    lostAssets = restored.lostAssets
+    missingImages.add(restored.missingImages)
+    return restored
+  }
+
+  func work(now: Double) {
+    missingImages.lookIfDue(now: now)
+    guard !isWriting, let due, due <= now else { return }
+    isWriting = true
+    save(then: host.library.inbox.expect { [self] in finishWriting($0) })
+  }
+
+  func takeFolderChanges() {
+    for change in watch?.takeChanges() ?? [] {
+      switch change {
+      case .left(let file) where StateFolder.isDraft(file): break
+      case .left, .unknown: scheduleSave()
+      case .arrived(let file):
+        for (name, lost) in lostAssets where lost == file { recoverAsset(named: name, from: file) }
       }
     }
-    for name in saved.released { host.library.store.release(name) }
-    return known
-  }
-
-  func saveIfDue(now: Double) {
-    guard let deadline, deadline <= now else { return }
-    isWriting = true
-    save(then: host.library.inbox.expect { [self] in finishWriting(failure: $0) })
   }
 
   /// For a clean stop.
   func saveNow() {
-    if due != nil { save { [log] in if let failure = $0 { log.error("state", failure) } } }
-    queue.drain(within: 30)
+    save { [log] outcome in
+      for failure in outcome.failures.prefix(Self.mostLoggedFailures) { log.error("state", failure) }
+    }
+    queue.drain(within: Self.stopTimeout)
   }
 
-  private func restoreAsset(named name: String, from file: String) throws {
-    let bytes = try writer.folder.read(asset: file)
-    let asset = try Asset(name: name, bytes: bytes, pixelLimit: host.library.uploads.limits.imagePixels)
-    host.library.store.store(asset, named: name)
-    writer.remember(asset, named: name, in: file)
-  }
-
-  private func giveUp(_ what: String, _ error: any Error) {
-    log.warning("state", "\(what) is lost: \(error); the damaged state is set aside as \(writer.folder.setAside())")
-  }
-
-  private func noteChange(of scenes: [String]) {
-    for scene in scenes { changedScenes.insert(scene) }
-    if due == nil { due = monotonicTime() + Self.delay }
-  }
-
-  private func save(then done: @escaping @Sendable (_ failure: String?) -> Void) {
-    let changes = exchange(&changedScenes, with: []).map { (name: $0, root: try? host.model.snapshot(scene: $0)) }
-    let update = StateWriter.Update(
-      sceneNames: host.model.sceneNames, changes: changes, assets: host.library.store.uploads,
-      released: Array(host.library.store.released), sceneFiles: sceneFiles)
-    due = nil
-    queue.run { [writer] in
-      do {
-        try writer.write(update)
-        done(nil)
-      } catch {
-        done("the state is not saved: \(error)")
-      }
+  private func recoverAsset(named name: String, from file: String) {
+    let pixelLimit = host.library.uploads.limits.content.imagePixels
+    host.library.inbox.onWorker(.heavy) { [folder] in
+      try Asset(name: name, bytes: folder.read(dataFile: file), pixelLimit: pixelLimit)
+    } then: { [self] result in
+      guard case .success(let asset) = result, lostAssets[name] == file else { return }
+      host.assets.install(asset, named: name) { [log] in log.info("state", "the asset \(name.quoted) is back") }
     }
   }
 
-  private func finishWriting(failure: String?) {
+  private func noteChange(ofScenes names: [String]) {
+    for name in names { changedScenes.insert(name) }
+    scheduleSave()
+  }
+
+  private func noteChange(ofAsset name: String) {
+    lostAssets[name] = nil
+    haveAssetsChanged = true
+    scheduleSave()
+  }
+
+  private func scheduleSave(after delay: Double = delay) { due = earliest(due, monotonicTime() + delay) }
+
+  private func save(then done: @escaping @Sendable (StateWriter.Outcome) -> Void) {
+    let store = host.library.store
+    let changes = exchange(&changedScenes, with: []).map { (name: $0, root: try? host.model.snapshot(scene: $0)) }
+    let update = StateWriter.Update(
+      sceneNames: host.model.sceneNames, changes: changes, assets: store.uploads, released: store.released,
+      lostAssets: lostAssets, haveAssetsChanged: exchange(&haveAssetsChanged, with: false), sceneFiles: sceneFiles)
+    due = nil
+    queue.run { [writer] in done(writer.withLock { $0.write(update) }) }
+  }
+
+  /// Each failure is logged once, for as long as it lasts.
+  private func finishWriting(_ outcome: StateWriter.Outcome) {
     isWriting = false
-    if failure != nil { due = monotonicTime() + Self.retryDelay }
-    guard (failure == nil) != (lastFailure == nil) else { return }
-    lastFailure = failure
-    if let failure { log.error("state", failure) } else { log.info("state", "the state is being saved again") }
+    try? watch?.watch(folder.path)
+    changedScenes.formUnion(outcome.unsavedScenes)
+    if !outcome.failures.isEmpty {
+      scheduleSave(after: Self.retryDelay)
+    } else if !outcome.unsavedScenes.isEmpty {
+      scheduleSave(after: 0)
+    }
+    let old = exchange(&failures, with: Set(outcome.failures))
+    for failure in failures.subtracting(old).sorted().prefix(Self.mostLoggedFailures) { log.error("state", failure) }
+    if failures.isEmpty, !old.isEmpty { log.info("state", "the state is being saved again") }
   }
 }

@@ -1,0 +1,54 @@
+import Content
+import Engine
+import LayerSyntax
+import Layers
+import Memory
+import Wire
+
+// The methods whose results are put together on a worker, within the limit `memoryBytes`.
+extension Daemon {
+  private static let bytesPerPixel: Int = 4
+  /// The bitmap, and a PNG that may be as large.
+  private static let copiesOfSnapshot: Int = 2
+
+  func dump(_ request: Request, _ params: Params) throws {
+    let id = try params.string("id") ?? Commit.rootID
+    followUps.settle { [self] in
+      do {
+        let bytes = try host.model.footprint(scene: params.scene, id: id)
+        let memory = try MemoryBudget.shared.reserve(bytes, .request, for: "the dump")
+        let layer = try host.model.snapshot(scene: params.scene, id: id)
+        reply(to: request, holding: memory) { ["layer": layer.dump] }
+      } catch {
+        request.fail(error)
+      }
+    }
+  }
+
+  func snapshot(_ request: Request, _ params: Params) throws {
+    let name = try params.string("output")
+    guard let outputs else { throw RequestError(.noSuchOutput, "there is no output yet") }
+    let output = outputs.all[try outputs.index(named: name, in: "output")]
+    let bytes = Self.copiesOfSnapshot * Self.bytesPerPixel * output.width * output.height
+    let memory = try MemoryBudget.shared.reserve(bytes, .request, for: "the snapshot")
+    render.ask {
+      .snapshot(output: name, $0)
+    } then: { [self] (bitmap: Result<Bitmap, any Error>) in
+      reply(to: request, holding: memory) {
+        let bitmap = try bitmap.get()
+        let png = bitmap.encodedAsPNG()
+        // Base64 takes a third more than the PNG.
+        try memory.resize(to: bytes / Self.copiesOfSnapshot + png.count * 7 / 3, .request, for: "the snapshot")
+        return ["png": .string(Base64.encode(png)), "size": [JSON(bitmap.width), JSON(bitmap.height)]]
+      }
+    }
+  }
+
+  /// The memory is given back before the reply books its own.
+  private func reply(to request: Request, holding memory: Reservation, _ make: @escaping @Sendable () throws -> JSON) {
+    request.connection.jobs.run(.light, by: inbox, make) { result in
+      memory.charge(total: 0)
+      request.answer(result)
+    }
+  }
+}

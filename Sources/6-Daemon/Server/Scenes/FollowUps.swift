@@ -1,0 +1,56 @@
+import Model
+
+/// The edits that the stage calls for: deriving values from write-backs, and taking back a commit that was reversed.
+/// They may have to wait for text, and so may the replies that should reflect them.
+final class FollowUps {
+  private let host: SceneHost
+  private let render: RenderThread
+  /// Those under way. Each counts until the stage has answered its transaction, which may call for the next.
+  private var unfinished: Int = 0
+  private var isDeriving: Bool = false
+  private var waiters: [() -> Void] = []
+
+  init(host: SceneHost, render: RenderThread) {
+    self.host = host
+    self.render = render
+  }
+
+  /// Runs `body` once none is under way.
+  func whenDone(_ body: @escaping () -> Void) {
+    if unfinished == 0 { body() } else { waiters.append(body) }
+  }
+
+  /// Runs `body` once the model reflects all that the stage has made of the transactions so far.
+  func settle(then body: @escaping () -> Void) { render.synchronize { [self] in whenDone(body) } }
+
+  func deriveIfNeeded() {
+    guard host.model.hasDirtyLayers, !isDeriving else { return }
+    isDeriving = true
+    unfinished += 1
+    host.edit { [model = host.model] in
+      try model.deriveFromWriteBacks(content: $0)
+    } then: { [self] result in
+      if case .failure = result { host.model.forgetDirtyLayers() }
+      isDeriving = false
+      finish()
+    }
+  }
+
+  func rewind(animator name: String, transaction: Int) {
+    unfinished += 1
+    host.edit { [model = host.model] in
+      try model.rewindAnimator(named: name, transaction: transaction, content: $0)
+    } then: { [self] result in
+      if case .failure = result { host.accept(host.model.skipRewind(named: name, transaction: transaction)) }
+      finish()
+    }
+  }
+
+  private func finish() {
+    render.synchronize { [self] in
+      unfinished -= 1
+      guard unfinished == 0 else { return }
+      for waiter in exchange(&waiters, with: []) { waiter() }
+    }
+  }
+}
