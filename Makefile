@@ -30,7 +30,7 @@ test-system: deb ## Boot the package in QEMU
 	@scripts/setup.sh test system
 	$(PYTEST) Tests/System
 
-lint: ## Check the format of Swift, and lint shell and Python
+lint: ## Check the imports and format of Swift, and lint shell and Python
 	@scripts/setup.sh test lint
 	@scripts/lint.sh
 

@@ -1,10 +1,11 @@
 #!/bin/bash
-# Checks every Swift, shell and Python file of the project.
+# Checks every Swift, shell and Python file of the project, and the imports between modules.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 files() { find . -name .build -prune -o -name .git -prune -o -type f \( "$@" \) -print0; }
 
+scripts/check_imports.py
 files -name '*.swift' | xargs -0 swift format lint --strict --parallel
 files -name '*.sh' -o -name '*.bash' -o -path './.ci/*' -o -path './scripts/debian/p*' | xargs -0 shellcheck
 .build/venv/bin/ruff check --quiet .

@@ -28,6 +28,8 @@ def test_an_installation_names_its_own_places_and_keeps_the_configuration(tmp_pa
 def test_the_package_depends_on_its_libraries_and_not_on_swift(tmp_path):
     subprocess.run(["dpkg-deb", "--extract", package(), tmp_path], check=True)
     depends = subprocess.check_output(["dpkg-deb", "--field", package(), "Depends"], text=True)
-    assert {"libdrm2", "libgbm1", "libinput10", "libgl1-mesa-dri"} <= {each.split()[0] for each in depends.split(",")}
+    names = {each.split()[0] for each in depends.split(",")}
+    assert {"libdrm2", "libgbm1", "libinput10", "libjpeg62-turbo", "libgl1-mesa-dri"} <= names
+    assert "libturbojpeg0" not in names
     for program in ("laminad", "laminactl"):
         assert "swift" not in subprocess.check_output(["ldd", tmp_path / "usr/bin" / program], text=True).lower()
