@@ -27,7 +27,8 @@ extension Property {
     }
 
     return switch self {
-    case .frame: Row(.rect, [0, 0, 0, 0], "Sets the size and position together. Reads as the box after the transform.")
+    case .frame:
+      Row(.rect, [0, 0, 0, 0], "Sets the size and position together. Reads as the transformed bounding box.")
     case .bounds: Row(.rect, [0, 0, 0, 0], "The layer's own rectangle. Its origin moves the sublayers.")
     case .position: placing(.point, [0, 0], "Where the anchor point lies in the parent.")
     case .zPosition: placing(.real, 0, "Depth toward the viewer, and order among siblings or scenes.")
@@ -37,7 +38,7 @@ extension Property {
     case .sublayerTransform: Row(.transform, "none", "Applied to the sublayers about the anchor point.")
     case .doubleSided: placing(.bool, true, "Whether the layer shows when it faces away.")
     case .hidden: Row(.bool, false, "Hides the layer and its sublayers.").affecting(.compositing).animated(.crossFade)
-    case .opacity: Row(.unit, 1, "Of the layer with its sublayers.").affecting(.compositing)
+    case .opacity: Row(.unit, 1, "The opacity of the layer together with its sublayers.").affecting(.compositing)
     case .allowsGroupOpacity: Row(.bool, true, "False applies opacity to each part alone, which is cheaper.")
     case .allowsEdgeAntialiasing:
       Row(.bool, true, "False gives an unrotated layer hard edges, so that neighbours join with no line.")
@@ -63,23 +64,25 @@ extension Property {
     case .contentsRect: Row(.rect, [0, 0, 1, 1], "The part of the image to show, in its unit square.").alsoOfCells()
     case .contentsCenter: Row(.rect, [0, 0, 1, 1], "The part of the image that stretches, as in a nine-patch.")
     case .contentsScale: Row(.number(1e-3...1e3), 1, "Image pixels per point.").alsoOfCells()
-    case .tintColor: Row(.color, "transparent", "Recolours the image, keeping its alpha. Its own alpha says how far.")
+    case .tintColor:
+      Row(.color, "transparent", "Recolours the image, keeping its alpha. Its own alpha is the strength.")
     case .magnificationFilter: Row(.choice(of: MagnificationFilter.self), "linear", "How the image is enlarged.")
 
     case .blurRadius: Row(.length, 0, "Blurs the layer and its sublayers, by this standard deviation.")
     case .backdropBlurRadius: Row(.length, 0, "Blurs what lies behind the rounded bounds.")
     case .blendMode:
       Row(.choice(of: BlendMode.self), "normal", "How the layer mixes with what is behind.").affecting(.compositing)
-    case .shouldRasterize: Row(.bool, false, "Keeps a picture of the subtree, and moves that.")
+    case .shouldRasterize: Row(.bool, false, "Caches the subtree as a bitmap, and draws that.")
     case .autoresizingMask:
-      setting(.flags(FlagNames.autoresizing), [], "The parts of the frame that give when the parent is resized.")
+      setting(
+        .flags(FlagNames.autoresizing), [], "The parts of the frame that are flexible when the parent is resized.")
 
     case .speed: clock(.number(-1e6...1e6), 1, "The rate of the layer's time; 0 freezes it.")
     case .timeOffset: clock(.time, 0, "Added to the layer's time.")
     case .beginTime:
       clock(.time, 0, "The parent's time at which the layer's time starts. On a cell, the age at which it starts.")
         .alsoOfCells()
-    case .gestures: setting(.gestures, .null, "The gestures to report. An empty list just swallows touches.")
+    case .gestures: setting(.gestures, .null, "The gestures to report. An empty list only blocks touches.")
     case .pressed: setting(.pressed, .null, "Values shown while a finger is down, by key path.")
     case .draggable: setting(.draggable, false, "Lets a finger move the layer.")
     case .transitionProgress: Row(.real, 1, "How far a transition has come.").scoped(.derived)
@@ -90,15 +93,16 @@ extension Property {
 
     case .string: typeset(.text, "", "Text, or a list of styled runs. Never markup.")
     case .font: typeset(.font, .string(TextSpec.defaultFont), "A font family, or several with commas between them.")
-    case .fontWeight: typeset(.fontWeight, 400, "From 1 to 1000, or a name such as bold.")
+    case .fontWeight: typeset(.fontWeight, 400, "A weight from 1 to 1000, or a name such as bold.")
     case .fontFeatures: typeset(.fontFeatures, [], "OpenType features, such as tnum or -liga.")
-    case .fontSize: typeset(.number(0...TextSpec.largestFontSize), 36, "In points.").animated(.continuous)
+    case .fontSize:
+      typeset(.number(0...TextSpec.largestFontSize), 36, "The font size, in points.").animated(.continuous)
     case .foregroundColor: Row(.color, "white", "The colour of the text.").of(.text)
-    case .alignmentMode: typeset(.choice(of: TextAlignment.self), "natural", "Where lines lie across the bounds.")
+    case .alignmentMode: typeset(.choice(of: TextAlignment.self), "natural", "The horizontal alignment of lines.")
     case .verticalAlignment:
-      Row(.choice(of: VerticalAlignment.self), "top", "Where the text lies down the bounds.").of(.text)
+      Row(.choice(of: VerticalAlignment.self), "top", "The vertical alignment of the text.").of(.text)
     case .wrapped: typeset(.bool, false, "Breaks lines at the width of the bounds.")
-    case .truncationMode: typeset(.choice(of: Truncation.self), "none", "Which part gives way to an ellipsis.")
+    case .truncationMode: typeset(.choice(of: Truncation.self), "none", "Which part an ellipsis replaces.")
     case .lineSpacing: typeset(.number(-1e4...1e4), 0, "Points added between lines.")
     case .textLayout: Row(.layout, .null, "The text as laid out.").of(.text).scoped(.derived)
 
@@ -113,17 +117,19 @@ extension Property {
     case .lineJoin: Row(.choice(of: LineJoin.self), "miter", "The corners of the stroke.").of(.shape)
     case .miterLimit: Row(.length, 10, "Longer miters, in line widths, are bevelled.").of(.shape)
     case .lineDashPattern:
-      Row(.numbers(0...1e9), [], "Lengths of dashes and gaps in turn.").of(.shape).animated(.discrete)
+      Row(.numbers(0...1e9), [], "Alternating lengths of dashes and gaps.").of(.shape).animated(.discrete)
     case .lineDashPhase: Row(.real, 0, "How far into the pattern the stroke starts.").of(.shape)
 
     case .gradientType: Row(.choice(of: GradientType.self), "axial", "The gradient's geometry.").of(.gradient)
     case .colors: Row(.colors, [], "The colours of the stops.").of(.gradient)
-    case .locations: Row(.numbers(-1e3...1e3), [], "Where the stops lie, from 0 to 1; by default evenly.").of(.gradient)
+    case .locations:
+      Row(.numbers(-1e3...1e3), [], "Where the stops lie, from 0 to 1; evenly spaced by default.").of(.gradient)
     case .startPoint: Row(.point, [0.5, 0], "The start or centre, in the unit square.").of(.gradient)
     case .endPoint:
-      Row(.point, [0.5, 1], "The end; a corner of the radial ellipse's box; or the conic's first ray.").of(.gradient)
+      Row(.point, [0.5, 1], "The end of an axial gradient, the corner of a radial one, or where a conic one starts.")
+        .of(.gradient)
 
-    case .instanceCount: Row(.integer(0...1 << 50), 1, "How often the sublayers are drawn.").of(.replicator)
+    case .instanceCount: Row(.integer(0...1 << 50), 1, "The number of copies of the sublayers.").of(.replicator)
     case .instanceDelay: Row(.time, 0, "How much later each copy's animations run.").of(.replicator)
     case .instanceTransform: Row(.transform, "none", "Applied once more to each copy.").of(.replicator)
     case .instanceColor: Row(.color, "white", "Multiplies the colours of the copies.").of(.replicator)
@@ -133,11 +139,11 @@ extension Property {
     case .instanceAlphaOffset: offset("alpha")
     case .preservesDepth: Row(.bool, false, "Keeps depth, as a transform layer does.").of(.replicator, .emitter)
 
-    case .contentSize: setting(.size, [0, 0], "The size of what scrolls.").of(.scroll)
+    case .contentSize: setting(.size, [0, 0], "The size of the scrollable content.").of(.scroll)
     case .contentOffset: Row(.point, [0, 0], "How far the content is scrolled: the origin of the bounds.").of(.scroll)
     case .scrollMode: setting(.choice(of: ScrollMode.self), "both", "The directions that scroll.").of(.scroll)
     case .decelerationRate:
-      setting(.deceleration, 0.998, "What is left of a fling's velocity after 1 ms; or normal or fast.").of(.scroll)
+      setting(.deceleration, 0.998, "The share of a fling's velocity left after 1 ms, or normal or fast.").of(.scroll)
     case .bounces: setting(.bool, true, "Lets the content be pulled past its edges.").of(.scroll)
     case .pagingEnabled: setting(.bool, false, "Stops only at multiples of the layer's size.").of(.scroll)
 
@@ -149,24 +155,24 @@ extension Property {
     case .emitterShape: Row(.choice(of: EmitterShape.self), "point", "The shape that emits.").of(.emitter)
     case .emitterMode: Row(.choice(of: EmitterMode.self), "volume", "The part of the shape that emits.").of(.emitter)
     case .renderMode: Row(.choice(of: RenderMode.self), "unordered", "How particles are stacked.").of(.emitter)
-    case .seed: setting(.integer(0...Int(UInt32.max)), 0, "Fixes the randomness.").of(.emitter)
+    case .seed: setting(.integer(0...Int(UInt32.max)), 0, "Seeds the random numbers.").of(.emitter)
     case .birthRate: factor(.length, "Particles per second.")
     case .lifetime: factor(.duration, "How long a particle lives, an hour at most.")
-    case .velocity: factor(.real, "A particle's first speed, in points per second.")
-    case .scale: factor(.real, "A particle's first scale.").defaulting(to: 1, in: .cell)
-    case .spin: factor(.angle, "A particle's turn per second.")
+    case .velocity: factor(.real, "A particle's initial speed, in points per second.")
+    case .scale: factor(.real, "A particle's initial scale.").defaulting(to: 1, in: .cell)
+    case .spin: factor(.angle, "A particle's rotation per second.")
 
     case .name: setting(.name, .null, "Names the cell in key paths.").of(.cell)
     case .enabled: Row(.bool, true, "Whether the cell emits.").of(.cell)
-    case .duration: cell(.duration, "How long the cell emits after its beginTime; 0 is without end.").animated(.none)
+    case .duration: cell(.duration, "How long the cell emits after its beginTime; 0 means for ever.").animated(.none)
     case .lifetimeRange: cell(.duration, "The spread of lifetime. A range is centred on its value.")
     case .velocityRange: cell(.real, "The spread of velocity.")
     case .emissionLongitude: cell(.angle, "The direction in the plane, clockwise from the x axis.")
     case .emissionLatitude: cell(.angle, "The direction's tilt toward the viewer.")
     case .emissionRange: cell(.angle, "The width of the cone around that direction.")
-    case .xAcceleration: cell(.real, "To the right, in points per second squared.")
-    case .yAcceleration: cell(.real, "Downward.")
-    case .zAcceleration: cell(.real, "Toward the viewer.")
+    case .xAcceleration: cell(.real, "The acceleration to the right, in points per second squared.")
+    case .yAcceleration: cell(.real, "The acceleration downward.")
+    case .zAcceleration: cell(.real, "The acceleration toward the viewer.")
     case .scaleRange: cell(.real, "The spread of scale.")
     case .scaleSpeed: cell(.real, "The change of scale per second.")
     case .spinRange: cell(.angle, "The spread of spin.")
