@@ -1,3 +1,4 @@
+import LayerSyntax
 import Layers
 import Testing
 import Wire

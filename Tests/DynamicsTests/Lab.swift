@@ -1,5 +1,6 @@
 import Dynamics
 import Geometry
+import LayerSyntax
 import Layers
 import Testing
 import Wire

@@ -1,6 +1,7 @@
 import Dynamics
 import Geometry
 import Glibc
+import LayerSyntax
 import Layers
 import Testing
 import Wire

@@ -1,36 +1,41 @@
+import Dynamics
 import Geometry
 import Input
+import LayerSyntax
 import Layers
+import Model
 import Stage
 import Testing
 import Typography
 import Wire
 
-@testable import Display
-
 /// A stage with one output of 800 by 400 pixels at scale 2, and a second that is called "side".
 private final class Rig: ContentProvider {
   let stage: Stage = Stage()
   let seat: Seat
-  var outputs: [DisplayOutput]
+  var outputs: [TouchOutput]
   private let model: SceneModel = SceneModel()
 
-  init(_ root: JSON, rotation: OutputRotation = .upright) throws {
-    seat = Seat(on: stage)
+  init(_ root: JSON, quarterTurns: Int = 0) throws {
+    let physics = Physics()
+    seat = Seat(on: stage, bodies: physics)
+    stage.simulators += [physics, seat.simulator]
     outputs = [
-      DisplayOutput(name: "panel", width: 800, height: 400, scale: 2, rotation: rotation), DisplayOutput(name: "side"),
+      TouchOutput(name: "panel", size: Size(800, 400), scale: 2, quarterTurns: quarterTurns),
+      TouchOutput(name: "side", size: Size(1280, 720)),
     ]
     seat.setOutputs(outputs, defaultIndex: 0)
-    let size = rotation.rawValue % 180 == 0 ? Size(400, 200) : Size(200, 400)
+    let size = quarterTurns.isMultiple(of: 2) ? Size(400, 200) : Size(200, 400)
     let areas = [OutputArea(name: "panel", size: size, scale: 2), OutputArea(name: "side", size: Size(1280, 720))]
     stage.activate(model.setOutputs(areas, content: self), at: 0)
     let ops: JSON = ["ops": [["op": "apply", "layer": root]], "animation": false]
-    stage.activate(try #require(try model.commit(ops, content: self)), at: 0)
+    let reader = CommitReader(limits: model.limits, layerType: model.type(of:), imageSlot: model.imageSlot(named:))
+    stage.activate(try #require(try model.commit(reader.commit(ops), content: self)), at: 0)
   }
 
   func image(named name: String) -> (any PreparedContent)? { nil }
   func layout(_ spec: TextSpec) -> (any PreparedContent)? { nil }
-  func hasPixels(for values: LayerValues, scale: Point) -> Bool { true }
+  func hasPixels(for values: LayerValues, scale: Point, in window: Rect) -> Bool { true }
   func textureBytes(for values: LayerValues, scale: Point, in window: Rect) -> Int { 0 }
 
   var cursor: Point? {
@@ -46,7 +51,7 @@ private final class Rig: ContentProvider {
   }
 
   func shown(_ id: String, _ keyPath: String) throws -> JSON? {
-    try stage.answer(model.valueQuery(scene: "main", id: id, keyPath: keyPath))["presentation"]
+    try stage.answer(model.valueQuery(scene: "main", id: id, keyPath: keyPath)).json["presentation"]
   }
 }
 
@@ -55,11 +60,10 @@ private final class Rig: ContentProvider {
 
   /// The place is near the panel's top right corner. A picture that is turned clockwise has its top left corner there.
   @Test(arguments: [
-    (OutputRotation.upright, Point(350, 50)), (.clockwise, Point(50, 50)), (.upsideDown, Point(50, 150)),
-    (.counterclockwise, Point(150, 350)),
+    (0, Point(350, 50)), (1, Point(50, 50)), (2, Point(50, 150)), (3, Point(150, 350)),
   ])
-  func touchFollowsRotationAndScale(rotation: OutputRotation, point: Point) throws {
-    let rig = try Rig(Self.listener, rotation: rotation)
+  func touchFollowsRotationAndScale(quarterTurns: Int, point: Point) throws {
+    let rig = try Rig(Self.listener, quarterTurns: quarterTurns)
     rig.send(.touch(.down, slot: 0, place: Point(0.875, 0.25)), .touch(.up, slot: 0, place: nil))
     #expect(rig.events("touch").map { $0["point"] } == [JSON(point), JSON(point)])
   }
@@ -75,10 +79,10 @@ private final class Rig: ContentProvider {
   @Test func turningTheOutputCancelsItsTouches() throws {
     let rig = try Rig(Self.listener)
     rig.send(.touch(.down, slot: 0, place: .zero))
-    rig.outputs[1].rotation = .clockwise
+    rig.outputs[1].quarterTurns = 1
     rig.seat.setOutputs(rig.outputs, defaultIndex: 0)
     #expect(rig.events("touch").count == 1)
-    rig.outputs[0].rotation = .clockwise
+    rig.outputs[0].quarterTurns = 1
     rig.seat.setOutputs(rig.outputs, defaultIndex: 0)
     #expect(rig.events("touch").map { $0["phase"] } == ["down", "cancel"])
   }

@@ -12,7 +12,7 @@ import Wire
     let own = values(node)
     var numbers = own.matrix.numbers + [own.alpha, own[.cornerRadius], own.bounds.width, own.bounds.height]
     numbers += [own.color(.borderColor).red, own.color(.borderColor).alpha, own[.speed]]
-    let parts = (node.sublayers + [node.mask].compactMap(\.self)).map { flattened($0, values) }
+    let parts = (Array(node.sublayers) + [node.mask].compactMap(\.self)).map { flattened($0, values) }
     let shape = "\(node.id ?? "-") \(own.type) \(node.mask != nil) \(parts.map(\.shape).joined(separator: ", "))"
     return ("(\(shape))", numbers + parts.flatMap(\.numbers))
   }
@@ -92,8 +92,7 @@ import Wire
       rig.go(to: rig.stage.time + 1)
       let rebuilt = try Rig(layers: "")
       let params: JSON = ["ops": [["op": "apply", "layer": try rig.dump()]]]
-      rebuilt.stage.activate(
-        try #require(try rebuilt.model.commit(params, content: rig.content, isRestoring: true)), at: 0)
+      rebuilt.stage.activate(try #require(try rebuilt.transaction(params, isRestoring: true)), at: 0)
       try expectSame(rig, rebuilt, \.model, seed: seed)
       #expect(rig.model.layerCount == rebuilt.model.layerCount)
     }

@@ -8,7 +8,7 @@ import Wire
   @Test(arguments: [
     ("\(keyframes), 'keyTimes': [0, 0.6, 0.5]", "keyTimes[2]", "must not decrease"),
     ("\(keyframes), 'keyTimes': [0, 1]", "keyTimes", "expected 3"),
-    ("\(keyframes), 'keyTimes': [0, 0.5, 1], 'calculationMode': 'discrete'", "keyTimes", "expected 4"),
+    ("\(keyframes), 'keyTimes': [0, 1], 'calculationMode': 'discrete'", "keyTimes", "or one more"),
     ("\(keyframes), 'keyTimes': [0, 0.5, 2]", "keyTimes[2]", "1"),
     ("\(keyframes), 'timingFunctions': ['linear']", "timingFunctions", "need 2"),
     ("\(keyframes), 'calculationMode': 'cubik'", "calculationMode", "cubic"),
@@ -74,9 +74,9 @@ import Wire
         {'id': 'c', 'animations': {'k': {\(slide)}}}
         """)
     func state() throws -> JSON {
-      let (ops, handles) = (try rig.model.snapshot(scene: "main").restoringOps, try ["a", "b", "c", "m"].map(rig.node))
+      let (ops, handles) = (try rig.savedState(), try ["a", "b", "c", "m"].map(rig.node))
       return [
-        .array(ops), JSON(rig.model.layerCount), JSON(strings: rig.model.sceneNames + handles.map { "\($0.serial)" }),
+        ops, JSON(rig.model.layerCount), JSON(strings: rig.model.sceneNames + handles.map { "\($0.serial)" }),
       ]
     }
     let before = try state()

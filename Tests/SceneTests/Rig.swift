@@ -1,5 +1,7 @@
 import Geometry
+import LayerSyntax
 import Layers
+import Model
 import Stage
 import Testing
 import Typography
@@ -27,7 +29,7 @@ final class FakeContent: ContentProvider {
   }
 
   func layout(_ spec: TextSpec) -> (any PreparedContent)? { isReady ? Prepared(Size(50, 20)) : nil }
-  func hasPixels(for values: LayerValues, scale: Point) -> Bool { true }
+  func hasPixels(for values: LayerValues, scale: Point, in window: Rect) -> Bool { true }
   func textureBytes(for values: LayerValues, scale: Point, in window: Rect) -> Int { 0 }
 }
 
@@ -56,8 +58,20 @@ final class Rig {
     try commit(json("{'ops': [\(ops)]\(params.isEmpty ? "" : ", ")\(params)}"))
   }
 
-  func commit(_ params: JSON) throws {
-    if let transaction = try model.commit(params, content: content) { activate(transaction) }
+  func commit(_ params: JSON, isRestoring: Bool = false) throws {
+    if let transaction = try transaction(params, isRestoring: isRestoring) { activate(transaction) }
+  }
+
+  /// Changes the model, and leaves the stage to the caller.
+  func transaction(_ params: JSON, isRestoring: Bool = false) throws -> Transaction? {
+    let reader = CommitReader(limits: model.limits, layerType: model.type(of:), imageSlot: model.imageSlot(named:))
+    var commit = try reader.commit(params)
+    commit.isRestoring = isRestoring
+    do {
+      return try model.commit(commit, content: content)
+    } catch let failure as ImageFailure {
+      throw (params.path(toImage: failure.name) ?? []).reversed().reduce(failure.cause) { $0.within($1) }
+    }
   }
 
   func set(_ values: String, on id: String = "a", by animation: String? = nil) throws {
@@ -82,7 +96,7 @@ final class Rig {
   }
 
   func get(_ keyPath: String?, of id: String = "a") throws -> (model: JSON, shown: JSON) {
-    let answer = try stage.answer(model.valueQuery(scene: "main", id: id, keyPath: keyPath))
+    let answer = try stage.answer(model.valueQuery(scene: "main", id: id, keyPath: keyPath)).json
     return (answer["model"] ?? .null, answer["presentation"] ?? .null)
   }
 
@@ -100,13 +114,16 @@ final class Rig {
   func node(_ id: String) throws -> Node { try #require(stage.node(model.handle(scene: "main", id: id))) }
   func dump(_ id: String = "root") throws -> JSON { try model.snapshot(scene: "main", id: id).dump }
 
+  /// The params of the commit that brings the scene back after a restart.
+  func savedState() throws -> JSON { try JSON(parsing: model.snapshot(scene: "main").savedText(scene: "main")) }
+
   /// The ids of the sublayers on the stage, with "-" for one that has none.
   func order(in id: String = "root") throws -> String { try node(id).sublayers.map { $0.id ?? "-" }.joined() }
 
   /// The events since the last call, each as a short line.
   func takeEvents() -> [String] { exchange(&events, with: []) }
 
-  private func activate(_ transaction: Transaction) {
+  func activate(_ transaction: Transaction) {
     stage.activate(transaction, at: stage.time)
     report()
   }
@@ -115,6 +132,7 @@ final class Rig {
     var writeBacks: [WriteBack] = []
     stage.takeWriteBacks { writeBacks.append($0) }
     model.absorb(writeBacks)
+    var rewinds: [(name: String, number: Int)] = []
     for event in exchange(&stage.events, with: []) {
       let (id, time) = (event.id ?? "-", (event.time * 1e6).rounded() / 1e6)
       switch event.kind {
@@ -122,7 +140,14 @@ final class Rig {
       case .animationStopped(let key, let finished): events.append("\(time) stopped \(id) \(key ?? "-") \(finished)")
       case .completed(_, let name, let finished): events.append("\(time) completed \(name ?? "-") \(finished)")
       case .animatorEnded(let number, let name): model.forgetAnimator(named: name, transaction: number)
+      case .animatorAwaitsRewind(let number, let name): rewinds.append((name, number))
       default: break
+      }
+    }
+    #expect(throws: Never.self) {
+      if model.hasDirtyLayers, let derived = try model.deriveFromWriteBacks(content: content) { activate(derived) }
+      for (name, number) in rewinds {
+        activate(try #require(try model.rewindAnimator(named: name, transaction: number, content: content)))
       }
     }
   }

@@ -1,4 +1,5 @@
 import Geometry
+import LayerSyntax
 import Layers
 import Stage
 import Testing
@@ -21,7 +22,7 @@ import Wire
   @Test func onlyAnAcceptedCommitMakesALookKnown() throws {
     let rig = try Rig(a: "'opacity': 0.5")
     func isNew(_ ops: String) throws -> Bool? {
-      try rig.model.commit(json("{'ops': [\(ops)]}"), content: rig.content)?.mayNeedShader
+      try rig.transaction(json("{'ops': [\(ops)]}"))?.mayNeedShader
     }
     #expect(try isNew("{'op': 'add', 'layer': {'opacity': 0.25}}") == false)
     _ = try rig.refusal("{'op': 'add', 'layer': {'borderWidth': 1}}, {'op': 'remove', 'id': 'x'}")
@@ -32,7 +33,7 @@ import Wire
 
   @Test func applyMatchesByIdAndPlaceAndAnimatesTheDifferences() throws {
     let rig = try Rig(layers: "{'id': 'a', 'opacity': 0, 'sublayers': [{'id': 'b'}]}, {}, {'id': 'c'}")
-    let (b, c, anonymous) = (try rig.node("b"), try rig.node("c"), try rig.node("root").sublayers[1])
+    let (b, c, anonymous) = (try rig.node("b"), try rig.node("c"), try Array(rig.node("root").sublayers)[1])
     try rig.apply(
       "{'cornerRadius': 8}, {'id': 'c', 'type': 'shape'}, {'id': 'b', 'sublayers': [{'id': 'a'}]}", by: linear)
     #expect(try rig.order() == "-cb" && rig.order(in: "b") == "a")
@@ -112,7 +113,7 @@ import Wire
 
 extension Rig {
   func hit(_ x: Double, _ y: Double) throws -> JSON? {
-    try stage.hitTest(Point(x, y), under: model.handle(scene: "main", id: "root"))["id"]
+    .string(try stage.hitTest(Point(x, y), under: model.handle(scene: "main", id: "root")).id)
   }
 }
 
@@ -155,7 +156,7 @@ extension Rig {
     let card = "{'id': 'b', 'frame': [100, 100, 20, 20], 'zPosition': 50}"
     let rig = try Rig(a: "'frame': [0, 0, 200, 200], 'sublayerTransform': 'perspective(100)', 'sublayers': [\(card)]")
     let (b, root) = (try rig.model.handle(scene: "main", id: "b"), try rig.model.handle(scene: "main", id: "root"))
-    expect(try rig.stage.convert(Point(20, 5), from: b, to: root).numbers, [140, 110])
-    expect(try rig.stage.convert(Point(140, 110), from: root, to: b).numbers, [20, 5])
+    expect(try JSON(rig.stage.convert(Point(20, 5), from: b, to: root)).numbers, [140, 110])
+    expect(try JSON(rig.stage.convert(Point(140, 110), from: root, to: b)).numbers, [20, 5])
   }
 }
