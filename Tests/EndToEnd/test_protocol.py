@@ -230,3 +230,14 @@ def test_each_output_shows_its_own_scenes():
         pixels(daemon.picture(), {(10, 10): RED, (30, 30): BLACK})
         pixels(daemon.picture(output="HEADLESS-2"), {(30, 30): BLUE, (50, 50): BLACK})
         assert daemon.model("root", "bounds", scene="side") == [0, 0, 100, 50]
+
+
+def test_a_commit_is_shown_only_if_its_output_is_there_and_on():
+    with Daemon(clock="real") as daemon:
+        daemon.call("subscribe", events=["presented"], scene="*")
+        assert daemon.add(box("a"), wait="presented")["shown"] is True
+        absent = {"op": "apply", "scene": "far", "layer": {"output": "HDMI-A-9"}}
+        assert daemon.commit(absent, wait="presented")["shown"] is False
+        daemon.call("output", power=False)
+        assert daemon.add(box("b"), wait="presented")["shown"] is False
+        assert [event["shown"] for event in daemon.events("presented")] == [True, False, False]

@@ -34,6 +34,35 @@ extension LineBuffer {
     #expect(buffer.count == 0)
     #expect(buffer.feed("6\nnext\n") == ["next"])
   }
+
+  @Test func anAbandonedLineIsNotKeptAndStillGivesItsID() throws {
+    var buffer = LineBuffer()
+    let cause = RequestError.limit("memoryBytes", 1, "it")
+    #expect(buffer.feed(#"{"method": "asset", "params": {"id": 1, "data": "}\"]"#) == [])
+    buffer.abandonLine(because: cause)
+    #expect(buffer.feed(String(repeating: "x", count: 1 << 20)) == [])
+    #expect(buffer.capacity < 1 << 10)
+    Array((#""}, "id": "a b"}"# + "\nnext\n").utf8).withUnsafeBytes { buffer.append($0) }
+    let unread = #expect(throws: UnreadMessage.self) { try buffer.next { $0.count } }
+    #expect(unread?.cause == cause)
+    #expect(unread?.outline.json == ["method": "asset", "params": [:], "id": "a b"])
+    #expect(buffer.feed("") == ["next"])
+  }
+}
+
+@Suite struct ReadingCost {
+  private func cost(_ text: String) -> Int { Array(text.utf8).withUnsafeBytes(JSON.readingCost) }
+
+  @Test(arguments: ["0", "{}", "[[]]", #"{"a":1,"b":"text"}"#, #""\"[,""#])
+  func coversWhatTheValuesTake(item: String) throws {
+    let text = "[" + repeatElement(item, count: 1000).joined(separator: ",") + "]"
+    #expect(try cost(text) >= JSON(parsing: text).footprint)
+  }
+
+  @Test func punctuationInAStringCostsOnlyItsBytes() {
+    #expect(cost("\"" + String(repeating: "[,", count: 500) + "\"") == 1001)
+    #expect(cost(#""unfinished\"#) > 0)
+  }
 }
 
 @Suite struct Messages {

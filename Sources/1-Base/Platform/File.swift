@@ -2,6 +2,10 @@ import Glibc
 
 /// Whole files and folders.
 public enum File {
+  private static let chunkSize: Int = 64 << 10
+  /// The size that a file reports is believed up to this.
+  private static let mostReservedBytes: Int = 256 << 20
+
   /// Fails with `EFBIG` once more than `limit` bytes have been read.
   public static func read(_ path: String, limit: Int = .max) throws(SystemError) -> [UInt8] {
     let file = try FileDescriptor(opening: path)
@@ -9,11 +13,11 @@ public enum File {
     var contents: [UInt8] = []
     var status = stat()
     if fstat(file.raw, &status) == 0 {
-      contents.reserveCapacity(min(Int(clamping: status.st_size), limit, 1 << 28))
+      contents.reserveCapacity(min(Int(clamping: status.st_size), limit, mostReservedBytes))
     }
-    var chunk = [UInt8](repeating: 0, count: 1 << 16)
+    var chunk = [UInt8](repeating: 0, count: chunkSize)
     while true {
-      let count = try systemCall("read \(path)") { Glibc.read(file.raw, &chunk, 1 << 16) }
+      let count = try systemCall("read \(path)") { Glibc.read(file.raw, &chunk, chunkSize) }
       if count == 0 { return contents }
       guard count <= limit - contents.count else { throw SystemError("read \(path)", code: EFBIG) }
       contents += chunk[..<count]

@@ -34,7 +34,9 @@ public enum Base64 {
     let values = values
     return try text.withUTF8 { letters in
       try [UInt8](unsafeUninitializedCapacity: letters.count / 4 * 3 + 3) { bytes, count in
-        var (group, bits, length) = (UInt32(0), UInt32(0), 0)
+        var group: UInt32 = 0
+        var bits: UInt32 = 0
+        var length = 0
         for index in letters.indices {
           let value = values[Int(letters[index])]
           if value == ignored { continue }

@@ -30,6 +30,8 @@ extension JSON {
 
 /// Reads the structure of a document. After an error, `offset` is where the fault lies.
 struct JSONParser {
+  private static let fewestHashedKeys: Int = 24
+
   let bytes: UnsafeRawBufferPointer
   var offset: Int = 0
   /// Holds a string while its escapes are undone.
@@ -168,7 +170,7 @@ struct JSONParser {
 
   /// Searching is quicker than hashing for a few keys, but quadratic for many.
   private func isNew(_ key: String, since start: Int, manyKeys: inout Set<String>) -> Bool {
-    if members.count - start < 24 {
+    if members.count - start < Self.fewestHashedKeys {
       for index in start..<members.count where key.isSameKey(as: members[index].key) { return false }
       return true
     }

@@ -41,7 +41,6 @@ struct DaemonLimits: Sendable {
   }
 
   static let all: [Limit] = [
-    Limit(name: MemoryBudget.limitName, path: \.memoryBytes),
     Limit(name: "messageBytes", path: \.client.messageBytes),
     Limit(name: "jsonDepth", path: \.client.json.jsonDepth, range: 8...2048),
     Limit(name: "jsonValues", path: \.client.json.jsonValues),
@@ -59,6 +58,7 @@ struct DaemonLimits: Sendable {
     Limit(name: "unreadBytes", path: \.client.unreadBytes),
     Limit(name: "bufferBytes", path: \.client.bufferBytes),
     Limit(name: "pendingReplies", path: \.client.pendingReplies),
+    Limit(name: MemoryBudget.limitName, path: \.memoryBytes),
   ]
 
   var json: JSON { .object(JSONObject(Self.all.map { ($0.name, JSON(self[keyPath: $0.path])) })) }

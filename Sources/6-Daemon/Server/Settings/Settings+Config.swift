@@ -36,7 +36,8 @@ extension Settings {
       for option in Option.all where option.name == key { try option.apply(&self, value) }
     case .limits:
       for limit in DaemonLimits.all where limit.name == key {
-        limits[keyPath: limit.path] = try value.count(in: limit.range)
+        let isDefault = value.text.lowercased() == "auto"
+        limits[keyPath: limit.path] = isDefault ? DaemonLimits()[keyPath: limit.path] : try value.count(in: limit.range)
       }
     case .output(let name):
       try display.settings.outputs[name]?.set(key, to: value)
