@@ -112,7 +112,7 @@ let rendering: [Target] = [
   tests(of: "Rasters"),
 
   hotModule("Compositor", in: .rendering, uses: ["Content", "Geometry", "Layers", "Platform", "Rasters", "Stage"]),
-  tests(of: "Compositor"),
+  tests(of: "Compositor", uses: ["LayerSyntax", "Model", "Typography", "Wire"]),
 
   hotModule("RenderGL", in: .rendering, uses: ["Compositor", "Content", "Geometry", "Platform", "CEGL", "CGLES"]),
   tests(of: "RenderGL"),

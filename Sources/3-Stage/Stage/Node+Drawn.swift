@@ -17,8 +17,8 @@ extension Node {
     /// Counts the changes to the subtree's appearance.
     public var version: Int = 0
     public var traits: Traits = []
-    /// Whatever else the renderer wants to live exactly as long as the node.
-    public var attachment: AnyObject?
+    /// Nil unless the layer has a `path` or a `shadowPath`.
+    public var preparedShapes: (any PreparedShapes)?
     public var lastPictures: LastPictures = LastPictures()
   }
 

@@ -39,7 +39,7 @@ public struct ImagePlan {
     )
   }
 
-  public var source: RasterSource { image.source }
+  @inlinable public var source: RasterSource { image.source }
 
   /// The pixels of the image that show within `window`, which is in the layer's coordinates.
   public func part(within window: Rect) -> Rect {

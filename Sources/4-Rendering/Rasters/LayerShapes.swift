@@ -3,7 +3,7 @@ import Geometry
 import Layers
 
 /// The drawings of a layer's paths, which are made anew only when what they depend on changes.
-public final class LayerShapes {
+public final class LayerShapes: PreparedShapes {
   public struct Part {
     /// The shape as it is now.
     public fileprivate(set) var wanted: RasterSource?
@@ -61,6 +61,8 @@ public final class LayerShapes {
   private var dashes: (blend: Blend?, lengths: [Double]) = (nil, [])
 
   public init() {}
+
+  public var shadowExtent: Rect { shadow.extent }
 
   public func update(_ values: LayerValues, rasters: RasterService) {
     let isNewShadow = shadowOutline.follow(values[blend: .shadowPath])

@@ -2,7 +2,7 @@ import Geometry
 
 extension PixelRect {
   /// The memory of so many pixels.
-  @inlinable public var byteCount: Int { 4 * area }
+  @inlinable public var byteCount: Int { area * MemoryLayout<UInt32>.size }
 
   @inlinable @inline(__always) public func forEachCell(_ visit: (_ column: Int, _ row: Int) -> Void) {
     guard !isEmpty else { return }

@@ -27,9 +27,11 @@ extension RasterService {
   private static let mostPreparedColumns = 256
   /// A layer at a smaller scale starts collapsed, and will most likely grow to its plain size.
   private static let collapsedScale = 0.01
+  /// The rest is left for the tiles that frames ask for meanwhile.
+  private static let shareOfReadyTiles = 2.0 / 3
 
   /// The bytes that one commit should prepare at most. Any more might evict its own first tiles.
-  public var preparationBudget: Int { ReadyTiles.shared.capacity / 3 * 2 }
+  public var preparationBudget: Int { Int(Double(ReadyTiles.shared.capacity) * Self.shareOfReadyTiles) }
 
   /// The work that lets a layer appear whole in its first frame. `scale` is its pixels per point, and `window` the part
   /// of it, in its own coordinates, that is or will soon be visible.
@@ -43,7 +45,7 @@ extension RasterService {
   public func textureBytes(ofImageIn values: LayerValues, scale: Point, window: Rect) -> Int {
     guard let plan = ImagePlan(values.latestImage, values) else { return 0 }
     let level = plan.source.level(for: plan.scale(at: scale))
-    return 4 * level.area(of: level.tiles(touching: plan.part(within: window)))
+    return level.area(of: level.tiles(touching: plan.part(within: window))) * MemoryLayout<UInt32>.size
   }
 
   private func imageJobs(for values: LayerValues, scale: Point, window: Rect) -> [RasterJob] {

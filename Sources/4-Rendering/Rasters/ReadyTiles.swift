@@ -1,4 +1,5 @@
 import Content
+import Geometry
 import Memory
 import Platform
 import Synchronization
@@ -16,7 +17,7 @@ final class ReadyTiles: Sendable {
     init(_ bitmap: Bitmap, in owner: ReadyTiles) {
       self.bitmap = bitmap
       self.owner = owner
-      reservation = owner.budget.charge(4 * bitmap.pixels.count)
+      reservation = owner.budget.charge(PixelRect(width: bitmap.width, height: bitmap.height).byteCount)
       owner.total.add(reservation.bytes, ordering: .relaxed)
     }
 

@@ -6,20 +6,22 @@ import Glibc
 /// every shadow of the same proportions. The rectangle's corner is at the origin.
 public final class ShadowPatch: Drawing {
   public struct Key: Hashable, Sendable {
-    /// In eighths.
-    private let eighths: SIMD3<Int>
+    /// Lengths are rounded to so many steps per standard deviation.
+    private static let stepsPerUnit = 8.0
+
+    /// The radius, half the width and half the height.
+    private let steps: SIMD3<Int>
 
     /// `radius` and `half` are in standard deviations.
     public init(radius: Double, half: Size) {
       let reach = radius + ShadowPatch.reach
-      eighths = SIMD3(
-        Int(nearest: radius * 8), max(Int(nearest: min(half.width, reach) * 8), 1),
-        max(Int(nearest: min(half.height, reach) * 8), 1))
+      func side(_ length: Double) -> Int { max(Int(nearest: min(length, reach) * Self.stepsPerUnit), 1) }
+      steps = SIMD3(Int(nearest: radius * Self.stepsPerUnit), side(half.width), side(half.height))
     }
 
     /// From the corner to where the shadow stops changing, or to the middle of a small rectangle.
-    public var half: Size { Size(Double(eighths.y) / 8, Double(eighths.z) / 8) }
-    var radius: Double { min(Double(eighths.x) / 8, half.width, half.height) }
+    public var half: Size { Size(Double(steps.y) / Self.stepsPerUnit, Double(steps.z) / Self.stepsPerUnit) }
+    var radius: Double { min(Double(steps.x) / Self.stepsPerUnit, half.width, half.height) }
   }
 
   /// In standard deviations: beyond this a blur leaves nothing that eight bits can show.
@@ -33,6 +35,8 @@ public final class ShadowPatch: Drawing {
   /// A round corner is summed over so many slices, which span this far to either side.
   private static let sliceCount = 14
   private static let sliceReach = 3.5
+  /// Repeats a byte in all four channels, which gives premultiplied white.
+  private static let everyChannel: UInt32 = 0x0101_0101
 
   private let key: Key
 
@@ -53,7 +57,7 @@ public final class ShadowPatch: Drawing {
         let x = (Double(pixels.minX + column) + 0.5) / scale.x
         let y = (Double(pixels.minY + row) + 0.5) / scale.y
         let alpha = Int(nearest: 255 * coverage(Point(x - key.half.width, y - key.half.height)).clamped(0, 1))
-        bitmap.pixels[row * pixels.width + column] = UInt32(alpha) * 0x0101_0101
+        bitmap.pixels[row * pixels.width + column] = UInt32(alpha) * Self.everyChannel
       }
     }
     return bitmap
@@ -65,7 +69,7 @@ public final class ShadowPatch: Drawing {
     let half = key.half
     let radius = key.radius
     guard radius < Self.gentleRadius else {
-      // The blur only pulls so wide a corner in a little.
+      // The blur pulls so wide a corner in by half its curvature, which eases off toward the straight sides.
       let past = Point(abs(point.x) - half.width + radius, abs(point.y) - half.height + radius)
       let bend = past.x > 0 && past.y > 0 ? min(past.x, past.y, 2) / (4 * radius) : 0
       return below(radius - Point(max(past.x, 0), max(past.y, 0)).length - bend)

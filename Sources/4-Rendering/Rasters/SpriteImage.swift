@@ -37,7 +37,9 @@ public struct SpriteImage {
   /// through their life.
   public func typicalScale(of cell: LayerValues, emitter: LayerValues) -> Double {
     let growth = max(cell[.scaleSpeed], 0) * abs(cell[.lifetime] * emitter[.lifetime]) / 2
-    let scale = (abs(cell[.scale]) + abs(cell[.scaleRange]) / 4 + growth) * abs(emitter[.scale])
+    // `scaleRange` spreads half of itself to either side.
+    let meanDeviation = abs(cell[.scaleRange]) / 4
+    let scale = (abs(cell[.scale]) + meanDeviation + growth) * abs(emitter[.scale])
     let pointsPerUnit = size.isEmpty ? 1 : size.width / crop.width
     return scale.clamped(Self.typicalScales.lowerBound, Self.typicalScales.upperBound) * pointsPerUnit
   }

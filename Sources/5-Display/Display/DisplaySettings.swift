@@ -7,6 +7,9 @@ public enum ModeChoice: Equatable, Sendable {
   case off
   case size(width: Int, height: Int, refresh: Double?)
 
+  private static let validSides = 1...16384
+  private static let validRates = 1.0...1000
+
   /// Reads `current`, `preferred`, `off`, `1920x1080` or `1920x1080@59.94`, in any letter case.
   public init?(_ text: String) {
     let text = text.lowercased().filter { !$0.isWhitespace }
@@ -17,7 +20,8 @@ public enum ModeChoice: Equatable, Sendable {
     let parts = text.split(separator: "@", maxSplits: 1, omittingEmptySubsequences: false)
     let sides = parts[0].split(separator: "x", omittingEmptySubsequences: false).map { Int($0) ?? 0 }
     let refresh = parts.count == 2 ? Double(parts[1]) ?? 0 : nil
-    guard sides.count == 2, sides.allSatisfy((1...16384).contains), (1...1000).contains(refresh ?? 1) else {
+    guard sides.count == 2, sides.allSatisfy(Self.validSides.contains), refresh.map(Self.validRates.contains) != false
+    else {
       return nil
     }
     self = .size(width: sides[0], height: sides[1], refresh: refresh)

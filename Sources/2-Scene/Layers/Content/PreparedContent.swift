@@ -7,6 +7,12 @@ public protocol PreparedContent: AnyObject, Sendable {
   var size: Size { get }
 }
 
+/// The drawings of one layer's fill, stroke and shadow path. They live on the render thread, as long as its node does.
+public protocol PreparedShapes: AnyObject {
+  /// What casts the shadow, counted from the origin of the bounds. Null without a `shadowPath`.
+  var shadowExtent: Rect { get }
+}
+
 public final class TypesetText: Equatable, Sendable {
   public let spec: TextSpec
   public let content: any PreparedContent

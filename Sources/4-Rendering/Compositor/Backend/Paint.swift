@@ -91,7 +91,7 @@ public struct GradientRamp {
 
   /// Premultiplied.
   public var start: SIMD4<Float>
-  /// Unused steps change nothing.
+  /// Seven steps make eight stops. Unused steps change nothing.
   public var steps: InlineArray<7, Step> = InlineArray(repeating: Step())
   /// It is transparent outside these. A gradient with more stops is drawn as several ramps that do not overlap.
   public var lowerBound: Float = -.infinity

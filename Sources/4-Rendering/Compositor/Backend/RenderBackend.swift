@@ -59,5 +59,8 @@ public struct Texture: Equatable, Sendable {
     self.height = Int32(truncatingIfNeeded: height)
   }
 
+  /// Written out so that it is inlined: batching compares textures for each quad. The id decides the rest.
+  @inlinable public static func == (a: Texture, b: Texture) -> Bool { a.id.rawValue == b.id.rawValue }
+
   var byteCount: Int { PixelRect(width: Int(width), height: Int(height)).byteCount }
 }

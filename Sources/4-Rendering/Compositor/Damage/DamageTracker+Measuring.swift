@@ -15,9 +15,9 @@ extension DamageTracker {
     var parts = 0
     func include(_ trait: Node.Traits, _ extent: Rect, parts count: Int = 1) {
       guard !extent.isEmpty else { return }
-      traits = traits.union(trait)
+      traits.formUnion(trait)
       body = body.union(extent)
-      parts = parts + count
+      parts += count
     }
     let type = node.shown.type
     let bounds = node.shown.bounds
@@ -144,7 +144,7 @@ extension DamageTracker {
 
   /// Most shadows fall from an opaque rounded rectangle, and those need no picture of the layer.
   private func shadowTraits(of node: Node, _ traits: Node.Traits, parts: Int) -> Node.Traits {
-    if node.drawn.shapes?.shadow.extent.isEmpty == false { return .shadow }
+    if node.drawn.preparedShapes?.shadowExtent.isEmpty == false { return .shadow }
     guard !node.drawn.bodyExtent.isEmpty else { return [] }
     let values = node.shown
     let bounds = node.shown.bounds

@@ -31,7 +31,7 @@ extension Node {
 
   /// What casts the shadow.
   var casterExtent: Rect {
-    guard let shape = drawn.shapes?.shadow.extent, !shape.isEmpty else {
+    guard let shape = drawn.preparedShapes?.shadowExtent, !shape.isEmpty else {
       return drawn.traits.contains(.boxShadow) ? shown.bounds : drawn.bodyExtent
     }
     return shape.offset(by: shown.bounds.origin)
@@ -50,8 +50,9 @@ extension LayerValues {
 }
 
 extension Node.Drawn {
+  /// Only the compositor sets `preparedShapes`, so it knows their class.
   var shapes: LayerShapes? {
-    get { attachment.map { unsafeDowncast($0, to: LayerShapes.self) } }
-    set { attachment = newValue }
+    get { preparedShapes.map { unsafeDowncast($0, to: LayerShapes.self) } }
+    set { preparedShapes = newValue }
   }
 }

@@ -55,8 +55,8 @@ public final class OutputDamage {
     } else {
       repaint.add(viewport.pixels)
     }
-    frames = frames + 1
-    validFrames = validFrames + 1
+    frames += 1
+    validFrames += 1
     swap(&history[frames % Self.oldestBuffer], &dirty)
     dirty.removeAll()
   }

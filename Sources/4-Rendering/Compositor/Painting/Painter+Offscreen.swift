@@ -76,9 +76,9 @@ extension Painter {
         scaleY: Double(Float(scale.y.clamped(Self.smallestScale, Self.largestScale))))
       fromPass = fromTarget * space
     }
-    var spread = Point(space.row1.x, space.row2.y) * (sigma ?? 0)
+    var sigmas = Point(space.row1.x, space.row2.y) * (sigma ?? 0)
     func pixels(for area: PixelRect) -> PixelRect {
-      let margin = sigma == nil ? 0 : Blur.margin(sigma: max(spread.x, spread.y))
+      let margin = sigma == nil ? 0 : Blur.margin(sigma: max(sigmas.x, sigmas.y))
       let all = PixelRect(covering: space.bounds(of: extent).outset(by: DamageTracker.fringe))
       return all.intersection(PixelRect(covering: fromPass.bounds(of: area.rect)).outset(by: margin))
     }
@@ -90,7 +90,7 @@ extension Painter {
       let half = Projection(scaleX: 0.5, scaleY: 0.5)
       space = space * half
       fromPass = fromPass * half
-      spread = spread / 2
+      sigmas = sigmas / 2
     }
     let whole = pixels(for: passes.current.whole)
     let needed = pixels(for: list.clips[Int(context.clip)].visible)
@@ -101,22 +101,12 @@ extension Painter {
     let signature = SurfacePool.Signature(
       version: node?.drawn.version ?? 0, space: space, isMoving: isMoving, hardEdges: hardEdges)
     let key = node.map { SurfacePool.Key(node: $0.serial, purpose: purpose) }
-    let kept = key.flatMap(passes.surfaces.kept).flatMap { $0.signature == signature ? $0 : nil }
-    if let kept, kept.valid.contains(needed) { return kept.picture }
-
-    // A picture that keeps changing is drawn only where it is needed now; one that has stopped is drawn whole.
-    let area = kept == nil ? needed : whole
-    let blurs = (x: Blur(sigma: spread.x), y: Blur(sigma: spread.y))
     let missesBefore = misses
-    let picture = passes.runBlurred(area, whole: whole, by: blurs) { clip in
+    let picture = passes.picture(for: key, signature: signature, needed: needed, whole: whole, sigmas: sigmas) { clip in
       body(Context(toTarget: space, clip: clip, isMoving: isMoving, delay: context.delay, hardEdges: hardEdges))
+      return misses == missesBefore
     }
-    guard let picture = picture.map({ Offscreen(surface: $0.surface, space: space * $0.space) }) else { return nil }
-    if misses != missesBefore {
-      noteMiss(extent, in: context)
-    } else if let key {
-      passes.surfaces.keep(picture, signature: signature, valid: area, as: key)
-    }
+    if misses != missesBefore { noteMiss(extent, in: context) }
     return picture
   }
 

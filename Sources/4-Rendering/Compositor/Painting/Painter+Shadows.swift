@@ -4,7 +4,6 @@ import Rasters
 import Stage
 
 extension Painter {
-  private static let mostPatches = 128
   /// In pixels. A sharper shadow looks like the antialiased outline.
   private static let leastSigma = 0.3
 
@@ -46,6 +45,7 @@ extension Painter {
     let extent = bounds.outset(by: Blur.reach * given)
     let middle = bounds.outset(
       x: -min(round.half.width * sigma, bounds.width / 2), y: -min(round.half.height * sigma, bounds.height / 2))
+    let roundPaint = paint(forPatch: round, in: context)
 
     PixelRect(width: 3, height: 3).forEachCell { column, row in
       let cell = extent.cell(column, row, around: middle)
@@ -53,7 +53,7 @@ extension Painter {
       let corner = Point(column == 2 ? bounds.maxX : bounds.minX, row == 2 ? bounds.maxY : bounds.minY)
       let isRound = column == 1 || row == 1 || outline.radius(toward: corner) > 0
       let key = isRound ? round : ShadowPatch.Key(radius: 0, half: half)
-      guard var paint = paint(forPatch: key, in: context) else { return }
+      guard var paint = isRound ? roundPaint : paint(forPatch: key, in: context) else { return }
       /// The texture coordinate along one axis, given as `function` of the patch's own coordinates.
       func axis(_ function: inout SIMD3<Double>, lane: Int, place: Int, edge: Double, inner: Double) {
         let slope = function[lane]
@@ -74,19 +74,7 @@ extension Painter {
   }
 
   private func paint(forPatch key: ShadowPatch.Key, in context: Context) -> Paint? {
-    let source = patch(key)
-    let level = Level(outline: source.extent, scale: Point(ShadowPatch.density, ShadowPatch.density))
-    let tile = level.key(column: 0, row: 0)
-    if let paint = paint(for: tile, of: level, from: source, in: context) { return paint }
-    _ = tiles.load(PixelRect(width: 1, height: 1), of: level, from: source, effort: .quick)
-    return paint(for: tile, of: level, from: source, in: context)
-  }
-
-  private func patch(_ key: ShadowPatch.Key) -> RasterSource {
-    if let known = patches[key] { return known }
-    if patches.count >= Self.mostPatches { patches.removeAll(keepingCapacity: true) }
-    let source = RasterSource(ShadowPatch(key), kind: .shadow)
-    patches[key] = source
-    return source
+    guard let (source, level) = patches.load(key, into: tiles) else { return nil }
+    return paint(for: level.key(column: 0, row: 0), of: level, from: source, in: context)
   }
 }

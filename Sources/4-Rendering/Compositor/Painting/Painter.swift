@@ -1,9 +1,11 @@
 import Geometry
 import Layers
-import Rasters
 import Stage
 
-/// Walks the nodes that touch an area, back to front, and lists what they draw.
+/// Walks the nodes that touch an area, back to front, and lists what they draw as primitives.
+///
+/// It calls no backend and owns no texture. `TileCache` picks and loads levels for it, and `PassRunner` finds the
+/// surfaces for its offscreen passes and has them executed.
 final class Painter {
   /// What a node inherits.
   struct Context {
@@ -38,7 +40,7 @@ final class Painter {
   var missingContent: Int = 0
   /// Where on the panel the last screen lacked rasters.
   var incomplete: PixelRect = .empty
-  var patches: [ShadowPatch.Key: RasterSource] = [:]
+  var patches: ShadowPatches = ShadowPatches()
   var planes: PlaneSorter = PlaneSorter()
 
   init(tracker: DamageTracker, passes: PassRunner, tiles: TileCache, budget: FrameBudget) {

@@ -28,7 +28,8 @@ struct Blur {
     }
     // Reducing and enlarging blur a little by themselves.
     let square = Double(factor * factor)
-    let rest = max(sigma * sigma / square - (square - 1) / square / 4, 0).squareRoot()
+    let resamplingVariance = (square - 1) / square / 4
+    let rest = max(sigma * sigma / square - resamplingVariance, 0).squareRoot()
     rounds = rest > Self.widestPass ? 2 : rest > Self.narrowestPass ? 1 : 0
     self.sigma = rounds == 2 ? rest / 2.0.squareRoot() : rest
   }

@@ -4,8 +4,8 @@ import Geometry
 /// primitive, and to tell which opaque parts need no blending and can be drawn in any order.
 public struct Occlusion {
   @usableFromInline struct Occluder {
-    let rect: PixelRect
-    let primitive: Int
+    @usableFromInline let rect: PixelRect
+    @usableFromInline let primitive: Int
   }
 
   enum Coverage { case none, partial, whole }
@@ -20,7 +20,7 @@ public struct Occlusion {
   /// Those in front of the current primitive that touch it.
   @usableFromInline var near: [Occluder] = []
   /// The primitives behind which something has been drawn all the same.
-  private var overdrawing: [Int] = []
+  @usableFromInline var overdrawing: [Int] = []
 
   var count: Int { occluders.count }
   var isFull: Bool { occluders.count >= Self.mostOccluders }
@@ -65,7 +65,7 @@ public struct Occlusion {
   }
 
   /// Whether nothing has been drawn behind this part of `primitive`.
-  public func isClear(behind rect: PixelRect, of primitive: VisiblePrimitive) -> Bool {
+  @inlinable public func isClear(behind rect: PixelRect, of primitive: VisiblePrimitive) -> Bool {
     var index = primitive.occludersInFront
     while index < occluders.count, occluders[index].primitive == primitive.index {
       if occluders[index].rect.contains(rect) { return !overdrawing.contains(primitive.index) }

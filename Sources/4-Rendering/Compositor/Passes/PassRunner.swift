@@ -49,6 +49,25 @@ final class PassRunner {
     return surface
   }
 
+  /// Finds a picture in the cache, or else runs its pass and blurs it by `sigmas`, which are in pixels. `body` returns
+  /// whether it had all of its rasters, since only such a picture is cached.
+  func picture(
+    for key: SurfacePool.Key?, signature: SurfacePool.Signature, needed: PixelRect, whole: PixelRect, sigmas: Point,
+    _ body: (_ clip: Int32) -> Bool
+  ) -> Offscreen? {
+    let kept = key.flatMap(surfaces.kept).flatMap { $0.signature == signature ? $0 : nil }
+    if let kept, kept.valid.contains(needed) { return kept.picture }
+
+    // A picture that keeps changing is drawn only where it is needed now; one that has stopped is drawn whole.
+    let area = kept == nil ? needed : whole
+    let blurs = (x: Blur(sigma: sigmas.x), y: Blur(sigma: sigmas.y))
+    var isComplete = false
+    guard let blurred = runBlurred(area, whole: whole, by: blurs, { isComplete = body($0) }) else { return nil }
+    let picture = Offscreen(surface: blurred.surface, space: signature.space * blurred.space)
+    if isComplete, let key { surfaces.keep(picture, signature: signature, valid: area, as: key) }
+    return picture
+  }
+
   /// Runs an offscreen pass and blurs it. The result's space leads from the pixels of `area` to the smaller picture.
   func runBlurred(_ area: PixelRect, whole: PixelRect, by blurs: (x: Blur, y: Blur), _ body: (_ clip: Int32) -> Void)
     -> Offscreen?

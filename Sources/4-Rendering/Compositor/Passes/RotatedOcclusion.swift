@@ -19,6 +19,8 @@ public struct RotatedOcclusion {
   private static let leastWeight = 0.01
   private static let mostOccluders = 64
   private static let mostCuts = 6
+  /// Each edge of an occluder can add one vertex to a piece.
+  private static let verticesPerCut = 4
 
   /// From front to back.
   private var occluders: [Occluder] = []
@@ -50,7 +52,7 @@ public struct RotatedOcclusion {
   ) {
     var cutsLeft = Self.mostCuts
     func carve(_ piece: Polygon, from first: Int) {
-      for number in first..<occluders.count where cutsLeft > 0 && piece.count + 4 <= piece.capacity {
+      for number in first..<occluders.count where cutsLeft > 0 && piece.count + Self.verticesPerCut <= piece.capacity {
         guard occluders[number].primitive > index else { break }
         let occluder = occluders[number]
         guard occluder.bounds.intersection(bounds).area >= Occlusion.leastArea, occluder.box.contains(bounds) else {
@@ -60,7 +62,7 @@ public struct RotatedOcclusion {
         for side in 0..<4 { rest.keep(map.pullBack(occluder.edges[side])) }
         guard rest.area(seenThrough: map) >= Double(Occlusion.leastArea) else { continue }
         rest = piece
-        cutsLeft = cutsLeft - 1
+        cutsLeft -= 1
         for side in 0..<4 {
           var part = rest
           part.keep(map.pullBack(SIMD3(0, 0, Self.overlap) - occluder.edges[side]))

@@ -8,7 +8,7 @@ public struct VisiblePrimitive {
   public let bounds: PixelRect
   /// Whether an axis-aligned occluder overlaps those.
   public let isPartlyHidden: Bool
-  let occludersInFront: Int
+  @usableFromInline let occludersInFront: Int
   /// Its share of the frame's pixels. Nil for sprites, which are counted one by one.
   let cost: Int?
 }

@@ -76,7 +76,8 @@ extension PixelRect {
 extension Projection {
   /// Whether whole pixels map onto whole pixels, across the largest of screens.
   var keepsPixels: Bool {
-    let screen = Rect(x: 0, y: 0, width: 4096, height: 4096)
+    let longestSide = 4096.0
+    let screen = Rect(size: Size(longestSide, longestSide))
     let image = mapAxisAligned(screen).snapped
     return isAxisAligned && image.size == screen.size && PixelRect(covering: image).rect == image
   }

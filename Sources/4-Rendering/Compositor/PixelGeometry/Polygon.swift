@@ -2,6 +2,7 @@ import Geometry
 
 /// A convex polygon without heap storage. Each vertex is x, y and a value that varies linearly with them.
 public struct Polygon {
+  /// Room for a quadrangle and sixteen cuts, each of which adds at most one vertex.
   @usableFromInline var vertices: InlineArray<20, SIMD3<Double>> = InlineArray(repeating: .zero)
   public private(set) var count: Int = 4
 

@@ -28,7 +28,9 @@ struct Atlas {
   mutating func allocate(width: Int, height: Int) -> PixelRect? {
     let rounded = (height + Self.shelfStep - 1) / Self.shelfStep * Self.shelfStep
     func hasRoom(_ shelf: Shelf) -> Bool { shelf.gaps.contains { $0.count >= width } }
-    var index = shelves.firstIndex { (rounded...rounded * 3 / 2).contains($0.height) && hasRoom($0) }
+    // A place may waste up to half as much height again as it needs.
+    let fittingHeights = rounded...rounded + rounded / 2
+    var index = shelves.firstIndex { fittingHeights.contains($0.height) && hasRoom($0) }
     let bottom = shelves.last.map { $0.top + $0.height } ?? 0
     if index == nil, let empty = shelves.indices.first(where: { isEmpty($0) && shelves[$0].height > rounded }) {
       shelves.insert(

@@ -55,6 +55,8 @@ final class TileCache {
   private static let staleFrames = 120
   /// Text is cheap to make again, so it is kept only up to this, lest a long list fill the whole budget.
   private static let textAllowance = 8 << 20
+  /// If the text in use exceeds the allowance, the next attempt to trim it waits for so many more bytes.
+  private static let textBytesBetweenTrims = 2 << 20
   /// Text that was drawn within so many frames is in use, on one output or another.
   private static let recentFrames = 8
   /// Eviction visits every tile in each round.
@@ -235,7 +237,7 @@ final class TileCache {
       textBytes <= Self.textAllowance / 2
     }
     residents = residents.filter { !$0.value.tiles.isEmpty }
-    textBytesAtNextTrim = max(Self.textAllowance, textBytes + Self.textAllowance / 4)
+    textBytesAtNextTrim = max(Self.textAllowance, textBytes + Self.textBytesBetweenTrims)
   }
 
   private func evictOldest(of candidates: [Resident], before frame: Int, until isEnough: () -> Bool) {

@@ -11,6 +11,7 @@ final class Device {
   private static let defaultTextureLimit = 8192
   /// More than the five changes after which Mesa lays the vertex arrays out anew.
   private static let settlingDraws = 8
+  private static let floatsPerAttribute: GLint = 4
 
   let name: String
   let largestTexture: Int
@@ -68,7 +69,8 @@ final class Device {
     glEnableVertexAttribArray(0)
     for change in 1...settlingDraws {
       glVertexAttribPointer(
-        0, 4, GLenum(GL_FLOAT), 0, 0, UnsafeRawPointer(bitPattern: MemoryLayout<SIMD4<Float>>.stride * change))
+        0, floatsPerAttribute, GLenum(GL_FLOAT), 0, 0,
+        UnsafeRawPointer(bitPattern: MemoryLayout<SIMD4<Float>>.stride * change))
       glDrawArrays(GLenum(GL_TRIANGLES), 0, 0)
     }
     glDisableVertexAttribArray(0)
@@ -223,13 +225,15 @@ final class Device {
   }
 
   private func drawQuads(_ vertices: [SIMD4<Float>], attributes: Int) -> Int {
-    let quads = vertices.count / attributes / 4
+    let quads = vertices.count / attributes / QuadIndices.verticesPerQuad
     let size = MemoryLayout<SIMD4<Float>>.stride
     vertices.withUnsafeBytes { bytes in
       for first in stride(from: 0, to: quads, by: QuadIndices.mostQuads) {
         for location in 0..<attributes {
-          let start = bytes.baseAddress?.advanced(by: (first * 4 * attributes + location) * size)
-          glVertexAttribPointer(GLuint(location), 4, GLenum(GL_FLOAT), 0, GLsizei(attributes * size), start)
+          let start = bytes.baseAddress?.advanced(
+            by: (first * QuadIndices.verticesPerQuad * attributes + location) * size)
+          glVertexAttribPointer(
+            GLuint(location), Self.floatsPerAttribute, GLenum(GL_FLOAT), 0, GLsizei(attributes * size), start)
         }
         let count = min(quads - first, QuadIndices.mostQuads)
         indices.draw(quads: count)

@@ -5,6 +5,7 @@ import CGLES
 struct QuadIndices {
   /// As many as 16-bit indices can reach.
   static let mostQuads: Int = 16384
+  static let verticesPerQuad: Int = 4
   /// llvmpipe draws a pair of triangles as one rectangle, over twice as fast, but it cuts long draws every 1023 indices
   /// and then no longer sees the pairs. Runs of this length stay whole.
   private static let quadsPerRun = 170
@@ -18,7 +19,7 @@ struct QuadIndices {
   init(inRuns: Bool) {
     let pattern: [Int] = [0, 1, 2, 0, 2, 3]
     let indices = (0..<pattern.count * Self.mostQuads).map {
-      GLushort($0 / pattern.count * 4 + pattern[$0 % pattern.count])
+      GLushort($0 / pattern.count * Self.verticesPerQuad + pattern[$0 % pattern.count])
     }
     glGenBuffers(1, &buffer)
     glBindBuffer(GLenum(GL_ELEMENT_ARRAY_BUFFER), buffer)

@@ -14,6 +14,11 @@ final class ShaderWarmer: Sendable {
 
   /// That of the smallest surface that a frame draws into.
   private static let surfaceSide = 68
+  /// Drivers build different code for sides that are powers of two, as the atlas has, and for those that are not.
+  private static let atlasSide = 8
+  private static let imageSide = 6
+  /// The part of the surface that is drawn.
+  private static let part = PixelRect(width: 4, height: 4)
 
   /// What most scenes need. These are built at once.
   private static let common: [Variant] = [
@@ -86,13 +91,11 @@ final class ShaderWarmer: Sendable {
     func texture(side: Int) -> Texture {
       Texture(id: device.makeTexture(width: side, height: side, from: nil), width: side, height: side)
     }
-    // Drivers build different code for sides that are powers of two, as the atlas has, and for those that are not.
-    let atlas = texture(side: 8)
-    let image = texture(side: 6)
+    let atlas = texture(side: atlasSide)
+    let image = texture(side: imageSide)
     let frame = PixelRect(width: surfaceSide, height: surfaceSide)
     let surface = device.makeSurface(width: frame.width, height: frame.height)
     // Clearing a part of a target takes a shader too.
-    let part = PixelRect(width: 4, height: 4)
     device.begin(Pass.Target(.surface(surface), frame: frame, isOpaque: true), within: part, clearingTo: .zero)
     for (index, variant) in (common + rare).enumerated() {
       if index >= common.count {
@@ -104,7 +107,9 @@ final class ShaderWarmer: Sendable {
         key: BatchKey(
           features: variant.features, texture: variant.source == .atlas ? atlas : image, uniforms: -1,
           blending: variant.blending, isNearest: variant.source == .alignedImage))
-      let corners: [SIMD4<Float>] = [SIMD4(0, 0, 1, 0), SIMD4(4, 0, 1, 0), SIMD4(4, 4, 1, 0), SIMD4(0, 4, 1, 0)]
+      let corners = (0..<QuadIndices.verticesPerQuad).map(part.rect.corner).map {
+        SIMD4(Float($0.x), Float($0.y), 1, 0)
+      }
       batch.vertices = corners.flatMap { repeatElement($0, count: Program.attributeNames(for: variant.features).count) }
       _ = device.draw(batch, uniforms: nil)
       glFinish()

@@ -2,6 +2,10 @@ import CDRM
 
 /// Video timings. Two modes are equal when a monitor could not tell them apart.
 struct DRMMode: Equatable, CustomStringConvertible {
+  private static let hertzPerKilohertz = 1000.0
+  private static let plausibleRates = 5.0...1000
+  private static let fallbackRate = 60.0
+
   var raw: drmModeModeInfo
 
   var width: Int { Int(raw.hdisplay) }
@@ -11,11 +15,12 @@ struct DRMMode: Equatable, CustomStringConvertible {
 
   /// From the pixel clock, since `vrefresh` is rounded to whole hertz.
   var refresh: Double {
-    var rate = Double(raw.clock) * 1000 / (Double(raw.htotal) * Double(raw.vtotal) * Double(max(raw.vscan, 1)))
+    var rate =
+      Double(raw.clock) * Self.hertzPerKilohertz / (Double(raw.htotal) * Double(raw.vtotal) * Double(max(raw.vscan, 1)))
     if isInterlaced { rate *= 2 }
     if raw.flags & UInt32(DRM_MODE_FLAG_DBLSCAN) != 0 { rate /= 2 }
     // SPI panels have no pixel clock, and report 1 kHz in its place.
-    return (5...1000).contains(rate) ? rate : 60
+    return Self.plausibleRates.contains(rate) ? rate : Self.fallbackRate
   }
 
   var description: String { describeMode(width: width, height: height, refresh: refresh) + (isInterlaced ? "i" : "") }

@@ -57,7 +57,8 @@ public final class DumbBuffer {
     var offset: UInt64 = 0
     try card.check(
       drmModeCreateDumbBuffer(
-        card.descriptor, UInt32(layout.width), UInt32(layout.height), UInt32(layout.format.bytesPerPixel * 8), 0,
+        card.descriptor, UInt32(layout.width), UInt32(layout.height),
+        UInt32(layout.format.bytesPerPixel * UInt8.bitWidth), 0,
         &plane.handle, &plane.stride, &size), "allocate a buffer")
     // The framebuffer and the mapping each keep the memory alive.
     defer { drmModeDestroyDumbBuffer(card.descriptor, plane.handle) }

@@ -38,6 +38,9 @@ struct Backlight {
   }
 
   private static func text(_ path: String) -> String {
-    String(decoding: (try? File.read(path, limit: 4096)) ?? [], as: UTF8.self).filter { !$0.isWhitespace }
+    let largestSysfsFile = 4096
+    return String(decoding: (try? File.read(path, limit: largestSysfsFile)) ?? [], as: UTF8.self).filter {
+      !$0.isWhitespace
+    }
   }
 }
