@@ -16,7 +16,7 @@ def test_a_commit_and_its_animations_report_their_course(daemon):
     fade = {"op": "animate", "id": "a", "key": "fade", "animation": {"keyPath": "opacity", "to": 0, "duration": 2}}
     commit = {"scene": "main", "name": "out", **daemon.commit(fade, name="out")}
     assert daemon.events("animationStarted") == [{"time": 0, "scene": "main", "id": "a", "key": "fade"}]
-    assert daemon.events("presented") == [{"time": 0, **commit}]
+    assert daemon.events("presented") == [{"time": 0, "shown": True, **commit}]
     daemon.advance(1.5)
     assert daemon.received == []
     daemon.advance(1.5)

@@ -3,7 +3,7 @@
 import math
 
 import pytest
-from harness import BLUE, RED, Daemon, box, eventually, near, pixels
+from harness import BLUE, RED, Daemon, box, eventually, linear, near, pixels
 
 
 class Finger:
@@ -215,6 +215,58 @@ def test_a_button_lets_go_while_the_finger_is_off_it(panel):
     assert panel.shown("pad", "opacity") == 0.5
 
 
+@pytest.mark.parametrize("others", [(), ("longPress",), ("touch",), ("swipe",), ("doubleTap",)])
+@pytest.mark.parametrize(
+    "strokes, taps", [([14], 1), ([140], 1), ([-120, 120], 1), ([-120], 0)], ids=["near", "far", "back", "off"]
+)
+def test_a_button_fires_exactly_if_it_shows_pressed_when_the_finger_lifts(panel, others, strokes, taps):
+    panel.add(pad("tap", *others, pressed={"opacity": 0.5}))
+    finger = Finger(panel, 150, 150)
+    for stroke in strokes:
+        finger.move(stroke, 0)
+    finger.rest(1)
+    assert panel.shown("pad", "opacity") == (0.5 if taps else 1)
+    finger.lift()
+    panel.advance(1)
+    assert story(panel) == ["pad tap ended"] * taps
+
+
+@pytest.mark.parametrize("slide, gesture", [(0, "tap"), (60, "pinch")])
+def test_a_second_finger_costs_a_pressed_button_its_tap_only_by_making_a_gesture(panel, slide, gesture):
+    panel.add(pad("tap", "pinch", pressed={"opacity": 0.5}))
+    finger = Finger(panel, 150, 150)
+    Finger(panel, 200, 150, slot=1).move(slide, 0).lift()
+    finger.lift()
+    assert {event["gesture"] for event in panel.events("gesture")} == {gesture}
+
+
+@pytest.mark.parametrize("place", [{"frame": [100, 100, 40, 40]}, {"bounds": [0, 0, 40, 40], "position": [120, 120]}])
+@pytest.mark.parametrize("animation", [True, False])
+def test_apply_leaves_a_held_layer_under_the_finger(panel, place, animation):
+    def describe(opacity):
+        knob = {"id": "knob", "draggable": {"axis": "x"}, "opacity": opacity, **place}
+        panel.commit({"op": "apply", "layer": {"sublayers": [knob]}}, animation=animation)
+        panel.advance(1)
+
+    describe(1)
+    finger = Finger(panel, 120, 120).move(180, 0)
+    describe(0.5)
+    assert (panel.shown("knob", "position"), panel.shown("knob", "opacity")) == ([300, 120], 0.5)
+    finger.lift()
+    panel.advance(1)
+    assert panel.call("dump")["layer"]["sublayers"][0]["position"] == [300, 120]
+    describe(0.5)
+    assert panel.shown("knob", "position") == [120, 120]
+
+
+def test_apply_leaves_a_dragged_list_under_the_finger(panel):
+    panel.add(scroll())
+    finger = Finger(panel, 200, 280).move(0, -110)
+    panel.commit({"op": "apply", "id": "list", "layer": scroll(contentOffset=[0, 500])})
+    finger.rest(1)
+    near(offset(panel), [0, 100])
+
+
 def test_a_dragged_layer_is_under_the_finger_with_no_time_passing(panel):
     panel.add(box("knob", [100, 100, 40, 40], draggable=True))
     Finger(panel, 105, 110)
@@ -357,6 +409,63 @@ def test_a_fling_heeds_content_that_changes_size(panel, height):
     panel.set("list", {"contentSize": [400, height]})
     panel.advance(4)
     near(offset(panel), [0, min(height - 300, 140 + 1490 / 2.002)], 0.1)
+
+
+@pytest.mark.parametrize(
+    "op, end",
+    [
+        ({"op": "set", "id": "list", "values": {"contentSize": [400, 500]}}, 200),
+        ({"op": "set", "id": "list", "values": {"contentSize.height": 100}}, 0),
+        ({"op": "set", "id": "list", "values": {"contentSize": None}}, 0),
+        ({"op": "apply", "id": "list", "layer": scroll(size=[400, 500])}, 200),
+        ({"op": "set", "id": "list", "values": {"frame": [0, 0, 400, 900]}}, 1100),
+        ({"op": "set", "id": "root", "values": {"designSize": [400, 900]}}, 1100),
+        ({"op": "set", "id": "list", "values": {"contentSize": [400, 1900]}}, 1500),
+    ],
+)
+def test_a_list_never_stays_past_its_end(panel, op, end):
+    panel.add(scroll(contentOffset=[0, 1500], autoresizingMask=["heightSizable"]))
+    panel.commit(op)
+    panel.advance(3)
+    assert offset(panel) == panel.model("list", "contentOffset") == [0, end]
+    last = [(event["contentOffset"], event["state"]) for event in panel.events("scroll")][-1:]
+    assert last == ([] if end == 1500 else [([0, end], "idle")])
+
+
+def test_a_list_that_shrinks_under_a_finger_returns_when_it_lifts(panel):
+    panel.add(scroll(contentOffset=[0, 1500]))
+    finger = Finger(panel, 200, 280).move(0, -50)
+    panel.set("list", {"contentSize": [400, 100]})
+    finger.rest().lift()
+    panel.advance(3)
+    assert offset(panel) == [0, 0]
+
+
+@pytest.mark.parametrize("animation", [False, linear()])
+@pytest.mark.parametrize(
+    "op",
+    [
+        {"op": "set", "id": "list", "values": {"contentOffset": [0, 300]}},
+        {"op": "set", "id": "list", "values": {"bounds.origin.y": 300}},
+        {"op": "apply", "id": "list", "layer": scroll(contentOffset=[0, 300])},
+    ],
+)
+def test_an_offset_that_a_client_sets_is_reported(panel, op, animation):
+    panel.add(scroll())
+    panel.commit(op, animation=animation)
+    reports = []
+    for _ in range(3):
+        panel.advance(0.5)
+        reports += [(event["contentOffset"][1], event["state"]) for event in panel.events("scroll")]
+    assert reports[-2:] == ([(150, "decelerating")] if animation else []) + [(300, "idle")]
+
+
+def test_a_tap_does_not_stop_the_animation_of_an_offset(panel):
+    panel.add(scroll())
+    panel.set("list", {"contentOffset": [0, 300]}, animation=linear())
+    Finger(panel, 200, 150).rest().lift()
+    panel.advance(2)
+    assert offset(panel) == panel.events("scroll")[-1]["contentOffset"] == [0, 300]
 
 
 def test_nested_scrolls_share_by_direction(panel):

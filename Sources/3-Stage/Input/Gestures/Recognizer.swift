@@ -38,6 +38,8 @@ struct Recognizer {
   private(set) var hand: Hand = Hand()
   /// What has begun and not yet ended.
   private var running: [Gesture] = []
+  /// Whether any gesture has begun since the first finger came down.
+  private var hasRecognized: Bool = false
   /// A tap that may turn out to be the first of two.
   private var heldTap: GestureReport?
 
@@ -62,6 +64,7 @@ struct Recognizer {
   mutating func down(_ id: FingerID, at point: Point, time: Double) {
     expire(at: time)
     if let heldTap, hand.isDown || (heldTap.point - point).length > Self.doubleTapReach { releaseHeldTap(at: time) }
+    if !hand.isDown { hasRecognized = false }
     hand.add(id, at: point, time: time)
   }
 
@@ -85,12 +88,11 @@ struct Recognizer {
     expire(at: time)
     guard let index = hand.index(of: id) else { return }
     if hand.fingers.count == 1 {
-      let isTap = isStill || (showsPressed && !hand.hadSeveralFingers && running.isEmpty)
+      let isTap = isStill || (showsPressed && !hasRecognized)
       let mayBeSwipe = !hand.hadSeveralFingers && !hasClaim
       finish(.ended, at: time) { _ in true }
       let isSwipe = mayBeSwipe && swipe(at: time)
       if isTap, !isSwipe { tap(at: time) }
-
     } else if index < 2 {
       finish(.ended, at: time) { $0 == .pinch || $0 == .rotate }
     }
@@ -139,6 +141,7 @@ struct Recognizer {
       reports.append(report(gesture, .changed, at: time))
     } else if begins, wanted.contains(gesture) {
       running.append(gesture)
+      hasRecognized = true
       reports.append(report(gesture, .began, at: time))
     }
   }

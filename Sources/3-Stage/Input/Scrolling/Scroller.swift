@@ -48,8 +48,9 @@ final class Scroller {
     let speed = velocity(at: stage.time).length
     switch activity {
     case .held(let hands): activity = .held(hands: hands + 1)
-    case .idle, .animating, .gliding: activity = .held(hands: 1)
-    case .dragged: break
+    case .idle, .gliding: activity = .held(hands: 1)
+    // Only a drag takes over from a client's animation.
+    case .animating, .dragged: break
     }
     return speed > Self.catchSpeed
   }
@@ -96,7 +97,9 @@ final class Scroller {
 
   /// A client's offset ends a glide, and any other change to the rules plans it anew.
   func noteSet(of path: PropertyPath, in stage: Stage) {
-    if path.property == .contentSize || path.overlaps(.boundsSize) { isResized = true }
+    // Without a content size, resizing the layer says nothing about which offsets are valid.
+    let hasContent = node.model.size(.contentSize) != Size(0, 0)
+    if path.property == .contentSize || (hasContent && path.overlaps(.boundsSize)) { isResized = true }
     if path.overlaps(Self.offsetPath) {
       switch activity {
       case .idle, .animating, .gliding: activity = .animating
@@ -124,8 +127,7 @@ final class Scroller {
     let content = node.model.size(.contentSize)
     let offset = node.model.bounds.origin
     let end = Point(max(content.width - view.width, 0), max(content.height - view.height, 0))
-    // Without a content size, the offset is the client's own business.
-    guard content != Size(0, 0), offset.x > end.x || offset.y > end.y else { return }
+    guard offset.x > end.x || offset.y > end.y else { return }
     func glide(from shown: Double, to offset: Double, end: Double, length: Double) -> Glide {
       Glide(from: min(shown, end + Self.farthestReturn * length), velocity: 0, springingTo: min(offset, end))
     }
