@@ -132,6 +132,7 @@ let daemon: [Target] = [
     uses: [
       "Compositor", "Content", "Display", "Dynamics", "Geometry", "Input", "Layers", "Platform", "Stage", "Wire",
     ]),
+  tests(of: "Engine", uses: ["LayerSyntax", "Model", "Typography"]),
 
   module(
     "Server", in: .daemon,

@@ -16,6 +16,9 @@ public final class Mailbox<Item: Sendable>: Sendable {
   /// Leaves the item for when the receiver next looks.
   public func leave(_ item: Item) { items.withLock { $0.append(item) } }
 
+  /// The receiver gets all of them in one batch.
+  func leave(contentsOf batch: [Item]) { items.withLock { $0.append(contentsOf: batch) } }
+
   public func send(_ item: Item) {
     leave(item)
     wakeup.signal()

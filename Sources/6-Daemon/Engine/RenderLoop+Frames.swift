@@ -87,7 +87,8 @@ extension RenderLoop {
       let displayTime = pacers[output].scheduler.beginFrame(at: start)
       queue.timeLeft = pacers[output].commitBudget
       step(to: manualClock == nil ? stageTime(displayTime) : stage.time, takesCostly: !hasDeferredCostly)
-      if hasDeferredCostly { hurryFrames() }
+      // The next frame has a backlog to work on, so it may take longer than the scheduler has seen.
+      if !queue.isEmpty { hurryFrames() }
       drawFrame(on: output, simulatingSince: start)
       start = clock.now
       if manualClock == nil, stage.nextChange == stage.time { requestFrames() }

@@ -46,6 +46,7 @@ public final class RenderLoop {
   private let events: Mailbox<RenderEvent>
   private let heartbeatInterval: Double?
   private var batch: [RenderCommand] = Array(reserving: batchCapacity)
+  private var writeBacks: [RenderEvent] = []
   private var nextHeartbeat: Double = 0
   private var nextWriteBack: Double = 0
   private var lastPresented: Int = 0
@@ -154,7 +155,11 @@ public final class RenderLoop {
 
   private func publish(now: Double) {
     if stage.hasWriteBacks, now >= nextWriteBack || stage.nextChange != stage.time {
-      stage.takeWriteBacks { send(.writeBack($0)) }
+      // They arrive together, or the model would autoresize a sublayer whose own frame is among them.
+      stage.takeWriteBacks { writeBacks.append(.writeBack($0)) }
+      events.leave(contentsOf: writeBacks)
+      writeBacks.removeAll(keepingCapacity: true)
+      hasUnsignalledEvents = true
       nextWriteBack = now + Self.writeBackInterval
     }
     for event in stage.events { send(.stage(event)) }
@@ -186,7 +191,10 @@ public final class RenderLoop {
   }
 
   private func performReadyRequests() {
-    while let request = queue.takeReadyRequest() { perform(request) }
+    while let request = queue.takeReadyRequest() {
+      perform(request)
+      if queue.hasRequests { catchUp() }
+    }
   }
 
   /// Brings the stage to the present between two frames. Commits still start when the next frame will be seen.

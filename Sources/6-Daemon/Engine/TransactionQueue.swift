@@ -26,17 +26,20 @@ struct TransactionQueue {
 
   mutating func add(_ request: RenderRequest) { requests.append((lastAdded, request)) }
 
+  var hasRequests: Bool { !requests.isEmpty }
+
   /// The oldest request, if the transactions before it have taken effect.
   mutating func takeReadyRequest() -> RenderRequest? {
     guard let first = requests.first, first.after <= lastActivated else { return nil }
     return requests.removeFirst().request
   }
 
-  /// Activates transactions in order while there is time left.
+  /// Activates transactions in order while there is time left, but none that came after a waiting request.
   mutating func activate(takesCostly: Bool, clock: any EngineClock, _ activate: (Transaction) -> Void) {
     var count = 0
+    let last = requests.first?.after ?? .max
     for transaction in transactions {
-      guard timeLeft > 0, takesCostly || !transaction.isCostly else { break }
+      guard timeLeft > 0, transaction.number <= last, takesCostly || !transaction.isCostly else { break }
       let start = clock.now
       activate(transaction)
       timeLeft -= clock.now - start
