@@ -35,6 +35,24 @@ struct Improviser {
     }
   }
 
+  /// A value near the limits of what an animation of any key path may give.
+  mutating func extreme(for path: PropertyPath) -> String {
+    func list(_ count: Int, of choices: [Double]) -> [Double] { (0..<count).map { _ in pick(choices) } }
+    let numbers: [Double] = [-1e15, -1, 0, 0.5, 1e15]
+    switch path.kind {
+    case .bool: return pick(["true", "false"])
+    case .choice(let names): return "'\(pick(names))'"
+    case .flags: return "\(pick([0, 5, 15]))"
+    case .transform: return "\(list(16, of: numbers))"
+    case .path: return "'M0 0 L\(list(4, of: [-1e9, 0, 7, 1e9]).map(\.description).joined(separator: " "))'"
+    case .image: return pick(["'one'", "'two'"])
+    case .colors: return pick(["['red']", "['blue', 'transparent', 'white']"])
+    case .numbers(let range): return "\(list(pick([1, 3]), of: [range.lowerBound, range.upperBound]))"
+    default:
+      return path.kind.width == 2 || path.kind.width == 4 ? "\(list(path.kind.width, of: numbers))" : "\(pick(numbers))"
+    }
+  }
+
   mutating func assignment() -> String {
     let keyPath = pick(Self.keyPaths)
     return "'\(keyPath)': \(value(for: keyPath))"

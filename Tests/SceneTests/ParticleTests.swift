@@ -79,9 +79,8 @@ import Testing
   @Test func birthsStopAtTheLimit() throws {
     let rig = try emitter(cell: "'lifetime': 9")
     // The model would refuse this rate, but an animation can reach it.
-    rig.model.limits.particles = .max
     rig.stage.limits.particles = 50
-    try rig.set("'emitterCells.c.birthRate': 1e9", by: "false")
+    try rig.animate("'keyPath': 'emitterCells.c.birthRate', 'from': 1e9, 'to': 1e9, 'updatesModel': true")
     #expect(try places(rig, at: 0.5).count == 50)
   }
 }

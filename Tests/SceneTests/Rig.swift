@@ -14,21 +14,28 @@ func json(_ text: String) throws -> JSON {
 
 /// Every image is 8 by 8 and every text 50 by 20.
 final class FakeContent: ContentProvider {
-  private final class Prepared: PreparedContent {
+  final class Prepared: PreparedContent {
     let size: Size
 
     init(_ size: Size) { self.size = size }
   }
 
   var isReady: Bool = true
-  private let images = ["one": Prepared(Size(8, 8)), "two": Prepared(Size(8, 8))]
+  /// Makes each letter half as wide as the font size instead.
+  var measuresText: Bool = false
+  var images: [String: any PreparedContent] = ["one": Prepared(Size(8, 8)), "two": Prepared(Size(8, 8))]
 
   func image(named name: String) throws -> (any PreparedContent)? {
     guard let image = images[name] else { throw RequestError(.noSuchAsset, "no image \(name)") }
     return isReady ? image : nil
   }
 
-  func layout(_ spec: TextSpec) -> (any PreparedContent)? { isReady ? Prepared(Size(50, 20)) : nil }
+  func layout(_ spec: TextSpec) -> (any PreparedContent)? {
+    guard isReady else { return nil }
+    let letters = spec.runs.reduce(0) { $0 + $1.string.count }
+    return Prepared(measuresText ? Size(Double(letters) * spec.fontSize / 2, spec.fontSize) : Size(50, 20))
+  }
+
   func hasPixels(for values: LayerValues, scale: Point, in window: Rect) -> Bool { true }
   func textureBytes(for values: LayerValues, scale: Point, in window: Rect) -> Int { 0 }
 }

@@ -67,6 +67,41 @@ import Wire
     expect(try rig.value("position", of: "b"), [5, 6])
   }
 
+  @Test func setReplacesAndRemovesTheMask() throws {
+    let rig = try Rig(a: "'mask': {'id': 'm', 'sublayers': [{'id': 'inner'}]}")
+    try rig.set("'mask': {'id': 'm', 'type': 'gradient'}")
+    #expect(try rig.node("a").mask === rig.node("m") && rig.dump("a")["mask"] == ["id": "m", "type": "gradient"])
+    #expect(try rig.refusal("{'op': 'remove', 'id': 'inner'}").reason == .noSuchLayer)
+    #expect(
+      try rig.refusal("{'op': 'set', 'id': 'a', 'values': {'mask': {'id': 'a'}}}").pathText == "ops[0].values.mask.id")
+    #expect(try rig.dump("a")["mask"]?["id"] == "m")
+    try rig.set("'mask': null")
+    #expect(try rig.node("a").mask == nil && rig.dump("a") == ["id": "a"] && rig.model.layerCount == 2)
+  }
+
+  @Test func setReplacesTheActionsBeforeItsOtherValuesChange() throws {
+    let rig = try Rig(a: "'actions': {'opacity': false}")
+    try rig.set("'actions': {'position': \(linear)}, 'position.x': 100, 'opacity': 0")
+    expect(try rig.shown("opacity") + rig.samples("position.x", at: 0.5), [1, 50])
+    try rig.set("'actions': null")
+    #expect(try rig.dump("a")["actions"] == nil)
+  }
+
+  @Test func replacingAnImageMarksOnlyTheLayersThatShowIt() throws {
+    let rig = try Rig(layers: "{'id': 'a', 'contents': 'one'}, {'id': 'b', 'contents': 'two'}, {'id': 'c'}")
+    func layersMarked() throws -> [String] {
+      try rig.node("root").forEachInSubtree { $0.changes = [] }
+      let (slot, image) = (rig.model.imageSlot(named: "one"), FakeContent.Prepared(Size(8, 8)))
+      rig.content.images["one"] = image
+      rig.activate(try #require(try rig.model.replaceImage(in: slot, with: image, content: rig.content)))
+      return try ["a", "b", "c"].filter { try !rig.node($0).changes.isEmpty }
+    }
+    #expect(try layersMarked() == ["a"])
+    try rig.set("'contents': 'one'", on: "c", by: "false")
+    try rig.set("'contents': null", by: "false")
+    #expect(try layersMarked() == ["c"])
+  }
+
   @Test func aDumpHasWhatDiffersFromTheDefaults() throws {
     let kept = "'transform.rotation.z': 7, 'actions': {'opacity': false}, 'animations': {'k': {\(slide)}}"
     let rig = try Rig(a: "'frame': [0, 0, 10, 20], 'opacity': 1, \(kept)")

@@ -137,6 +137,8 @@ import Testing
       ("'timingFunction': 'linear(0, 1.5, 1)'", [25, 10, 17.5]),
       ("'calculationMode': 'discrete'", [0, 30, 20]),
       ("'calculationMode': 'discrete', 'keyTimes': [0, 0.2, 0.9, 1]", [30, 30, 30]),
+      ("'calculationMode': 'discrete', 'keyTimes': [0, 0.3, 0.8]", [0, 30, 20]),
+      ("'calculationMode': 'discrete', 'keyTimes': [0, 0.1, 0.4]", [30, 20, 20]),
       ("'calculationMode': 'paced', 'keyTimes': [0, 0.1, 1]", [10, 20, 25]),
       ("'calculationMode': 'cubic'", [17.5, 30, 23.4375]),
       ("'calculationMode': 'cubic', 'tensionValues': [1, 1, 1]", [15, 30, 21.5625]),

@@ -18,7 +18,7 @@ extension Actions {
         return .animate(animation)
       }
     }
-    self.init(actions, source: json)
+    self.init(actions, for: reader.type, source: json)
   }
 
   private static func check(_ key: String, on type: LayerType) throws {

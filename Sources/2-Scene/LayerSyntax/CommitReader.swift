@@ -86,7 +86,7 @@ public final class CommitReader {
     case .add: return try add(fields, scene: scene ?? defaultScene)
     case .set: return try set(fields, on: target())
     case .move: return .move(try target(), try destination(fields))
-    case .remove: return .remove(try target(), ifExists: try fields.flag("ifExists") ?? false)
+    case .remove: return try remove(fields, on: target())
     case .apply:
       let layer = try fields.required("layer") { $0 }
       let id = try fields.optional("id") { try $0.asString() } ?? Commit.rootID
@@ -126,6 +126,16 @@ public final class CommitReader {
       settings.assignments = try values.assignments(members.members, on: type)
       return .set(layer, settings, action)
     }
+  }
+
+  private func remove(_ fields: Fields, on layer: LayerName) throws -> Op {
+    if layer.id == Commit.rootID {
+      // A plain layer takes the place of a root.
+      var root = LayerDescription()
+      root.id = layer.id
+      unindexedDescriptions.append((layer.scene, root))
+    }
+    return .remove(layer, ifExists: try fields.flag("ifExists") ?? false)
   }
 
   private func apply(_ json: JSON, to id: String, in scene: String?, defaultScene: String, action: Action?) throws -> Op

@@ -39,8 +39,16 @@ extension LayerSnapshot {
     if !animations.isEmpty { members.append(("animations", .object(JSONObject(animations)))) }
     let behaviors = motion.describedBehaviors.compactMap { key, behavior in behaviorSource(behavior).map { (key, $0) } }
     if !behaviors.isEmpty { members.append(("behaviors", .object(JSONObject(behaviors)))) }
-    if let actions = motion.actions { members.append(("actions", actions.source)) }
+    if let actions = motion.actions { members.append(("actions", source(of: actions))) }
     return members
+  }
+
+  private func source(of actions: Actions) -> JSON {
+    guard let onOrderIn = actions.onOrderIn, !hasCells(of: onOrderIn), var members = actions.source.object else {
+      return actions.source
+    }
+    members["onOrderIn"] = nil
+    return .object(members)
   }
 
   private func hasCells(of animation: Animation) -> Bool {

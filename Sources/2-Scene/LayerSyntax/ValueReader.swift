@@ -142,8 +142,8 @@ struct ValueReader {
         throw RequestError(.unknownField, "give this value in the nested cell itself", path: [.key(key)])
       }
       for assignment in try assignments(object.members, on: .cell) { cell[assignment.path] = assignment.value }
-      if let name = cell[object: .name].name, name.contains(".") || !names.insert(name).inserted {
-        throw RequestError(.invalidValue, "a cell's name must be unique in its list, with no dot", path: [.key("name")])
+      if let name = cell[object: .name].name {
+        try at(.key("name")) { try LayerValues.checkCellName(name, isTaken: !names.insert(name).inserted) }
       }
       return cell
     }

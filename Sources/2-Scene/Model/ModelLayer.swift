@@ -106,12 +106,23 @@ final class ModelLayer: Sibling {
   /// `order` holds the same layers as `sublayers`.
   func reorder(_ order: [ModelLayer]) { sublayers = SiblingList(order) }
 
+  /// Returns the entry that the key had before.
+  func replaceBehavior(forKey key: String, with entry: LayerMotion.BehaviorEntry?) -> LayerMotion.BehaviorEntry? {
+    let old = exchange(&state.motion.behaviors[key], with: entry)
+    for id in old?.behavior.item.itemIDs ?? [] {
+      state.itemCounts[id] = state.itemCounts[id].flatMap { $0 > 1 ? $0 - 1 : nil }
+    }
+    for id in entry?.behavior.item.itemIDs ?? [] { state.itemCounts[id, default: 0] += 1 }
+    updateLoad()
+    return old
+  }
+
   /// Call this after changing `state`.
   func updateLoad() {
     let values = state.resolved
     let particles = type == .emitter ? values.steadyParticleCount.clamped(0, Load.cap).rounded() : 0
     var bytes = Footprint.layer + (id?.utf8.count ?? 0) + values.footprint + (state.motion.actions?.footprint ?? 0)
-    bytes += Int(particles) * Footprint.particle + state.itemCounts.count * Footprint.dynamicItem
+    bytes += state.itemCounts.count * Footprint.dynamicItem
     var draws = type == .text || type == .shape
     values.forEachImage { _ in draws = true }
     ownLoad = Load(

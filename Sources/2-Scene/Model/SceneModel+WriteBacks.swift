@@ -34,7 +34,7 @@ extension SceneModel {
       changed.insert(layer.scene)
     }
     if hasDirtyLayers { placedByStage.formUnion(placed) }
-    memory.charge(total: load.bytes)
+    memory.charge(total: bytes(for: load))
     return changed
   }
 

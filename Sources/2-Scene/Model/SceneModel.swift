@@ -89,6 +89,11 @@ public final class SceneModel {
     return scene
   }
 
+  /// An animation can leave any birth rate in the model, but the stage stops births at the limit.
+  func bytes(for load: Load) -> Int {
+    load.bytes + Int(min(load.particles, Double(limits.particles))) * Footprint.particle
+  }
+
   func makeHandle() -> LayerHandle {
     lastHandle += 1
     return LayerHandle(number: lastHandle)

@@ -12,6 +12,8 @@ public enum Action: Sendable {
 public final class Actions: Sendable {
   /// As described, for `dump`.
   public let source: JSON
+  /// The type of layer whose properties they name.
+  public let layerType: LayerType
   public let onOrderIn: Animation?
   public let onOrderOut: Animation?
   private let byPath: [String: Action]
@@ -19,9 +21,10 @@ public final class Actions: Sendable {
   public let footprint: Int
 
   /// `entries` are by key path, with `onOrderIn` and `onOrderOut` among them.
-  public init(_ entries: [String: Action], source: JSON) {
+  public init(_ entries: [String: Action], for layerType: LayerType, source: JSON) {
     var entries = entries
     self.source = source
+    self.layerType = layerType
     onOrderIn = entries.removeValue(forKey: "onOrderIn")?.animation
     onOrderOut = entries.removeValue(forKey: "onOrderOut")?.animation
     byPath = entries
@@ -39,5 +42,4 @@ public final class Actions: Sendable {
     }
     return path.property == .position || path.property == .bounds ? byPath["frame"] : nil
   }
-
 }

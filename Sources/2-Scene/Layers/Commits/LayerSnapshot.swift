@@ -1,14 +1,18 @@
 /// The animations, actions and behaviors that clients have given a layer.
 public struct LayerMotion: Sendable {
+  public typealias BehaviorEntry = (behavior: Described<Behavior>, isDescribed: Bool)
+
   public var actions: Actions?
   public var describedAnimations: [(key: String, animation: Described<Animation>)] = []
   /// Lasting animations that `animate` added; nil stands for a described one that was stopped.
   public var addedAnimations: [(key: String?, animation: Described<Animation>?)] = []
   public var describedBehaviors: [(key: String, behavior: Described<Behavior>)] = []
   /// The behaviors in force.
-  public var behaviors: [String: (behavior: Described<Behavior>, isDescribed: Bool)] = [:]
+  public var behaviors: [String: BehaviorEntry] = [:]
 
   public init() {}
+
+  public func describesAnimation(forKey key: String?) -> Bool { describedAnimations.contains { $0.key == key } }
 }
 
 /// A subtree of the model at one moment. Taking it is cheap, and any thread can then write it out.

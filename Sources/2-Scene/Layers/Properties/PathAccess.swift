@@ -23,6 +23,12 @@ extension LayerValues {
     }
   }
 
+  /// Key paths find a cell by its name.
+  public static func checkCellName(_ name: String, isTaken: Bool) throws {
+    guard isTaken || name.contains(".") else { return }
+    throw RequestError(.invalidValue, "a cell's name must be unique in its list, with no dot")
+  }
+
   public mutating func withCell(at names: ArraySlice<String>, _ body: (inout LayerValues) -> Void) {
     guard let name = names.first else { return body(&self) }
     guard let index = cells.firstIndex(where: { $0[object: .name].name == name }) else { return }
@@ -80,10 +86,31 @@ extension PropertyPath {
     case (.transform(var transform), _):
       for index in 0..<TransformValue.slotCount { transform[index] = ValueKind.real.clamping(transform[index]) }
       return .transform(transform)
+    case (.outline(let outline), _):
+      let path = outline.path.clampedToRange
+      return path == outline.path ? value : .outline(SharedPath(path))
     case (.list(let list), .numbers(let range)):
       return .list(list.map { SIMD4($0.x.clamped(range.lowerBound, range.upperBound), 0, 0, 0) })
     case (.list(let list), _): return .list(list.map(ValueKind.color.clamping))
     default: return value
     }
+  }
+}
+
+extension Path {
+  fileprivate var clampedToRange: Path {
+    func clamp(_ point: Point) -> Point {
+      let limit = Self.largestCoordinate
+      return Point(point.x.clamped(-limit, limit), point.y.clamped(-limit, limit))
+    }
+    return Path(
+      segments: segments.map { segment in
+        switch segment {
+        case .move(let point): .move(clamp(point))
+        case .line(let point): .line(clamp(point))
+        case .curve(let first, let second, let end): .curve(clamp(first), clamp(second), clamp(end))
+        case .close: .close
+        }
+      })
   }
 }

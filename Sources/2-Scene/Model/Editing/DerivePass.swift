@@ -44,6 +44,13 @@ struct DerivePass {
         // Another client may have replaced the layer since the op was decoded.
         try path.requireProperty(of: layer.type)
         try values.requireCell(of: path)
+        if case .pressed(let list) = assignment.value {
+          for pressed in list { try pressed.path.requireProperty(of: layer.type) }
+        }
+        if path.property == .name, let name = assignment.value.name, name != path.cell.last {
+          let siblings = values.cell(at: path.cell.dropLast())?.cells ?? []
+          try LayerValues.checkCellName(name, isTaken: siblings.contains { $0[object: .name].name == name })
+        }
         if path.property.row.scope == .rootOnly, !isRoot {
           throw RequestError(.unknownField, "only the root of a scene has \(path.name.quoted)")
         }

@@ -75,6 +75,25 @@ final class Edit {
     layer.updateLoad()
   }
 
+  // A layer can have thousands of behaviors and animations. These steps save only the entry that they replace, since a
+  // copy of the whole state for each would make the time and the memory of the undo log quadratic.
+
+  func setBehavior(_ entry: LayerMotion.BehaviorEntry?, forKey key: String, of layer: ModelLayer) {
+    let old = layer.replaceBehavior(forKey: key, with: entry)
+    undo.onRollBack { _ = layer.replaceBehavior(forKey: key, with: old) }
+  }
+
+  func addAnimation(_ animation: Described<Animation>?, forKey key: String?, to layer: ModelLayer) {
+    layer.state.motion.addedAnimations.append((key, animation))
+    undo.onRollBack { layer.state.motion.addedAnimations.removeLast() }
+  }
+
+  func removeAddedAnimation(forKey key: String, from layer: ModelLayer) {
+    guard let index = layer.state.motion.addedAnimations.firstIndex(where: { $0.key == key }) else { return }
+    let old = layer.state.motion.addedAnimations.remove(at: index)
+    undo.onRollBack { layer.state.motion.addedAnimations.insert(old, at: index) }
+  }
+
   // MARK: Scenes
 
   /// Call this before changing a scene.
@@ -155,7 +174,7 @@ final class Edit {
       }
     }
     // A removal is never refused, since it is how a client makes room.
-    let memory = action.map { _ in MemoryBudget.shared.charge(top.load.bytes + Footprint.playback) }
+    let memory = action.map { _ in MemoryBudget.shared.charge(model.bytes(for: top.load) + Footprint.playback) }
     record(.remove(top.handle, after: action, memory: memory))
   }
 }

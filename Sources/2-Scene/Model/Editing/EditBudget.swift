@@ -28,7 +28,7 @@ final class EditBudget {
   /// Brings the model's total load up to date with the scenes touched, whatever the limits say.
   func settle() {
     for entry in booked.values { book(entry.scene) }
-    model.memory.charge(total: model.load.bytes)
+    model.memory.charge(total: model.bytes(for: model.load))
   }
 
   /// Only growth is refused, so that scenes can still be edited down after a limit was lowered.
@@ -43,8 +43,8 @@ final class EditBudget {
 
   /// For use in the middle of an op, which may build more than there is room for.
   func checkMemory(of scene: ModelScene) throws {
-    let growth = load(of: scene).bytes - (booked[ObjectIdentifier(scene)]?.load.bytes ?? 0)
-    try model.memory.resize(to: model.load.bytes + growth, .lasting, for: "the memory of the layers")
+    let growth = load(of: scene) - (booked[ObjectIdentifier(scene)]?.load ?? .zero)
+    try model.memory.resize(to: model.bytes(for: model.load + growth), .lasting, for: "the memory of the layers")
   }
 
   func checkMemory(changes: Int, playbacks: Int) throws {
@@ -70,7 +70,8 @@ final class EditBudget {
   func reserveSnapshot(of layer: ModelLayer) throws -> Reservation {
     snapshotLayers += layer.load.layers
     try model.limits.check(layers: snapshotLayers)
-    return try MemoryBudget.shared.reserve(layer.load.bytes, .lasting, for: "the copy of the layers for a transition")
+    return try MemoryBudget.shared.reserve(
+      model.bytes(for: layer.load), .lasting, for: "the copy of the layers for a transition")
   }
 
   private func load(of scene: ModelScene) -> Load { model.scenes[scene.name] === scene ? scene.root.load : .zero }

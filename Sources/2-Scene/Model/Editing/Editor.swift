@@ -100,7 +100,13 @@ struct Editor {
 
   private func set(_ settings: Op.Settings, on layer: ModelLayer, in scene: ModelScene, action: Action?) throws {
     try at(.key("values")) {
-      if let actions = settings.actions { MotionEditor(edit: edit, scene: scene).setActions(actions, of: layer) }
+      if let actions = settings.actions {
+        guard actions?.layerType ?? layer.type == layer.type else {
+          let message = "another commit has given this id to a layer of the type \(layer.type.rawValue.quoted)"
+          throw RequestError(.invalidValue, message, path: [.key("actions")])
+        }
+        MotionEditor(edit: edit, scene: scene).setActions(actions, of: layer)
+      }
       try DerivePass(edit: edit, scene: scene).set(settings.assignments, on: layer, action: action)
       guard let mask = settings.mask else { return }
       if let old = layer.mask { edit.discard(old, from: scene) }

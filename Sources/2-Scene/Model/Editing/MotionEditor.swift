@@ -29,23 +29,25 @@ struct MotionEditor {
 
   func animate(_ layer: ModelLayer, key: String?, _ animation: Described<Animation>) throws {
     try start(animation.item, on: layer, key: key, origin: .added)
-    let isLasting = animation.item.isLasting
-    edit.change(layer) { state in
-      state.motion.addedAnimations.removeAll { key != nil && $0.key == key }
-      let replacesDescribed = state.motion.describedAnimations.contains { $0.key == key }
-      if isLasting || replacesDescribed { state.motion.addedAnimations.append((key, isLasting ? animation : nil)) }
-    }
+    remember(animation.item.isLasting ? animation : nil, forKey: key, on: layer)
     try SceneLimits.check(entries: layer.state.motion.addedAnimations.count)
   }
 
   func stop(_ layer: ModelLayer, key: String?, hold: Bool) {
-    edit.change(layer) { state in
-      let stopped = state.motion.describedAnimations.filter { key == nil || $0.key == key }
-      state.motion.addedAnimations.removeAll { key == nil || $0.key == key }
-      state.motion.addedAnimations += stopped.map { ($0.key, nil) }
+    if key != nil {
+      remember(nil, forKey: key, on: layer)
+    } else {
+      edit.change(layer) { $0.motion.addedAnimations = $0.motion.describedAnimations.map { ($0.key, nil) } }
     }
     if hold { edit.transaction.writesBack = true }
     edit.record(.stop(layer.handle, key: key, hold: hold))
+  }
+
+  /// Records what lasts under a key from now on, for saved state.
+  private func remember(_ animation: Described<Animation>?, forKey key: String?, on layer: ModelLayer) {
+    if let key { edit.removeAddedAnimation(forKey: key, from: layer) }
+    guard animation != nil || layer.state.motion.describesAnimation(forKey: key) else { return }
+    edit.addAnimation(animation, forKey: key, to: layer)
   }
 
   func setActions(_ actions: Actions?, of layer: ModelLayer) {
@@ -56,15 +58,8 @@ struct MotionEditor {
 
   /// Nil removes the behavior.
   func behave(_ layer: ModelLayer, key: String, _ behavior: Described<Behavior>?, isDescribed: Bool = false) throws {
-    let items = behavior?.item.itemIDs ?? []
-    try requireItems(items, in: layer)
-    edit.change(layer) { state in
-      for id in state.motion.behaviors[key]?.behavior.item.itemIDs ?? [] {
-        state.itemCounts[id] = state.itemCounts[id].flatMap { $0 > 1 ? $0 - 1 : nil }
-      }
-      for id in items { state.itemCounts[id, default: 0] += 1 }
-      state.motion.behaviors[key] = behavior.map { ($0, isDescribed) }
-    }
+    try requireItems(behavior?.item.itemIDs ?? [], in: layer)
+    edit.setBehavior(behavior.map { ($0, isDescribed) }, forKey: key, of: layer)
     if !isDescribed { try SceneLimits.check(entries: layer.state.motion.behaviors.count) }
     edit.record(.behave(layer.handle, key: key, behavior?.item))
   }

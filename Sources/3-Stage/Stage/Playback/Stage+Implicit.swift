@@ -17,6 +17,7 @@ extension Stage {
     guard node.model[path] != value else { return }
     let isTeleport = node.isSimulated && (path.property == .position || path == .rotationZ)
     let animation = isTeleport ? nil : animation
+    if path.form == .component { mergeAdditiveChanges(of: path.property, on: node) }
     var track = animation.flatMap { additiveTrack(path, of: node, to: value, by: $0) }
     if track == nil {
       track = animation.map { changeTrack(path, of: node, to: value, by: $0) }
@@ -48,23 +49,45 @@ extension Stage {
     guard animation.isAdditiveChange, path.form != .object, path.property.row.interpolation == .continuous else {
       return nil
     }
-    let old = node.model[path]
-    let underWay = node.playbacks.filter { $0.origin == .implicit }.compactMap(\.track.tween).filter {
-      !$0.isAdditive && $0.path.overlaps(path)
-    }
+    let underWay = node.playbacks.filter { $0.origin == .implicit && $0.paths.contains(where: path.sharesProperty) }
+    let tweens = underWay.compactMap(\.track.tween)
     let source: PropertyAnimation.Source
     if path.form == .transform {
-      guard underWay.isEmpty, let inverse = value.transform.matrix.inverse else { return nil }
-      source = .basic(
-        from: .transform(TransformValue(old.transform.matrix * inverse)), to: .transform(TransformValue()), by: nil)
+      // Matrices do not commute, so the difference is taken after the changes under way have been applied.
+      var old = node.model
+      var new = node.model
+      new[path] = value
+      for playback in underWay {
+        node.apply(playback, at: time, to: &old)
+        node.apply(playback, at: time, to: &new)
+      }
+      guard tweens.allSatisfy(\.isAdditive), let inverse = new[path].transform.matrix.inverse else { return nil }
+      let difference = TransformValue(old[path].transform.matrix * inverse)
+      source = .basic(from: .transform(difference), to: .transform(TransformValue()), by: nil)
     } else {
-      guard !underWay.contains(where: { $0.path.form == .transform }) else { return nil }
-      for tween in underWay { tween.follow(path, by: value.vector - old.vector) }
-      source = .basic(from: .vector(old.vector - value.vector), to: .vector(.zero), by: nil)
+      guard !tweens.contains(where: { $0.path.form == .transform }) else { return nil }
+      let step = value.vector - node.model[path].vector
+      for tween in tweens { tween.follow(path, by: step) }
+      source = .basic(from: .vector(-step), to: .vector(.zero), by: nil)
     }
     var change = PropertyAnimation(path: path, source: source)
     change.isAdditive = true
     return implicitTrack(change, of: node, by: animation)
+  }
+
+  /// An added matrix cannot give up one of its components, so one ordinary change takes over from all that are left.
+  private func mergeAdditiveChanges(of transform: Property, on node: Node) {
+    let whole = PropertyPath.whole(transform)
+    let added = node.playbacks.filter {
+      $0.origin == .implicit && $0.paths == [whole] && $0.track.tween?.isAdditive == true
+    }
+    guard let end = added.map(\.track.timing.endTime).max() else { return }
+    let remaining = end - node.clock.local(time)
+    let duration = remaining.isFinite ? max(remaining, Self.probeInterval) : Animation.defaultDuration
+    let animation = Animation(.implicit, timing: MediaTiming(duration: duration), curve: .easeOut)
+    let track = changeTrack(whole, of: node, to: node.model[whole], by: animation)
+    supersede(whole, on: node)
+    add(Playback(track, key: whole.name, origin: .implicit, paths: [whole]), to: node, nil, run: nil)
   }
 
   private func implicitTrack(_ change: PropertyAnimation, of node: Node, by animation: Animation) -> Track {
