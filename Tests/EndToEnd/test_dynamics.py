@@ -284,3 +284,18 @@ def test_the_playground_stays_lively_and_keeps_its_balls():
         for ball in fountain["behaviors"]["fall"]["items"]:
             x, y = daemon.shown(ball, "position")
             assert 0 < x < width and 0 < y < height
+
+
+def test_a_behavior_for_each_of_many_items_takes_little_memory_to_add_and_to_restore(tmp_path):
+    """A copy of all behaviors for each op would take about a gigabyte."""
+    ids = [f"l{index}" for index in range(4000)]
+    snaps = [behave(name, {"type": "snap", "item": name, "point": [5, 5]}) for name in ids]
+    most_kibibytes = 300 << 10
+    with Daemon("--state", tmp_path) as daemon:
+        daemon.add(world({}, *(box(name, hidden=True) for name in ids)))
+        daemon.commit(*snaps)
+        assert daemon.status("VmHWM") < most_kibibytes
+    with Daemon("--state", tmp_path) as daemon:
+        daemon.advance(0.05)
+        assert daemon.shown(ids[-1], "position.x") < 10
+        assert daemon.status("VmHWM") < most_kibibytes

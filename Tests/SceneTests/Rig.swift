@@ -23,6 +23,7 @@ final class FakeContent: ContentProvider {
   var isReady: Bool = true
   /// Makes each letter half as wide as the font size instead.
   var measuresText: Bool = false
+  var questionsAboutPixels: Int = 0
   var images: [String: any PreparedContent] = ["one": Prepared(Size(8, 8)), "two": Prepared(Size(8, 8))]
 
   func image(named name: String) throws -> (any PreparedContent)? {
@@ -36,8 +37,15 @@ final class FakeContent: ContentProvider {
     return Prepared(measuresText ? Size(Double(letters) * spec.fontSize / 2, spec.fontSize) : Size(50, 20))
   }
 
-  func hasPixels(for values: LayerValues, scale: Point, in window: Rect) -> Bool { true }
-  func textureBytes(for values: LayerValues, scale: Point, in window: Rect) -> Int { 0 }
+  func hasPixels(for values: LayerValues, scale: Point, in window: Rect) -> Bool {
+    questionsAboutPixels += 1
+    return true
+  }
+
+  func textureBytes(for values: LayerValues, scale: Point, in window: Rect) -> Int {
+    questionsAboutPixels += 1
+    return 256
+  }
 }
 
 /// A model and a stage on a 400 by 300 output, joined as the daemon joins them.

@@ -102,6 +102,20 @@ import Wire
     #expect(try layersMarked() == ["c"])
   }
 
+  @Test func addingOrReplacingAnImageCostsTheSameHoweverManyThereAre() throws {
+    let rig = try Rig()
+    var costs: Set<Int> = []
+    for name in (0..<300).map(String.init) {
+      rig.content.questionsAboutPixels = 0
+      rig.content.images[name] = FakeContent.Prepared(Size(8, 8))
+      try rig.commit("{'op': 'add', 'layer': {'frame': [0, 0, 8, 8], 'contents': '\(name)'}}")
+      let slot = rig.model.imageSlot(named: name)
+      _ = try rig.model.replaceImage(in: slot, with: FakeContent.Prepared(Size(8, 8)), content: rig.content)
+      costs.insert(rig.content.questionsAboutPixels)
+    }
+    #expect(costs == [4])
+  }
+
   @Test func aDumpHasWhatDiffersFromTheDefaults() throws {
     let kept = "'transform.rotation.z': 7, 'actions': {'opacity': false}, 'animations': {'k': {\(slide)}}"
     let rig = try Rig(a: "'frame': [0, 0, 10, 20], 'opacity': 1, \(kept)")

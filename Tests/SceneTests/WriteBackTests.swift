@@ -93,6 +93,14 @@ import Wire
     #expect(rig.takeEvents().contains { $0.hasSuffix("completed try false") })
   }
 
+  @Test func undoingATransitionLeavesATransientSceneWithItsOwner() throws {
+    let rig = try Rig()
+    try rig.set("'transient': true", on: "root")
+    try rig.commit("{'op': 'animate', 'id': 'root', 'animation': \(Self.push)}", "'name': 'try', 'paused': true")
+    let undoing = try rig.transaction(json("{'ops': [{'op': 'control', 'name': 'try', 'finish': 'start'}]}"))
+    #expect(try undoing?.transience == [:] && rig.dump()["transient"] == true)
+  }
+
   @Test func undoingACommitKeepsWhatLaterOnesChanged() throws {
     let rig = try rig(Self.panel)
     try rig.commit(

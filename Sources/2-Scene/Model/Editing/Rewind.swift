@@ -97,7 +97,9 @@ final class Rewind {
     var description = LayerDescription()
     description.id = old.id
     description.type = values.type
-    description.assignments = values.differences(from: LayerValues(values.type)).map { path in
+    // Setting `transient` again would hand the scene to another connection.
+    let paths = values.differences(from: LayerValues(values.type)).filter { $0.property != .transient }
+    description.assignments = paths.map { path in
       let path = old.id == Commit.rootID && path.property == .bounds ? .boundsOrigin : path
       return Assignment(path: path, value: values[path])
     }
