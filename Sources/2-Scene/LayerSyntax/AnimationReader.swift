@@ -13,6 +13,12 @@ struct AnimationReader {
   private static let mostParts = 1024
   private static let deepestGroup = 16
   private static let shortestDuration = 1e-6
+  private static let speeds: ClosedRange<Double> = -1e6...1e6
+  /// Of a spring. Its defaults are Core Animation's.
+  private static let bounces: ClosedRange<Double> = -0.999...1
+  private static let smallestConstant = 1e-6
+  private static let largestConstant = 1e9
+  private static let defaultSpring = (duration: 0.5, mass: 1.0, stiffness: 100.0, damping: 10.0)
   /// A stop of `linear()` is two bytes of text at the least, and a point in memory.
   private static let bytesPerCurveByte = 8
 
@@ -120,7 +126,7 @@ struct AnimationReader {
   private static func timing(_ fields: Fields, duration: Double) throws -> MediaTiming {
     var timing = MediaTiming(duration: duration)
     timing.beginTime = try fields.optional("delay") { try $0.asDuration() } ?? 0
-    timing.speed = try fields.optional("speed") { try $0.asNumber(in: -1e6...1e6) } ?? 1
+    timing.speed = try fields.optional("speed") { try $0.asNumber(in: speeds) } ?? 1
     timing.timeOffset = try fields.optional("timeOffset") { try $0.asTime() } ?? 0
     timing.autoreverses = try fields.optional("autoreverses") { try $0.asBool() } ?? false
     let fill: FillMode = try fields.optional("fillMode") { try $0.asChoice("fill mode") } ?? .removed
@@ -147,13 +153,19 @@ struct AnimationReader {
         + "so \(physical.quoted) and \(other.quoted) exclude each other"
       throw RequestError(.conflictingFields, message, path: [.key(other)])
     }
-    let bounce = try fields.optional("bounce") { try $0.asNumber(in: -0.999...1) }
-    if bounce != nil || duration != nil { return Spring(duration: duration ?? 0.5, bounce: bounce ?? 0) }
+    let bounce = try fields.optional("bounce") { try $0.asNumber(in: bounces) }
+    if bounce != nil || duration != nil {
+      return Spring(duration: duration ?? defaultSpring.duration, bounce: bounce ?? 0)
+    }
     return Spring(
-      mass: try fields.optional("mass") { try $0.asNumber(in: 1e-6...1e9) } ?? 1,
-      stiffness: try fields.optional("stiffness") { try $0.asNumber(in: 1e-6...1e9) } ?? 100,
-      damping: try fields.optional("damping") { try $0.asNumber(in: 0...1e9) } ?? 10,
-      initialVelocity: try fields.optional("initialVelocity") { try $0.asNumber(in: -1e9...1e9) } ?? 0,
+      mass: try fields.optional("mass") { try $0.asNumber(in: smallestConstant...largestConstant) }
+        ?? defaultSpring.mass,
+      stiffness: try fields.optional("stiffness") { try $0.asNumber(in: smallestConstant...largestConstant) }
+        ?? defaultSpring.stiffness,
+      damping: try fields.optional("damping") { try $0.asNumber(in: 0...largestConstant) } ?? defaultSpring.damping,
+      initialVelocity: try fields.optional("initialVelocity") {
+        try $0.asNumber(in: -largestConstant...largestConstant)
+      } ?? 0,
       allowsOverdamping: try fields.optional("allowsOverdamping") { try $0.asBool() } ?? false)
   }
 
@@ -175,7 +187,8 @@ struct AnimationReader {
 
     var animation = PropertyAnimation(
       path: path, source: try isKeyframed ? KeyframeReader(fields, path).source(read) : Self.ends(fields, read))
-    (animation.isAdditive, animation.isCumulative) = (try isOn("additive"), try isOn("cumulative"))
+    animation.isAdditive = try isOn("additive")
+    animation.isCumulative = try isOn("cumulative")
     animation.updatesModel = try isOn("updatesModel")
     let sum = fields.has("by") ? "by" : animation.isAdditive ? "additive" : animation.isCumulative ? "cumulative" : nil
     if let sum, path.form == .object || path.property.row.interpolation != .continuous {

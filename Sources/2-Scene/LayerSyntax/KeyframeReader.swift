@@ -11,6 +11,8 @@ struct KeyframeReader {
   private let mode: CalculationMode
 
   private static let mostValues = 100_000
+  /// Of tension, continuity and bias.
+  private static let knotValues: ClosedRange<Double> = -1000...1000
 
   init(_ fields: Fields, _ path: PropertyPath) throws {
     self.fields = fields
@@ -67,7 +69,7 @@ struct KeyframeReader {
         guard json.array?.count ?? 0 <= count else {
           throw RequestError(.invalidValue, "there may be at most \(count), one per keyframe")
         }
-        return try json.asList { try $0.asNumber(in: -1000...1000) }
+        return try json.asList { try $0.asNumber(in: Self.knotValues) }
       } ?? []
     }
     let knotCount: Int = lists.map(\.count).max() ?? 0
@@ -88,7 +90,6 @@ struct KeyframeReader {
       throw RequestError(.invalidValue, "expected \(count) key times, \(rule) but got \(times.count)")
     }
     if mode == .discrete, times.count == count { times.append(1) }
-
     if let index = times.indices.dropFirst().first(where: { times[$0] < times[$0 - 1] }) {
       let message = "key times must not decrease, but \(times[index].shortText) follows \(times[index - 1].shortText)"
       throw RequestError(.invalidValue, message, path: [.index(index)])

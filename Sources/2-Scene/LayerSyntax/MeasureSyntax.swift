@@ -9,7 +9,8 @@ extension TextSpec {
     let fields = try Fields(params, known: members.members.map(\.key))
     let width = try fields.optional("width") { try $0.asNumber(in: 0...JSON.largestMagnitude) }
     if params["type"] == "text" { members["type"] = nil }
-    (members["width"], members["scene"]) = (nil, nil)
+    members["width"] = nil
+    members["scene"] = nil
     var values = LayerValues(.text)
     let assignments = try ValueReader.plain.assignments(members.members, on: .text)
     for assignment in assignments { values[assignment.path] = assignment.value }

@@ -57,7 +57,8 @@ public enum SceneSchema {
         guard path.isWholeProperty, var entry = schema(of: path.kind).object else {
           return (path.name, schema(of: path.kind))
         }
-        let (row, owners) = (path.property.row, path.property.row.types.filter(types.contains))
+        let row = path.property.row
+        let owners = path.property.row.types.filter(types.contains)
         entry["description"] = .string(row.summary)
         entry["default"] = row.defaultValue(for: owners[0])
         entry["x-kind"] = .string(String("\(path.kind)".prefix { $0 != "(" }))

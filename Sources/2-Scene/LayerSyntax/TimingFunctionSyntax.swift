@@ -12,6 +12,8 @@ extension TimingFunction {
 
   private static let names: [String] = named.map(\.key)
   private static let overshoot: ClosedRange<Double> = -1e6...1e6
+  private static let mostSteps: Int = 1_000_000
+  private static let mostStops: Int = 4096
 
   init(json: JSON) throws {
     guard let text = json.string else {
@@ -54,14 +56,18 @@ extension TimingFunction {
     try function.requireArguments(1...2)
     let positions = ["jump-start", "start", "jump-both", "jump-end", "end", "jump-none"]
     let given = JSON.string(function.arguments.count == 2 ? function.arguments[1] : "end")
-    let position = try given.asChoice("step position", among: positions)
-    let count = try JSON.number(number(function.arguments[0])).asInteger(in: (position == 5 ? 2 : 1)...1_000_000)
-    return .steps(count: count, jumpsAtStart: position <= 2, jumpsAtEnd: (2...4).contains(position))
+    let position = positions[try given.asChoice("step position", among: positions)]
+    let leastSteps = position == "jump-none" ? 2 : 1
+    let count = try JSON.number(number(function.arguments[0])).asInteger(in: leastSteps...mostSteps)
+    let jumpsTwice = position == "jump-both"
+    return .steps(
+      count: count, jumpsAtStart: jumpsTwice || position.hasSuffix("start"),
+      jumpsAtEnd: jumpsTwice || position.hasSuffix("end"))
   }
 
   /// Stops without an input are spread evenly between those that have one.
   private static func polyline(_ function: CSSFunction) throws -> TimingFunction {
-    try function.requireArguments(2...4096)
+    try function.requireArguments(2...mostStops)
     var stops: [(input: Double?, output: Double)] = []
     var reached = -Double.infinity
     for (index, argument) in function.arguments.enumerated() {
@@ -82,7 +88,8 @@ extension TimingFunction {
     var points: [Point] = []
     for (index, stop) in stops.enumerated() {
       guard let input = stop.input else { continue }
-      let (start, first) = (points.last?.x ?? input, points.count)
+      let start = points.last?.x ?? input
+      let first = points.count
       for gap in first...index {
         let fraction = Double(gap - first + 1) / Double(index - first + 1)
         points.append(Point(start.mixed(with: input, by: fraction), stops[gap].output))

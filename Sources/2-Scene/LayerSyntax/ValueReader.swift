@@ -12,6 +12,9 @@ struct ValueReader {
 
   private static let longestName = 1024
   private static let mostCellLevels = 4
+  /// A number that misses its range by no more than this is taken as the bound.
+  private static let roundingTolerance = 1e-9
+  private static let decelerationRates: ClosedRange<Double> = 0.5...0.9999
   /// For `normal` and `fast`.
   private static let namedDecelerationRates: [Double] = [0.998, 0.99]
 
@@ -47,10 +50,10 @@ struct ValueReader {
     }
     switch kind {
     case .number(let range):
-      // A value that misses its range by rounding alone is taken as the bound.
       let number = try json.asNumber()
       let nearest = number.clamped(range.lowerBound, range.upperBound)
-      return scalar(!isBounded ? number : abs(nearest - number) < 1e-9 ? nearest : try number.checked(in: range))
+      return scalar(
+        !isBounded ? number : abs(nearest - number) < roundingTolerance ? nearest : try number.checked(in: range))
     case .integer(let range): return scalar(try isBounded ? Double(json.asInteger(in: range)) : json.asNumber())
     case .angle: return scalar(try json.asAngle())
     case .time: return scalar(try json.asTime())
@@ -58,7 +61,7 @@ struct ValueReader {
     case .bool: return scalar(try json.asBool() ? 1 : 0)
     case .fontWeight: return scalar(try json.asFontWeight())
     case .deceleration:
-      guard json.string != nil else { return scalar(try json.asNumber(in: 0.5...0.9999)) }
+      guard json.string != nil else { return scalar(try json.asNumber(in: decelerationRates)) }
       return scalar(namedDecelerationRates[try json.asChoice("deceleration rate", among: ["normal", "fast"])])
     case .point, .offset: return SIMD4(try json.asPoint())
     case .size: return SIMD4(lowHalf: SIMD4(Rect(size: try json.asSize())).highHalf, highHalf: .zero)
@@ -133,7 +136,8 @@ struct ValueReader {
     }
     var names: Set<String> = []
     return try json.asList { item in
-      var (cell, object) = (LayerValues(.cell), try item.asObject())
+      var cell = LayerValues(.cell)
+      var object = try item.asObject()
       if let nested = object["emitterCells"], !nested.isNull {
         cell.cells = try at(.key("emitterCells")) { try cells(nested, level: level + 1) }
         object["emitterCells"] = nil

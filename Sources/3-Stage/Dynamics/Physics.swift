@@ -69,7 +69,9 @@ public final class Physics: Simulator, BodyDragging {
   private func dismiss(_ node: Node) {
     guard let simulation = byItem.removeValue(forKey: node.serial) else { return }
     if let id = node.id, simulation.world[id]?.node === node { simulation.world.forget(id) }
-    (node.isSimulated, node.velocity, node.angularVelocity) = (false, .zero, 0)
+    node.isSimulated = false
+    node.velocity = .zero
+    node.angularVelocity = 0
   }
 
   /// Passes on what has been noted. A finished animator changes layers too, outside any commit.
@@ -79,7 +81,10 @@ public final class Physics: Simulator, BodyDragging {
       guard simulation.isStale else { continue }
       let (left, joined) = simulation.update()
       for node in left where byItem[node.serial] === simulation { dismiss(node) }
-      for node in joined { (byItem[node.serial], node.isSimulated) = (simulation, true) }
+      for node in joined {
+        byItem[node.serial] = simulation
+        node.isSimulated = true
+      }
     }
     for simulation in simulations where simulation.isOver { byHolder[simulation.holder.serial] = nil }
     simulations.removeAll(where: \.isOver)

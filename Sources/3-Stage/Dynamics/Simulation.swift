@@ -87,7 +87,8 @@ final class Simulation {
       let pose = item.pose(at: fraction)
       stage.place(Self.position, of: node, at: SIMD4(pose.position.x, pose.position.y, 0, 0))
       stage.place(Self.rotation, of: node, at: SIMD4(0, 0, pose.rotation, 0))
-      (node.velocity, node.angularVelocity) = (item.velocity, item.angularVelocity)
+      node.velocity = item.velocity
+      node.angularVelocity = item.angularVelocity
     }
   }
 

@@ -18,10 +18,15 @@ extension Node {
 
   /// From this node's coordinates to an ancestor's as shown; by default to the output's points.
   public func projection(to ancestor: Node? = nil) -> Projection {
-    var (flat, pending, node) = (Projection.identity, Matrix.identity, self)
+    var flat = Projection.identity
+    var pending = Matrix.identity
+    var node = self
     while node !== ancestor, let parent = node.parent {
       pending = pending * node.matrixToParent
-      if !parent.shown.keepsDepth { (flat, pending) = (flat * pending.flattened, .identity) }
+      if !parent.shown.keepsDepth {
+        flat = flat * pending.flattened
+        pending = .identity
+      }
       node = parent
     }
     return flat * pending.flattened

@@ -15,7 +15,8 @@ extension Node {
   @discardableResult func sample(at time: Double, delay: Double = 0) -> Reading {
     shown.restore(from: &model)
     var reading = Reading()
-    let (local, spread) = (clock.local(time) - delay, timeSpread + MediaTiming.tolerance)
+    let local = clock.local(time) - delay
+    let spread = timeSpread + MediaTiming.tolerance
     for index in playbacks.indices {
       if playbacks[index].changesAppearance { reading.changesAppearance = true }
       guard !playbacks[index].isDriven else {

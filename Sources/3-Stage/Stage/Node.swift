@@ -5,7 +5,7 @@ import Motion
 
 /// A layer as it is shown. Nodes live on the render thread.
 public final class Node: Sibling {
-  enum Role { case layer, root, screen }
+  @usableFromInline enum Role { case layer, root, screen }
 
   /// What has changed since the last frame. The stage sets these, and the renderer clears them.
   public struct Changes: OptionSet, Sendable {
@@ -45,12 +45,13 @@ public final class Node: Sibling {
   private var sortedDepth = 0.0
   public internal(set) var shown: LayerValues
   public internal(set) var model: LayerValues
-  var playbacks: [Playback] = []
+  @usableFromInline var playbacks: [Playback] = []
   public internal(set) var clock: TimeMap = TimeMap()
   /// How far replicators above shift the time of their copies, in the node's own time.
   var timeSpread: Double = 0
   /// When the node must next be sampled.
   var wakeTime: Double = .infinity
+  /// Of `shown` at the last sampling, by which the next one tells whether anything changed.
   var fingerprint: UInt64 = 0
   /// Whether an animation is moving it right now.
   public internal(set) var isMoving: Bool = false
@@ -58,8 +59,9 @@ public final class Node: Sibling {
   public internal(set) var isLeaving: Bool = false
   /// Set by a simulator that owns the position and the z rotation: a `set` of those is then not animated.
   public var isSimulated: Bool = false
+  /// Whether it is in `Stage.awake`.
   var isAwake: Bool = false
-  let role: Role
+  @usableFromInline let role: Role
   public var drawn: Drawn = Drawn()
   public private(set) var drawIndex: Int = 0
   private var listIndex = 0
@@ -70,8 +72,8 @@ public final class Node: Sibling {
   public private(set) var mask: Node?
   public internal(set) var transition: RunningTransition?
   public internal(set) var particles: ParticleSystem?
-  private var sorted: [Node] = []
-  private var sortedness = Sortedness.sorted
+  @usableFromInline private(set) var sorted: [Node] = []
+  @usableFromInline private(set) var sortedness: Sortedness = .sorted
 
   /// Unique among all nodes, copies included.
   public let serial: Int
@@ -87,6 +89,7 @@ public final class Node: Sibling {
   var memory: Reservation?
   /// The model values that the stage has set.
   var divergences: [Divergence] = []
+  /// Whether it is in `Stage.diverged`.
   var awaitsWriteBack: Bool = false
   /// The position, or the offset of a scroll layer, while a finger holds it. `apply` then leaves it alone.
   public var heldPath: PropertyPath?
@@ -97,11 +100,15 @@ public final class Node: Sibling {
   /// Past this, an insertion sort gives way to a full one.
   private static let mostSwapsPerSublayer: Int = 8
 
-  private enum Sortedness { case sorted, depthChanged, listChanged }
+  @usableFromInline enum Sortedness { case sorted, depthChanged, listChanged }
 
   init(serial: Int, handle: LayerHandle? = nil, scene: String = "", role: Role = .layer, values: LayerValues) {
-    (self.serial, self.handle, self.scene, self.role) = (serial, handle, scene, role)
-    (model, shown) = (values, values)
+    self.serial = serial
+    self.handle = handle
+    self.scene = scene
+    self.role = role
+    model = values
+    shown = values
   }
 
   deinit {
@@ -109,9 +116,9 @@ public final class Node: Sibling {
     mask?.parent = nil
   }
 
-  public var isRoot: Bool { role == .root }
-  public var isScreen: Bool { role == .screen }
-  public var isAnimated: Bool { !playbacks.isEmpty }
+  @inlinable public var isRoot: Bool { role == .root }
+  @inlinable public var isScreen: Bool { role == .screen }
+  @inlinable public var isAnimated: Bool { !playbacks.isEmpty }
 
   /// Whether the shown value is still on its way to the model's.
   public func isAnimatingChange(of path: PropertyPath) -> Bool {
@@ -119,24 +126,27 @@ public final class Node: Sibling {
   }
 
   /// The sublayers from back to front.
-  public var drawOrder: [Node] {
+  @inlinable public var drawOrder: [Node] {
     if sortedness != .sorted { sort() }
     return sorted
   }
 
   /// From the node's coordinates to its parent's, with depth.
-  public var matrixToParent: Matrix { placing(shown.matrix) }
+  @inlinable public var matrixToParent: Matrix { placing(shown.matrix) }
 
   /// Adds to a layer's own matrix what this node's parent does to its sublayers.
-  public func placing(_ matrix: Matrix) -> Matrix {
+  @inlinable public func placing(_ matrix: Matrix) -> Matrix {
     guard let parent else { return matrix }
-    if role == .root {
-      let (size, room) = (model.bounds.size, parent.shown.bounds)
-      let scale = size.scale(toFit: room.size)
-      let origin = room.placing(Size(size.width * scale, size.height * scale), at: Point(0.5, 0.5)).origin
-      return matrix * .scale(scale, scale, 1) * .translation(origin.x, origin.y, 0)
-    }
+    if isRoot { return fitting(matrix, into: parent.shown.bounds) }
     return parent.shown.pivoted(.sublayerTransform).map { matrix * $0 } ?? matrix
+  }
+
+  /// A root is scaled to fit its screen, and centred.
+  @usableFromInline func fitting(_ matrix: Matrix, into room: Rect) -> Matrix {
+    let size = model.bounds.size
+    let scale = size.scale(toFit: room.size)
+    let origin = room.placing(Size(size.width * scale, size.height * scale), at: Point(0.5, 0.5)).origin
+    return matrix * .scale(scale, scale, 1) * .translation(origin.x, origin.y, 0)
   }
 
   /// The sublayers, then the mask.
@@ -215,21 +225,23 @@ public final class Node: Sibling {
     mark(.order)
   }
 
-  private func sort() {
+  @usableFromInline func sort() {
     func isBehind(_ a: Node, _ b: Node) -> Bool { (a.sortedDepth, a.listIndex) < (b.sortedDepth, b.listIndex) }
     if sortedness == .listChanged {
       sorted.removeAll(keepingCapacity: true)
       sorted.append(contentsOf: sublayers)
     }
     for (index, node) in sublayers.enumerated() {
-      (node.listIndex, node.sortedDepth) = (index, node.shown[.zPosition].clamped(-.infinity, .infinity))
+      node.listIndex = index
+      node.sortedDepth = node.shown[.zPosition].clamped(-.infinity, .infinity)
     }
     // Depths change little between frames, so an insertion sort is quick, and it needs no buffer.
     var swapsLeft = Self.mostSwapsPerSublayer * sorted.count
     for var index in sorted.indices where swapsLeft > 0 {
       while index > 0, isBehind(sorted[index], sorted[index - 1]) {
         sorted.swapAt(index, index - 1)
-        (index, swapsLeft) = (index - 1, swapsLeft - 1)
+        index = index - 1
+        swapsLeft = swapsLeft - 1
       }
     }
     if swapsLeft <= 0 { sorted.sort(by: isBehind) }

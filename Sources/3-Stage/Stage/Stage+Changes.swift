@@ -43,7 +43,6 @@ extension Stage {
       nodes[handle] = node
       put(node, at: place)
       noteImages(of: node)
-
       notify(.added, on: node)
     case .move(let handle, let place):
       guard let node = nodes[handle] else { return }
@@ -56,7 +55,6 @@ extension Stage {
       if let node = nodes[handle] { remove(node, after: animation, memory: memory, run: run) }
     case .set(let handle, let path, let value, let source, let animation):
       if let node = nodes[handle] { set(path, of: node, to: value, from: source, animation: animation, run: run) }
-
     case .actions(let handle, let actions): nodes[handle]?.actions = actions
     case .animate(let handle, let key, let animation, let origin):
       if let node = nodes[handle] {
@@ -72,7 +70,6 @@ extension Stage {
       if let animator = animators[name], animator.number == number { finishRewind(of: animator) }
     case .releaseRemovals(let name): if let animator = animators[name] { releaseRemovals(of: animator) }
     case .image(let slot, let image): show(image, in: slot)
-
     case .outputs(let areas): setScreens(areas)
     }
   }
@@ -104,7 +101,8 @@ extension Stage {
 
   private func updateClocks(from top: Node) {
     top.forEachInSubtree { node in
-      var (inherited, spread) = (node.parent?.clock ?? TimeMap(), node.parent?.timeSpread ?? 0)
+      var inherited = node.parent?.clock ?? TimeMap()
+      var spread = node.parent?.timeSpread ?? 0
       if let parent = node.parent, parent.model.type == .replicator {
         for values in [parent.model, parent.shown] {
           spread = max(spread, parent.timeSpread + abs(values[.instanceDelay]) * max(values[.instanceCount] - 1, 0))
@@ -112,7 +110,8 @@ extension Stage {
       }
       let speed = node.model[.speed]
       inherited = inherited.nested(beginTime: node.model[.beginTime], speed: speed, timeOffset: node.model[.timeOffset])
-      (node.clock, node.timeSpread) = (inherited, min(spread * abs(speed), Self.widestTimeSpread))
+      node.clock = inherited
+      node.timeSpread = min(spread * abs(speed), Self.widestTimeSpread)
       if node.isAnimated { invalidate(node) }
       if node.isLeaving, node.clock.rate <= 0 { finishedLeaving.append(node) }
     }
@@ -145,5 +144,4 @@ extension Stage {
     root.detach()
     screen?.insert(root, below: screen?.sublayers.first { $0.age > root.age })
   }
-
 }

@@ -6,15 +6,18 @@ import Wire
 // What simulators and touch do to the stage.
 extension Stage {
   /// Quick, so that a press is felt at once.
-  private static let pressing = Animation(.implicit, timing: MediaTiming(duration: 0.08), curve: .easeOut)
+  private static let pressDuration: Double = 0.08
+  private static let pressing = Animation(.implicit, timing: MediaTiming(duration: pressDuration), curve: .easeOut)
 
   /// Writes a value to model and presentation at once, ending implicit animations of it. In steady use it allocates
   /// nothing. The value's numbers are in the lanes of the path: a z rotation is in lane 2.
   public func place(_ path: PropertyPath, of node: Node, at value: SIMD4<Double>) {
-    var (vector, hasChanged) = (node.model.vector(path), false)
+    var vector = node.model.vector(path)
+    var hasChanged = false
     for lane in path.lanes {
       let number = value[lane & 3].clamped(-JSON.largestMagnitude, JSON.largestMagnitude)
-      if vector[lane & 3] != number { (vector[lane & 3], hasChanged) = (number, true) }
+      if vector[lane & 3] != number { hasChanged = true }
+      vector[lane & 3] = number
     }
     guard hasChanged else { return }
     if path.form == .component {
@@ -60,14 +63,14 @@ extension Stage {
     }
     refresh(node)
   }
-
 }
 
 extension Animation {
   /// Over before any frame can show it.
   fileprivate static let instant: Animation = {
-    var timing = MediaTiming(duration: 1e-6)
-    timing.beginTime = -1e-5
+    let microsecond = 1e-6
+    var timing = MediaTiming(duration: microsecond)
+    timing.beginTime = -10 * microsecond
     return Animation(.implicit, timing: timing, curve: .linear)
   }()
 }

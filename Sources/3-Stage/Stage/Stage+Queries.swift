@@ -27,7 +27,8 @@ extension Stage {
 
   /// The result of `convert`, for two layers of one scene.
   public func convert(_ point: Point, from source: LayerHandle, to target: LayerHandle) throws -> Point {
-    let (source, target) = (try existing(source), try existing(target))
+    let source = try existing(source)
+    let target = try existing(target)
     var common = source
     while !target.isWithin(common) || common.shown.keepsDepth, !common.isRoot, let parent = common.parent {
       common = parent

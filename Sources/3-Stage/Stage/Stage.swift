@@ -9,6 +9,8 @@ public final class Stage {
 
   /// In seconds. Ticks are counted in integers, which must not overflow.
   private static let latestTime: Double = 1e15
+  /// A jump in time resumes this many ticks before the first that matters, to allow for rounding.
+  private static let lookBackSlack: Int = 2
 
   /// Never runs backward.
   public private(set) var time: Double
@@ -69,11 +71,11 @@ public final class Stage {
     return wake < .infinity ? max(wake, time) : nil
   }
 
-  /// Runs the ticks up to `target` and shows everything as it is then. Ticks beyond `mostTicks` are dropped, which
-  /// slows the simulation down where it cannot keep up.
-  /// So are those that remain once `isOutOfTime` says so.
+  /// Runs the ticks up to `target` and shows everything as it is then. Ticks beyond `mostTicks` are dropped, and so are
+  /// those that remain once `isOutOfTime` is true. That slows the simulation down where it cannot keep up.
   public func advance(to target: Double, mostTicks: Int = .max, isOutOfTime: () -> Bool = { false }) {
-    let (previous, firstEvent) = (time, events.count)
+    let previous = time
+    let firstEvent = events.count
     time = target.clamped(time, Self.latestTime)
     runTicks(atMost: mostTicks, isOutOfTime)
     let fraction = (1 - (Double(lastTick) - time * Self.ticksPerSecond)).clamped(0, 1)
@@ -104,11 +106,12 @@ public final class Stage {
   /// Has the node sampled again before its shown values are read.
   func invalidate(_ node: Node) {
     guard node.wakeTime != -.infinity else { return }
-    (node.wakeTime, node.samplerTicket) = (-.infinity, 0)
+    node.wakeTime = -.infinity
+    node.samplerTicket = 0
     invalidated.append(node)
   }
 
-  /// Brings a invalidated node's shown values up to date.
+  /// Brings an invalidated node's shown values up to date.
   func refresh(_ node: Node) {
     guard node.wakeTime == -.infinity else { return }
     update(node, since: time)
@@ -116,7 +119,8 @@ public final class Stage {
   }
 
   private func wake(_ node: Node, at time: Double) {
-    (node.wakeTime, earliestWake) = (time, min(earliestWake, time))
+    node.wakeTime = time
+    earliestWake = min(earliestWake, time)
     if !node.isAwake { awake.append(node) }
     node.isAwake = true
   }
@@ -142,7 +146,7 @@ public final class Stage {
       var lookBack = -Double.infinity
       for simulator in simulators where simulator.isActive { lookBack = max(lookBack, simulator.lookBack) }
       guard lookBack >= 0 else { break }
-      lastTick = max(lastTick, Self.tick(at: time - lookBack) - 2) + 1
+      lastTick = max(lastTick, Self.tick(at: time - lookBack) - Self.lookBackSlack) + 1
       for simulator in simulators where simulator.isActive {
         simulator.tick(to: Double(lastTick) / Self.ticksPerSecond, in: self)
       }
@@ -152,14 +156,16 @@ public final class Stage {
   }
 
   private func sampleAwakeNodes(since previous: Double) {
-    var (earliest, kept) = (Double.infinity, 0)
+    var earliest = Double.infinity
+    var kept = 0
     for index in awake.indices {
       let node = awake[index]
       if node.wakeTime <= time + MediaTiming.tolerance {
         let change = update(node, since: previous)
         // No fingerprint is 0, so the node counts as changed when it comes back.
         if node.wakeTime == time, scalarSampler.admit(node, at: time, change: change) {
-          (node.wakeTime, node.fingerprint) = (.infinity, 0)
+          node.wakeTime = .infinity
+          node.fingerprint = 0
         }
       }
       guard node.wakeTime < .infinity else {
@@ -182,7 +188,8 @@ public final class Stage {
     let fingerprint = node.shown.fingerprint
     // A replicator's delayed copies move on while the node itself rests.
     if fingerprint != node.fingerprint || reading.isMoving != node.isMoving || node.timeSpread > 0 {
-      (node.fingerprint, node.isMoving) = (fingerprint, reading.isMoving)
+      node.fingerprint = fingerprint
+      node.isMoving = reading.isMoving
       node.mark(change)
     }
     if reading.needsReview { review(node, since: previous) }

@@ -27,6 +27,9 @@ public struct StageEvent: Sendable {
 
   /// For a layer that may have lost its id by now.
   public init(_ kind: Kind, time: Double, scene: String?, id: String?) {
-    (self.kind, self.time, self.scene, self.id) = (kind, time, scene, id)
+    self.kind = kind
+    self.time = time
+    self.scene = scene
+    self.id = id
   }
 }

@@ -7,6 +7,9 @@ public struct FrameRecord: Sendable {
     case schedule
   }
 
+  /// A missed frame whose work took no more than this share of a period is blamed on the schedule.
+  private static let lightWorkShare: Double = 0.5
+
   public var output: String
   public var frame: Int = 0
   public var time: Double = 0
@@ -28,7 +31,7 @@ public struct FrameRecord: Sendable {
 
   public var cause: Cause? {
     guard missed else { return nil }
-    guard totalMs > period.milliseconds / 2 else { return .schedule }
+    guard totalMs > period.milliseconds * Self.lightWorkShare else { return .schedule }
     return simulateMs >= max(renderMs, presentMs) ? .simulate : renderMs >= presentMs ? .render : .present
   }
 

@@ -13,7 +13,7 @@ public final class Mailbox<Item: Sendable>: Sendable {
     items = Lock(Array(reserving: capacity))
   }
 
-  /// Leaves the item for when the receiver next looks.
+  /// Leaves the item for when the receiver next polls, without waking it.
   public func leave(_ item: Item) { items.withLock { $0.append(item) } }
 
   /// The receiver gets all of them in one batch.
@@ -24,13 +24,13 @@ public final class Mailbox<Item: Sendable>: Sendable {
     wakeup.signal()
   }
 
-  /// Wakes the receiver only if it has said that it would not look by itself.
+  /// Wakes the receiver only if it has said that it would not poll by itself.
   public func sendQuietly(_ item: Item) {
     leave(item)
     if wantsEveryItem.exchange(false, ordering: .sequentiallyConsistent) { wakeup.signal() }
   }
 
-  /// For a receiver about to sleep with no plan to look again. False if something has arrived already.
+  /// For a receiver about to sleep with no timer. False if something has arrived already.
   public func askToBeWoken() -> Bool {
     wantsEveryItem.store(true, ordering: .sequentiallyConsistent)
     return items.withLock { $0.isEmpty }

@@ -35,15 +35,19 @@ public struct OutputList: Sendable {
 }
 
 extension DisplayOutput {
+  private static let degreesPerQuarterTurn: Int = 90
+
+  private var quarterTurns: Int { rotation.rawValue / Self.degreesPerQuarterTurn }
+
   /// In pixels.
   public var uprightSize: Size {
-    rotation.rawValue % 180 == 0 ? Size(Double(width), Double(height)) : Size(Double(height), Double(width))
+    quarterTurns.isMultiple(of: 2) ? Size(Double(width), Double(height)) : Size(Double(height), Double(width))
   }
 
   var touchOutput: TouchOutput {
     TouchOutput(
       name: name, isConnected: isConnected, size: Size(Double(width), Double(height)), scale: scale,
-      quarterTurns: rotation.rawValue / 90)
+      quarterTurns: quarterTurns)
   }
 }
 

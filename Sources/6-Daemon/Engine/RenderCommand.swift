@@ -1,9 +1,9 @@
+import Compositor
 import Content
 import Display
 import Geometry
 import Input
 import Layers
-import Compositor
 
 /// What other threads want of the engine.
 public enum RenderCommand: Sendable {

@@ -80,7 +80,7 @@ extension RenderLoop {
     }
     for output in pacers.indices where display.isReady(output) {
       guard pacers[output].scheduler.startTime ?? .infinity <= start else { continue }
-      // It is less noticeable that something new comes a frame later than that a motion stutters.
+      // A costly commit is deferred by one frame if it would make a running animation miss this one.
       let isAnimating = stage.nextChange == stage.time
       hasDeferredCostly =
         !hasDeferredCostly && isAnimating && pacers[output].scheduler.isShortOfTime(at: start) && queue.hasCostly
@@ -142,6 +142,8 @@ extension RenderLoop {
 }
 
 extension Double {
+  private static let millisecondsPerSecond: Double = 1000
+
   /// Of a time in seconds.
-  var milliseconds: Double { self * 1000 }
+  var milliseconds: Double { self * Self.millisecondsPerSecond }
 }

@@ -10,6 +10,7 @@ extension Attachment: BehaviorDetails {
     "range": Schema.list(of: Schema.angle, count: 2),
   ]
   static let required: [String] = ["item"]
+  private static let shortestAxis: Double = 1e-9
 
   init(_ fields: Fields) throws {
     self.init()
@@ -41,7 +42,7 @@ extension Attachment: BehaviorDetails {
 
   private static func axis(in json: JSON) throws -> Point {
     let axis = try json.asVector()
-    guard axis.length > 1e-9 else {
+    guard axis.length > shortestAxis else {
       throw RequestError(.invalidValue, "the axis has no direction; give one such as [1, 0]")
     }
     return axis / axis.length

@@ -45,7 +45,9 @@ extension JSON {
   func asOutlines() throws -> [[Point]] {
     let path = try asPath()
     try Outline.checkSize(path.segments.count)
-    let outlines = path.flattened(tolerance: 0.2).map { $0.isClosed ? $0.points + $0.points.prefix(1) : $0.points }
+    let outlines = path.flattened(tolerance: Outline.flatteningTolerance).map {
+      $0.isClosed ? $0.points + $0.points.prefix(1) : $0.points
+    }
     for point in outlines.joined() {
       _ = try (point.x.checked(in: Behavior.signed), point.y.checked(in: Behavior.signed))
     }

@@ -7,6 +7,14 @@ enum Outline {
   static let mostSegments: Int = 10_000
   /// The most corners that an item's shape keeps.
   static let mostCorners: Int = 32
+  /// A longer hull is thinned out evenly first, since dropping corners one by one takes quadratic time.
+  private static let mostHullCorners: Int = 256
+  /// In points. A corner that stands out less is dropped.
+  private static let leastCornerHeight: Double = 0.1
+  /// The share by which the area of a convex outline may differ from that of its hull.
+  private static let convexityTolerance: Double = 0.01
+  /// How far a straight piece may lie from the curve that it stands for, in points.
+  static let flatteningTolerance: Double = 0.2
 
   static func checkSize(_ segments: Int) throws {
     guard segments > mostSegments else { return }
@@ -25,7 +33,7 @@ enum Outline {
     guard corners.count >= 3, area(of: corners) >= 1 else {
       throw RequestError(.invalidValue, "the shape has no area; it must enclose at least one square point")
     }
-    guard abs(abs(area(of: drawn[0])) / area(of: hull) - 1) < 0.01 else {
+    guard abs(abs(area(of: drawn[0])) / area(of: hull) - 1) < convexityTolerance else {
       throw RequestError(.invalidValue, "the shape is not convex; it must have no dents and must not cross itself")
     }
     return corners
@@ -51,7 +59,7 @@ enum Outline {
 
   /// Drops the corners that stand out least from the line between their neighbours.
   private static func simplified(_ hull: [Point]) -> [Point] {
-    let step = hull.count / 256 + 1
+    let step = hull.count / mostHullCorners + 1
     var corners = stride(from: 0, to: hull.count, by: step).map { hull[$0] }
     while corners.count >= 3 {
       let heights = corners.indices.map { index in
@@ -61,7 +69,7 @@ enum Outline {
         return turn(before, corners[index], after) / (after - before).length
       }
       guard let least = heights.indices.min(by: { heights[$0] < heights[$1] }),
-        corners.count > mostCorners || heights[least] < 0.1
+        corners.count > mostCorners || heights[least] < leastCornerHeight
       else { break }
       corners.remove(at: least)
     }

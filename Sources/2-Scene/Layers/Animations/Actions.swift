@@ -28,7 +28,7 @@ public final class Actions: Sendable {
     onOrderIn = entries.removeValue(forKey: "onOrderIn")?.animation
     onOrderOut = entries.removeValue(forKey: "onOrderOut")?.animation
     byPath = entries
-    footprint = source.footprint + entries.count * Footprint.object * 2
+    footprint = source.footprint + entries.count * Footprint.action
   }
 
   /// Searches for the key path, then for its parents. `frame` stands in for the two properties that it sets.

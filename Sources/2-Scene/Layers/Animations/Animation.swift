@@ -41,7 +41,8 @@ public final class Animation: Sendable {
 
   public static let defaultDuration: Double = 0.25
   /// How a change animates when nothing says otherwise.
-  public static let standard: Animation = Animation(.implicit, timing: MediaTiming(duration: defaultDuration), curve: .default)
+  public static let standard: Animation = Animation(
+    .implicit, timing: MediaTiming(duration: defaultDuration), curve: .default)
 
   public var isEndless: Bool { !timing.endTime.isFinite }
   /// Whether it still has an effect long after it was added.

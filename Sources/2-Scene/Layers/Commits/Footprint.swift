@@ -20,6 +20,8 @@ public enum Footprint {
   /// One stored vector, as the model has it and as it is shown.
   public static let vector: Int = 96
   public static let object: Int = 160
+  /// An entry of `actions`, with its animation.
+  public static let action: Int = 2 * object
   public static let cell: Int = 400
 }
 

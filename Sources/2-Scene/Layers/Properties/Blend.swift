@@ -2,11 +2,14 @@ import Geometry
 
 /// A value that is no vector, caught between two. It is resolved only when needed, so sampling allocates nothing.
 public struct Blend: Equatable, Sendable {
+  /// How far a spring may carry a path beyond either end, in multiples of the way between them.
+  private static let mostOvershoot: Double = 100
+
   public var from: Value
   public var to: Value
   public var fraction: Double
 
-  public init(from: Value, to: Value, fraction: Double) {
+  @inlinable public init(from: Value, to: Value, fraction: Double) {
     self.from = from
     self.to = to
     self.fraction = fraction
@@ -19,7 +22,10 @@ public struct Blend: Equatable, Sendable {
     if fraction == 1 { return to }
     switch (from, to) {
     case (.outline(let start), .outline(let end)):
-      return .outline(SharedPath(PathMorph(from: start.path, to: end.path).path(at: fraction.clamped(-100, 100))))
+      return .outline(
+        SharedPath(
+          PathMorph(from: start.path, to: end.path).path(at: fraction.clamped(-Self.mostOvershoot, Self.mostOvershoot)))
+      )
     case (.list(let start), .list(let end)) where !start.isEmpty && !end.isEmpty:
       let count = max(start.count, end.count)
       return .list((0..<count).map { entry($0, of: count) })

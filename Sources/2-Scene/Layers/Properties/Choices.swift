@@ -19,7 +19,8 @@ public enum ContentsGravity: String, CaseIterable, Sendable {
   /// Where contents of `size` go in `bounds`.
   public func place(_ size: Size, in bounds: Rect) -> Rect {
     let (across, down) = (bounds.width / size.width, bounds.height / size.height)
-    var (scale, side) = (1.0, Point(0.5, 0.5))
+    var scale = 1.0
+    var side = Point(0.5, 0.5)
     switch self {
     case .resize: return bounds
     case .resizeAspect: scale = min(across, down)

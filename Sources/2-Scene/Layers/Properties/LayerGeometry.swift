@@ -13,12 +13,13 @@ extension LayerValues {
 
   /// The anchor point in the layer's own coordinates.
   @inlinable public var pivot: SIMD3<Double> {
-    let (bounds, anchor) = (vectors[Property.bounds.slot], point(.anchorPoint))
+    let bounds = vectors[Property.bounds.slot]
+    let anchor = point(.anchorPoint)
     return SIMD3(bounds.x + max(bounds.z, 0) * anchor.x, bounds.y + max(bounds.w, 0) * anchor.y, self[.anchorPointZ])
   }
 
   /// From the layer's coordinates to its parent's, before the parent's `sublayerTransform`.
-  public var matrix: Matrix {
+  @inlinable public var matrix: Matrix {
     let shift = SIMD3(vectors[Property.position.slot].lowHalf, self[.zPosition])
     guard hasTransform(.transform) else {
       let offset = shift - pivot
@@ -28,12 +29,12 @@ extension LayerValues {
   }
 
   /// A transform property as it applies to the sublayers, or nil if it was never set.
-  public func pivoted(_ property: Property) -> Matrix? {
+  @inlinable public func pivoted(_ property: Property) -> Matrix? {
     hasTransform(property) ? self[transform: property].matrix.pivoted(on: pivot, movedTo: pivot) : nil
   }
 
   /// The frame as it is written: without the transform.
-  public var plainFrame: SIMD4<Double> {
+  @inlinable public var plainFrame: SIMD4<Double> {
     get {
       let size = vectors[Property.bounds.slot].highHalf
       let origin = vectors[Property.position.slot].lowHalf - size * vectors[Property.anchorPoint.slot].lowHalf
@@ -49,7 +50,8 @@ extension LayerValues {
   /// The frame as it is read: the box around the transformed bounds.
   public var frame: SIMD4<Double> {
     guard self[transform: .transform] != TransformValue() else { return plainFrame }
-    let (projection, bounds) = (matrix.flattened, bounds)
+    let projection = matrix.flattened
+    let bounds = bounds
     let box = (0..<4).reduce(Rect.null) { $0.union(projection.project(bounds.corner($1)) ?? point(.position)) }
     return SIMD4(box)
   }

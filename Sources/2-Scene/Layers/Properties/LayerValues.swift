@@ -5,9 +5,9 @@ public struct LayerValues: Sendable {
   public let type: LayerType
   public var vectors: Vectors
   public var cells: [LayerValues] = []
-  private var objects: [(property: Property, value: Value)] = []
+  @usableFromInline var objects: [(property: Property, value: Value)] = []
   /// What animations lay over `objects`.
-  private var blends: [(property: Property, blend: Blend)] = []
+  @usableFromInline var blends: [(property: Property, blend: Blend)] = []
 
   private static let defaults: [LayerType: [SIMD4<Double>]] = Dictionary(
     uniqueKeysWithValues: LayerType.allCases.map { ($0, Property.defaultVectors(for: $0)) })
@@ -47,9 +47,11 @@ public struct LayerValues: Sendable {
     Choice.allCases[min(max(integer(property), 0), Choice.allCases.count - 1)]
   }
 
-  @inlinable public func hasTransform(_ property: Property) -> Bool { vectors.has(property.slot, count: 5) }
+  @inlinable public func hasTransform(_ property: Property) -> Bool {
+    vectors.has(property.slot, count: TransformValue.slotCount)
+  }
 
-  public subscript(transform property: Property) -> TransformValue {
+  @inlinable public subscript(transform property: Property) -> TransformValue {
     get {
       var value = TransformValue()
       let slot = property.slot
@@ -65,7 +67,7 @@ public struct LayerValues: Sendable {
   }
 
   /// A value that is no vector, as set.
-  public subscript(object property: Property) -> Value {
+  @inlinable public subscript(object property: Property) -> Value {
     get {
       for index in objects.indices where objects[index].property == property { return objects[index].value }
       return .none
@@ -76,10 +78,10 @@ public struct LayerValues: Sendable {
     }
   }
 
-  public var hasObjects: Bool { !objects.isEmpty || !blends.isEmpty }
+  @inlinable public var hasObjects: Bool { !objects.isEmpty || !blends.isEmpty }
 
   /// A value that is no vector, as shown.
-  public subscript(blend property: Property) -> Blend {
+  @inlinable public subscript(blend property: Property) -> Blend {
     get {
       if let index = blends.firstIndex(where: { $0.property == property }) { return blends[index].blend }
       let value = self[object: property]
@@ -95,7 +97,7 @@ public struct LayerValues: Sendable {
   }
 
   /// Undoes what animations wrote. Objects are not copied: whoever changes them in the model copies it whole.
-  public mutating func restore(from model: inout LayerValues) {
+  @inlinable public mutating func restore(from model: inout LayerValues) {
     vectors.restore(from: &model.vectors)
     if !blends.isEmpty { blends.removeAll(keepingCapacity: true) }
     for index in cells.indices { cells[index].restore(from: &model.cells[index]) }
@@ -116,7 +118,7 @@ public struct LayerValues: Sendable {
     return sum
   }
 
-  public var fingerprint: UInt64 {
+  @inlinable public var fingerprint: UInt64 {
     var sum = vectors.fingerprint
     for index in blends.indices {
       sum = sum.scrambled ^ blends[index].blend.fraction.bitPattern
@@ -136,7 +138,7 @@ extension LayerValues: Equatable {
 
 extension Value {
   /// Tells apart the values that an animation can hold.
-  fileprivate var fingerprint: UInt64 {
+  @usableFromInline var fingerprint: UInt64 {
     switch self {
     case .image(let slot): UInt64(UInt(bitPattern: ObjectIdentifier(slot)))
     case .layout(let text): UInt64(UInt(bitPattern: ObjectIdentifier(text)))

@@ -29,7 +29,7 @@ extension LayerValues {
     throw RequestError(.invalidValue, "a cell's name must be unique in its list, with no dot")
   }
 
-  public mutating func withCell(at names: ArraySlice<String>, _ body: (inout LayerValues) -> Void) {
+  @inlinable public mutating func withCell(at names: ArraySlice<String>, _ body: (inout LayerValues) -> Void) {
     guard let name = names.first else { return body(&self) }
     guard let index = cells.firstIndex(where: { $0[object: .name].name == name }) else { return }
     cells[index].withCell(at: names.dropFirst(), body)

@@ -19,7 +19,11 @@ public final class PropertyPath: Equatable, Sendable {
 
   private init(_ name: String, _ property: Property, _ kind: ValueKind, slot: Int, firstLane: Int, cell: [String] = [])
   {
-    (self.name, self.property, self.kind, self.slot, self.cell) = (name, property, kind, slot, cell)
+    self.name = name
+    self.property = property
+    self.kind = kind
+    self.slot = slot
+    self.cell = cell
     changesAppearance = !cell.isEmpty || (property.row.effect != .placement && property.row.effect != .compositing)
     lanes = firstLane..<firstLane + kind.width
     let indices = SIMD4<Int64>(0, 1, 2, 3)
@@ -33,8 +37,11 @@ public final class PropertyPath: Equatable, Sendable {
   }
 
   private static let longestName: Int = 1024
-  /// Three bits for each of translation, rotation and scale, and one for the rest.
-  private static let wholeTransformCoverage: UInt16 = 0x3FF
+  @inlinable public static var axisCount: Int { 3 }
+  /// Translation, rotation and scale, each along every axis.
+  @inlinable public static var componentCount: Int { 3 * axisCount }
+  /// One bit for each component, and one for the rest.
+  @inlinable static var wholeTransformCoverage: UInt16 { 1 << (componentCount + 1) - 1 }
 
   /// The paths of each property: the whole, then its parts.
   private static let table: [[PropertyPath]] = Property.allCases.map(paths)
@@ -91,7 +98,9 @@ public final class PropertyPath: Equatable, Sendable {
   }
 
   /// The members of a layer description that are not properties.
-  public static let structuralNames: [String] = ["id", "type", "sublayers", "mask", "animations", "actions", "behaviors"]
+  public static let structuralNames: [String] = [
+    "id", "type", "sublayers", "mask", "animations", "actions", "behaviors",
+  ]
 
   /// Whether a change shifts or scales the layer or its sublayers.
   public var moves: Bool {
@@ -110,12 +119,14 @@ public final class PropertyPath: Equatable, Sendable {
   }
 
   /// The parts of its property that the path writes, as bits; of a transform, three per component and one for the rest.
-  public var coverage: UInt16 {
+  @inlinable public var coverage: UInt16 {
     guard !lanes.isEmpty else { return form == .transform ? Self.wholeTransformCoverage : 1 }
-    return (1 << UInt16(lanes.count) - 1) << UInt16(lanes.lowerBound + 3 * (slot - property.slot))
+    return (1 << UInt16(lanes.count) - 1) << UInt16(lanes.lowerBound + Self.axisCount * (slot - property.slot))
   }
 
-  public func sharesProperty(with other: PropertyPath) -> Bool { property.slot == other.property.slot && cell == other.cell }
+  public func sharesProperty(with other: PropertyPath) -> Bool {
+    property.slot == other.property.slot && cell == other.cell
+  }
 
   /// Whether the two may write the same number.
   public func overlaps(_ other: PropertyPath) -> Bool {
@@ -124,7 +135,9 @@ public final class PropertyPath: Equatable, Sendable {
   }
 
   /// Only paths into cells are made anew for each use.
-  public static func == (a: PropertyPath, b: PropertyPath) -> Bool { a === b || (!a.cell.isEmpty && a.name == b.name) }
+  @inlinable public static func == (a: PropertyPath, b: PropertyPath) -> Bool {
+    a === b || (!a.cell.isEmpty && a.name == b.name)
+  }
 
   private static func paths(of property: Property) -> [PropertyPath] {
     func part(_ suffix: String, _ kind: ValueKind, _ lane: Int, slot: Int = 0) -> PropertyPath {
@@ -135,7 +148,9 @@ public final class PropertyPath: Equatable, Sendable {
     {
       names.enumerated().map { part("\(prefix).\($1)", kind, lane + $0, slot: slot) }
     }
-    let (xy, xyz, extents) = (["x", "y"], ["x", "y", "z"], ["width", "height"])
+    let xy = ["x", "y"]
+    let xyz = ["x", "y", "z"]
+    let extents = ["width", "height"]
     var paths = [part("", property.row.kind, 0)]
     switch property.row.kind {
     case .point: paths += axes("", xy, .real)
@@ -154,5 +169,7 @@ public final class PropertyPath: Equatable, Sendable {
   }
 
   /// The nine single components of a transform property.
-  public static func components(of property: Property) -> ArraySlice<PropertyPath> { table[Int(property.rawValue)].suffix(9) }
+  public static func components(of property: Property) -> ArraySlice<PropertyPath> {
+    table[Int(property.rawValue)].suffix(componentCount)
+  }
 }

@@ -3,6 +3,8 @@ import Geometry
 /// A transform as it was set: either a whole matrix, or components, whose angles may hold any number of turns.
 public struct TransformValue: Equatable, Sendable {
   @inlinable public static var slotCount: Int { 5 }
+  /// Relative.
+  private static let roundingTolerance: Double = 1e-11
 
   /// The translation. Its last lane is 1 when the other four vectors hold the rows of a whole matrix instead.
   @usableFromInline var translation: SIMD4<Double> = .zero
@@ -13,17 +15,23 @@ public struct TransformValue: Equatable, Sendable {
 
   @inlinable public init() {}
 
-  public init(_ matrix: Matrix) {
+  @inlinable public init(_ matrix: Matrix) {
     guard matrix != .identity else { return }
-    (translation.w, angles, scale, skew, perspective) = (1, matrix.row1, matrix.row2, matrix.row3, matrix.row4)
+    translation.w = 1
+    angles = matrix.row1
+    scale = matrix.row2
+    skew = matrix.row3
+    perspective = matrix.row4
   }
 
-  public var isWhole: Bool { translation.w != 0 }
+  @inlinable public var isWhole: Bool { translation.w != 0 }
 
-  public var matrix: Matrix {
+  @inlinable public var matrix: Matrix {
     if isWhole { return Matrix(angles, scale, skew, perspective) }
     var parts = Decomposition()
-    (parts.translation, parts.scale, parts.skew) = (translation.xyz, scale.xyz, skew.xyz)
+    parts.translation = translation.xyz
+    parts.scale = scale.xyz
+    parts.skew = skew.xyz
     parts.perspective = perspective
     return parts.matrix(rotatedBy: .rotation(angles: angles.xyz))
   }
@@ -33,15 +41,19 @@ public struct TransformValue: Equatable, Sendable {
     guard isWhole else { return self }
     let parts = Decomposition(matrix, mirroring: .oneAxis)
     var value = TransformValue()
-    (value.translation, value.angles) = (SIMD4(parts.translation, 0), SIMD4(parts.angles, 0))
-    (value.scale, value.skew, value.perspective) = (SIMD4(parts.scale, 0), SIMD4(parts.skew, 0), parts.perspective)
+    value.translation = SIMD4(parts.translation, 0)
+    value.angles = SIMD4(parts.angles, 0)
+    value.scale = SIMD4(parts.scale, 0)
+    value.skew = SIMD4(parts.skew, 0)
+    value.perspective = parts.perspective
     return value
   }
 
   /// What no key path reaches: the skew and the perspective of components.
   public var residue: TransformValue {
     var value = TransformValue()
-    (value.skew, value.perspective) = (skew, perspective)
+    value.skew = skew
+    value.perspective = perspective
     return value
   }
 
@@ -62,7 +74,9 @@ public struct TransformValue: Equatable, Sendable {
   /// Equal but for the rounding of a decomposition.
   func isClose(to other: TransformValue) -> Bool {
     (0..<Self.slotCount).allSatisfy { index in
-      (0..<4).allSatisfy { abs(self[index][$0] - other[index][$0]) <= 1e-11 * (1 + abs(self[index][$0])) }
+      (0..<4).allSatisfy {
+        abs(self[index][$0] - other[index][$0]) <= Self.roundingTolerance * (1 + abs(self[index][$0]))
+      }
     }
   }
 }

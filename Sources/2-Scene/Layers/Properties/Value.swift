@@ -24,13 +24,15 @@ public enum Value: Equatable, Sendable {
   /// What an interrupted cross-fade showed. It occurs only as the `from` of the blend that took over.
   indirect case blend(Blend)
 
-  public var vector: SIMD4<Double> { if case .vector(let vector) = self { vector } else { .zero } }
-  public var name: String? { if case .name(let name) = self { name } else { nil } }
-  public var image: ImageSlot? { if case .image(let slot) = self { slot } else { nil } }
-  public var layout: TypesetText? { if case .layout(let text) = self { text } else { nil } }
-  public var outline: SharedPath? { if case .outline(let outline) = self { outline } else { nil } }
-  public var list: [SIMD4<Double>] { if case .list(let list) = self { list } else { [] } }
-  public var transform: TransformValue { if case .transform(let transform) = self { transform } else { TransformValue() } }
+  @inlinable public var vector: SIMD4<Double> { if case .vector(let vector) = self { vector } else { .zero } }
+  @inlinable public var name: String? { if case .name(let name) = self { name } else { nil } }
+  @inlinable public var image: ImageSlot? { if case .image(let slot) = self { slot } else { nil } }
+  @inlinable public var layout: TypesetText? { if case .layout(let text) = self { text } else { nil } }
+  @inlinable public var outline: SharedPath? { if case .outline(let outline) = self { outline } else { nil } }
+  @inlinable public var list: [SIMD4<Double>] { if case .list(let list) = self { list } else { [] } }
+  @inlinable public var transform: TransformValue {
+    if case .transform(let transform) = self { transform } else { TransformValue() }
+  }
 }
 
 public struct Assignment: Equatable, Sendable {

@@ -50,13 +50,17 @@ public enum ValueKind: Sendable {
     var lower = SIMD4(repeating: -JSON.largestMagnitude)
     var upper = -lower
     switch self {
-    case .number(let range): (lower, upper) = (.init(repeating: range.lowerBound), .init(repeating: range.upperBound))
+    case .number(let range):
+      lower = .init(repeating: range.lowerBound)
+      upper = .init(repeating: range.upperBound)
     case .integer(let range):
       return .init(repeating: vector.x.rounded().clamped(Double(range.lowerBound), Double(range.upperBound)))
     case .bool: return .init(repeating: vector.x >= 1 ? 1 : 0)
     case .duration, .size: lower = .zero
     case .rect: lower.highHalf = .zero
-    case .color: (lower, upper) = (.zero, .one)
+    case .color:
+      lower = .zero
+      upper = .one
     default: break
     }
     var result = vector

@@ -4,8 +4,10 @@ import Geometry
 public struct Vectors: Sendable {
   /// The number of bits in `present`.
   public static let capacity: Int = 256
+  /// Most layers have a size, a position and a colour or two.
+  private static let firstCapacity: Int = 4
 
-  /// One bit per slot.
+  /// One bit per slot. A slot's word is `slot >> 6`, and `& 3` on that spares the bounds check.
   @usableFromInline var present: SIMD4<UInt64> = .zero
   /// How many slots are stored before each word of `present`.
   @usableFromInline var storedBefore: SIMD4<UInt8> = .zero
@@ -34,14 +36,14 @@ public struct Vectors: Sendable {
   }
 
   @usableFromInline mutating func insert(_ value: SIMD4<Double>, at slot: Int) {
-    if stored.isEmpty { stored.reserveCapacity(4) }
+    if stored.isEmpty { stored.reserveCapacity(Self.firstCapacity) }
     stored.insert(value, at: index(of: slot))
     present[slot >> 6] |= 1 << UInt64(slot & 63)
     for word in (slot >> 6 + 1)..<4 { storedBefore[word] += 1 }
   }
 
   /// Takes the values of `model`, which first learns the slots that only this has. From then on nothing is allocated.
-  public mutating func restore(from model: inout Vectors) {
+  @inlinable public mutating func restore(from model: inout Vectors) {
     guard present == model.present else {
       for word in 0..<4 {
         var missing = present[word] & ~model.present[word]
@@ -59,7 +61,7 @@ public struct Vectors: Sendable {
   }
 
   /// Differs, all but certainly, when any stored value does.
-  public var fingerprint: UInt64 {
+  @inlinable public var fingerprint: UInt64 {
     var sum = SIMD4<UInt64>.zero
     for vector in stored {
       let bits = SIMD4(vector.x.bitPattern, vector.y.bitPattern, vector.z.bitPattern, vector.w.bitPattern)
@@ -70,9 +72,11 @@ public struct Vectors: Sendable {
 }
 
 extension UInt64 {
+  @inlinable public static var splitMixIncrement: UInt64 { 0x9E37_79B9_7F4A_7C15 }
+
   /// SplitMix64's step, in which every bit of the input reaches every bit of the output.
   @inlinable public var scrambled: UInt64 {
-    var bits = self &+ 0x9E37_79B9_7F4A_7C15
+    var bits = self &+ Self.splitMixIncrement
     bits = (bits ^ (bits >> 30)) &* 0xBF58_476D_1CE4_E5B9
     bits = (bits ^ (bits >> 27)) &* 0x94D0_49BB_1331_11EB
     return bits ^ (bits >> 31)

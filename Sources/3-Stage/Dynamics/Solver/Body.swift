@@ -3,6 +3,9 @@ import Geometry
 
 /// Where a body's centre of mass is and how it moves.
 struct Motion: Equatable {
+  /// Anything larger means that the solver has overflowed.
+  private static let largestSum: Double = 1e9
+
   var center: Point
   var angle: Double
   var velocity: Point = .zero
@@ -10,7 +13,7 @@ struct Motion: Equatable {
   var isAwake: Bool = true
 
   /// False for NaN too.
-  var isSound: Bool { center.length + velocity.length + abs(angle) + abs(spin) < 1e9 }
+  var isValid: Bool { center.length + velocity.length + abs(angle) + abs(spin) < Self.largestSum }
 }
 
 /// A rigid body. Destruction is explicit because its order changes Box2D's results.
@@ -68,7 +71,7 @@ final class Body {
   }
 
   /// Set the matter afterwards.
-  func setShapes(_ pieces: [Figure.Piece]) {
+  func setShapes(_ pieces: [CollisionShape.Piece]) {
     physics_body_clear_shapes(handle)
     for piece in pieces {
       switch piece {

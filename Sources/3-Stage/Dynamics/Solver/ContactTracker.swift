@@ -13,7 +13,7 @@ public struct Contact: Equatable, Sendable {
 
 /// Turns Box2D's contacts between shapes into contacts between bodies, so that a ball that rolls along the many edges
 /// of a curve touches it once.
-struct ContactLedger {
+struct ContactTracker {
   private struct Pair: Hashable {
     let item: Body
     let other: Body

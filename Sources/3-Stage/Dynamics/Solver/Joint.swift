@@ -29,22 +29,39 @@ struct Joint {
 
   init(_ plan: Plan, between a: Body, _ b: Body) {
     var native = PhysicsJointPlan()
-    (native.anchorA, native.anchorB) = (plan.anchorA.metres, plan.anchorB.metres)
-    (native.referenceAngle, native.bodiesCollide) = (plan.referenceAngle.bounded, plan.bodiesCollide)
+    native.anchorA = plan.anchorA.metres
+    native.anchorB = plan.anchorB.metres
+    native.referenceAngle = plan.referenceAngle.bounded
+    native.bodiesCollide = plan.bodiesCollide
     switch plan.rule {
-    case .rod(let length): (native.kind, native.length) = (.rod, length.metres)
-    case .rope(let length): (native.kind, native.length) = (.rope, length.metres)
+    case .rod(let length):
+      native.kind = .rod
+      native.length = length.metres
+    case .rope(let length):
+      native.kind = .rope
+      native.length = length.metres
     case .spring(let length, let stiffness, let damping):
-      (native.kind, native.length) = (.spring, length.metres)
-      (native.stiffness, native.damping) = (stiffness.bounded, damping.bounded)
+      native.kind = .spring
+      native.length = length.metres
+      native.stiffness = stiffness.bounded
+      native.damping = damping.bounded
     case .weld: native.kind = .weld
     case .hinge(let frictionTorque, let angles):
-      (native.kind, native.frictionTorque, native.limited) = (.hinge, frictionTorque.bounded, angles != nil)
-      if let angles { (native.lower, native.upper) = (angles.lowerBound.bounded, angles.upperBound.bounded) }
+      native.kind = .hinge
+      native.frictionTorque = frictionTorque.bounded
+      native.limited = angles != nil
+      if let angles {
+        native.lower = angles.lowerBound.bounded
+        native.upper = angles.upperBound.bounded
+      }
     case .slider(let axis, let range):
-      (native.kind, native.limited) = (.slider, range != nil)
+      native.kind = .slider
+      native.limited = range != nil
       native.axisA = PhysicsVector(x: axis.x.bounded, y: axis.y.bounded)
-      if let range { (native.lower, native.upper) = (range.lowerBound.metres, range.upperBound.metres) }
+      if let range {
+        native.lower = range.lowerBound.metres
+        native.upper = range.upperBound.metres
+      }
     }
     self.plan = plan
     handle = physics_joint_create(a.handle, b.handle, native)

@@ -9,7 +9,7 @@ final class Solver {
   private static let mostContacts: Int = 60_000
 
   let handle: OpaquePointer
-  var ledger: ContactLedger = ContactLedger()
+  var contacts: ContactTracker = ContactTracker()
   private var bodiesMade: Int = 0
 
   init() {
@@ -17,7 +17,7 @@ final class Solver {
       { a, b in Body.owner(a).solver.letsCollide(Body.owner(a), Body.owner(b)) },
       { a, b, began, point in
         let (a, b) = (Body.owner(a), Body.owner(b))
-        if began { a.solver.ledger.begin(a, b, at: Point(metres: point)) } else { a.solver.ledger.end(a, b) }
+        if began { a.solver.contacts.begin(a, b, at: Point(metres: point)) } else { a.solver.contacts.end(a, b) }
       })
   }
 
@@ -32,9 +32,9 @@ final class Solver {
   }
 
   func step(seconds: Double) {
-    ledger.forgetChanges()
+    contacts.forgetChanges()
     physics_world_step(handle, Float(seconds))
-    ledger.reportEnds()
+    contacts.reportEnds()
   }
 
   func isCrowded(at point: Point) -> Bool {
@@ -42,20 +42,22 @@ final class Solver {
   }
 
   private func letsCollide(_ a: Body, _ b: Body) -> Bool {
-    let contacts = contactCount
+    let count = contactCount
     guard a.isBoundary || b.isBoundary else {
-      return contacts < Self.mostContacts && a.groups.withItems.contains(where: b.groups.withItems.contains)
+      return count < Self.mostContacts && a.groups.withItems.contains(where: b.groups.withItems.contains)
     }
-    return contacts < 2 * Self.mostContacts && a.groups.withBoundaries.contains(where: b.groups.withBoundaries.contains)
+    return count < 2 * Self.mostContacts && a.groups.withBoundaries.contains(where: b.groups.withBoundaries.contains)
   }
 }
 
 extension Double {
   /// Box2D is tuned for bodies of about a metre, and at this scale its units of mass and force are UIKit's.
   static let pointsPerMetre: Double = 100
+  /// Leaves room for products in single precision.
+  private static let largestForSolver: Double = 1e24
 
   /// In single precision and never NaN or infinite.
-  var bounded: Float { isNaN ? 0 : Float(clamped(-1e24, 1e24)) }
+  var bounded: Float { isNaN ? 0 : Float(clamped(-Self.largestForSolver, Self.largestForSolver)) }
   var metres: Float { (self / .pointsPerMetre).bounded }
   var squareMetres: Float { (self / .pointsPerMetre).metres }
 }

@@ -1,9 +1,17 @@
 import Geometry
 import Layers
 
-/// An attachment at work. It remembers how its ends lay when they were first tied, so that moving the anchor drags the
-/// item.
-final class Tie {
+/// The joint that carries out an attachment. It remembers how its ends lay when they were first joined, so that moving
+/// the anchor drags the item.
+final class AttachmentJoint {
+  /// In points. A shorter rod has no direction, and acts as a hinge.
+  private static let shortestRod: Double = 1
+  /// In hertz.
+  private static let frequencies: ClosedRange<Double> = 1e-6...1000
+  private static let mostDamping: Double = 1000
+  /// The least share of the integrator's own damping that a spring keeps.
+  private static let leastKeptDamping: Double = 0.001
+
   let key: String
   let item: Item
   let other: Item?
@@ -21,11 +29,15 @@ final class Tie {
   private var joint: Joint?
 
   init(key: String, _ attachment: Attachment, item: Item, other: Item?) {
-    (self.key, self.attachment, self.item, self.other) = (key, attachment, item, other)
+    self.key = key
+    self.attachment = attachment
+    self.item = item
+    self.other = other
     let onItem = item.worldPoint(attachment.offset ?? .zero)
     let onOther = other?.worldPoint(attachment.toOffset ?? .zero) ?? attachment.anchor ?? .zero
     if attachment.kind.hasLength {
-      (itemEnd, otherEnd) = (attachment.offset ?? .zero, attachment.toOffset ?? .zero)
+      itemEnd = attachment.offset ?? .zero
+      otherEnd = attachment.toOffset ?? .zero
     } else {
       let meeting = attachment.anchor ?? (attachment.toOffset == nil ? onItem : onOther)
       itemEnd = attachment.offset ?? item.localPoint(meeting)
@@ -36,34 +48,34 @@ final class Tie {
     neutralAngle = item.angle - axisAngle
   }
 
-  /// Whether `next` ties the same ends in the same way.
+  /// Whether `next` joins the same ends in the same way.
   func continues(as next: Attachment, item: Item, other: Item?) -> Bool {
     item === self.item && other === self.other && next.kind == attachment.kind && next.offset == attachment.offset
       && next.toOffset == attachment.toOffset && (other == nil || next.anchor == attachment.anchor)
   }
 
   /// Call it before every step, since the lever of a channel changes as the item slides along it.
-  func brace() {
-    item.brace(forLever: (itemEnd - item.figure.centroid).length)
+  func limitLeverage() {
+    item.limitLeverage(forLever: (itemEnd - item.shape.centroid).length)
     guard let other else { return }
     let end = attachment.kind == .sliding ? item.worldPoint(itemEnd) : other.worldPoint(otherEnd)
-    other.brace(forLever: (end - other.motion.center).length)
+    other.limitLeverage(forLever: (end - other.motion.center).length)
   }
 
   /// Makes the joint, or makes it again if the attachment or its items have changed.
-  func fasten(ground: Body) {
-    brace()
-    let anchorA = other.map { otherEnd - $0.figure.centroid } ?? attachment.anchor ?? .zero
-    let anchorB = itemEnd - item.figure.centroid
+  func connect(ground: Body) {
+    limitLeverage()
+    let anchorA = other.map { otherEnd - $0.shape.centroid } ?? attachment.anchor ?? .zero
+    let anchorB = itemEnd - item.shape.centroid
     let plan = Joint.Plan(
       rule: rule(anchorA, anchorB), anchorA: anchorA, anchorB: anchorB, referenceAngle: referenceAngle,
       bodiesCollide: attachment.kind.hasLength)
     guard plan != joint?.plan else { return }
-    unfasten()
+    disconnect()
     joint = Joint(plan, between: other?.body ?? ground, item.body)
   }
 
-  func unfasten() {
+  func disconnect() {
     joint?.destroy()
     joint = nil
   }
@@ -82,8 +94,7 @@ final class Tie {
     switch attachment.kind {
     case .rod, .spring:
       if attachment.frequency > 0 { return spring(anchorA, anchorB) }
-      // A rod with no length has no direction either.
-      return length < 1 ? .hinge(frictionTorque: 0, angles: nil) : .rod(length: length)
+      return length < Self.shortestRod ? .hinge(frictionTorque: 0, angles: nil) : .rod(length: length)
     case .limit: return .rope(length: length)
     case .fixed: return .weld
     case .pin: return .hinge(frictionTorque: attachment.frictionTorque, angles: attachment.range)
@@ -92,29 +103,30 @@ final class Tie {
   }
 
   private func spring(_ anchorA: Point, _ anchorB: Point) -> Joint.Rule {
-    var (lightness, leveredLightness) = (0.0, 0.0)
+    var inverseMass = 0.0
+    var inverseMassAtAnchors = 0.0
     for (end, anchor) in [(other, anchorA), (item, anchorB)] {
       guard let end, end.isMovable else { continue }
-      lightness += 1 / end.mass
-      leveredLightness += 1 / end.mass + anchor.dot(anchor) / end.inertia
+      inverseMass += 1 / end.mass
+      inverseMassAtAnchors += 1 / end.mass + anchor.dot(anchor) / end.inertia
     }
-    let mass = lightness > 0 ? 1 / lightness : 1
-    let rate = 2 * .pi * attachment.frequency.clamped(1e-6, 1000)
+    let mass = inverseMass > 0 ? 1 / inverseMass : 1
+    let rate = 2 * .pi * attachment.frequency.clamped(Self.frequencies.lowerBound, Self.frequencies.upperBound)
     let stiffness = mass * rate * rate
-    // Box2D integrates a spring implicitly, which acts as a damper of stiffness × tick and would still a free swing
+    // Box2D integrates a spring implicitly, which acts as a damper of stiffness × tick and would stop a free swing
     // in seconds. That damper is taken off again, but for the share that keeps a stiff spring stable.
-    let kept = (2 * stiffness * leveredLightness * World.tick * World.tick).clamped(0.001, 1)
-    let damping = 2 * mass * rate * min(attachment.damping, 1000) - (1 - kept) * stiffness * World.tick
+    let kept = (2 * stiffness * inverseMassAtAnchors * World.tick * World.tick).clamped(Self.leastKeptDamping, 1)
+    let damping = 2 * mass * rate * min(attachment.damping, Self.mostDamping) - (1 - kept) * stiffness * World.tick
     return .spring(length: length, stiffness: stiffness, damping: damping)
   }
 }
 
 extension Item {
   fileprivate func worldPoint(_ offset: Point) -> Point {
-    motion.center + (offset - figure.centroid).rotated(by: motion.angle)
+    motion.center + (offset - shape.centroid).rotated(by: motion.angle)
   }
 
   fileprivate func localPoint(_ point: Point) -> Point {
-    (point - motion.center).rotated(by: -motion.angle) + figure.centroid
+    (point - motion.center).rotated(by: -motion.angle) + shape.centroid
   }
 }

@@ -1,8 +1,8 @@
 import Geometry
 import Glibc
 
-/// A finger's hold on an item.
-struct Grip {
+/// Makes an item follow a finger.
+struct DragConstraint {
   /// Where the finger wants the layer's position.
   var target: Point
   /// From `target` to the finger.
@@ -24,29 +24,39 @@ extension Item {
   private static let topStrainSpeed: Double = 1500
   /// Nearer to an axle than this, a finger has no leverage.
   private static let shortestCrank: Double = 4
+  /// An item is blocked if it misses the velocity that was asked for by this share, plus this many points a second.
+  private static let blockedShare: Double = 0.2
+  private static let blockedSpeed: Double = 1
+  /// What one step leaves of a held item's spin.
+  private static let spinRetention: Double = 0.9
 
-  func lead(to target: Point, handle: Point) {
-    grip = Grip(
-      target: target, handle: grip?.handle ?? handle, start: grip?.start ?? (target + handle, angle),
-      command: grip?.command ?? motion.velocity)
+  func drag(to target: Point, handle: Point) {
+    dragConstraint = DragConstraint(
+      target: target, handle: dragConstraint?.handle ?? handle,
+      start: dragConstraint?.start ?? (target + handle, angle),
+      command: dragConstraint?.command ?? motion.velocity)
   }
 
   /// A free item reaches the finger in one step, and one on an axle turns toward it.
-  func motion(in grip: Grip) -> (velocity: Point, spin: Double) {
-    let isHindered = (motion.velocity - grip.command).length > 0.2 * grip.command.length + 1
-    let rate = isHindered ? Self.strainRate : 1 / World.tick
+  func motion(in constraint: DragConstraint) -> (velocity: Point, spin: Double) {
+    let isBlocked =
+      (motion.velocity - constraint.command).length > Self.blockedShare * constraint.command.length + Self.blockedSpeed
+    let rate = isBlocked ? Self.strainRate : 1 / World.tick
     guard let axle = influences.axle else {
-      let gap = grip.finger - grip.handle - pose.position
-      return ((gap * rate).limited(to: isHindered ? Self.topStrainSpeed : Self.topSpeed), motion.spin * 0.9)
+      let gap = constraint.finger - constraint.handle - pose.position
+      return (
+        (gap * rate).limited(to: isBlocked ? Self.topStrainSpeed : Self.topSpeed), motion.spin * Self.spinRetention
+      )
     }
-    let (held, wanted) = ((grip.start.finger - axle).rotated(by: angle - grip.start.angle), grip.finger - axle)
+    let held = (constraint.start.finger - axle).rotated(by: angle - constraint.start.angle)
+    let wanted = constraint.finger - axle
     let hasLeverage = min(held.length, wanted.length) >= Self.shortestCrank
     return turning(about: axle, at: hasLeverage ? atan2(held.cross(wanted), held.dot(wanted)) * rate / 2 : 0)
   }
 
   func throwIfReleased() {
-    guard let held = grip, let velocity = held.throwVelocity else { return }
-    grip = nil
+    guard let held = dragConstraint, let velocity = held.throwVelocity else { return }
+    dragConstraint = nil
     guard let axle = influences.axle else { return setVelocity(velocity, spin: motion.spin) }
     let crank = held.finger - axle
     let thrown = turning(

@@ -4,13 +4,24 @@ import Layers
 
 /// The laws of the ten fields.
 final class Field {
+  /// In points: the distance at which a field has exactly its strength, and the least that a falloff is computed for.
+  private static let unitDistance: Double = 100
+  private static let leastRadius: Double = 1
+  /// Nearer to the centre than this, an item has no direction from it.
+  private static let centerTolerance: Double = 1e-9
+  /// A negative drag multiplies a velocity by at most e to this power in one step.
+  private static let mostGrowthExponent: Double = 10
+  /// The size of a cell of noise in points, at a smoothness of 0 and of 1.
+  private static let finestNoise: Double = 20
+  private static let smoothestNoise: Double = 400
+
   private let field: ForceField
 
   init(_ field: ForceField) {
     self.field = field
   }
 
-  /// Whether it could stir an item that is at rest at `center`.
+  /// Whether it could move an item that is at rest at `center`.
   func isRestless(at center: Point) -> Bool {
     field.kind == .noise && field.animationSpeed > 0 && field.strength != 0 && covers(center)
   }
@@ -21,8 +32,9 @@ final class Field {
     guard covers(center) else { return velocity }
     let offset = center - field.position
     let distance = offset.length
-    let outward = distance > 1e-9 ? offset / distance : .zero
-    let falloff = field.falloff == 0 ? 1 : pow(max(distance, field.minimumRadius, 1) / 100, -field.falloff)
+    let outward = distance > Self.centerTolerance ? offset / distance : .zero
+    let radius = max(distance, field.minimumRadius, Self.leastRadius)
+    let falloff = field.falloff == 0 ? 1 : pow(radius / Self.unitDistance, -field.falloff)
     let strength = field.strength * falloff
     let gravity = strength * Influences.unitGravity * World.tick
     let rate = strength / item.mass * World.tick
@@ -37,7 +49,7 @@ final class Field {
     case .electric: return velocity + outward * (force * charge)
     // Turning and decay are exact, so that neither can overshoot.
     case .magnetic: return velocity.rotated(by: rate * charge)
-    case .drag: return field.direction + (velocity - field.direction) * exp(min(-rate, 10))
+    case .drag: return field.direction + (velocity - field.direction) * exp(min(-rate, Self.mostGrowthExponent))
     case .vortex: return velocity + Point(-outward.y, outward.x) * force
     case .noise: return velocity + noise(at: offset, time) * force
     case .turbulence: return velocity + noise(at: offset, time) * (rate * velocity.length)
@@ -47,7 +59,7 @@ final class Field {
   private func covers(_ center: Point) -> Bool { field.region?.contains(center - field.position) ?? true }
 
   private func noise(at offset: Point, _ time: Double) -> Point {
-    let cell = 20.0.mixed(with: 400, by: field.smoothness)
+    let cell = Self.finestNoise.mixed(with: Self.smoothestNoise, by: field.smoothness)
     return Noise.vector(at: SIMD3(offset.x / cell, offset.y / cell, time * field.animationSpeed))
   }
 }

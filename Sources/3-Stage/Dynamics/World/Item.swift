@@ -30,8 +30,19 @@ public struct Placement: Equatable, Sendable {
 /// A layer that at least one behavior moves.
 public final class Item {
   private static let masses: ClosedRange<Double> = 1e-6...1e6
-  /// Box2D moves nothing faster than this anyway.
-  static let topSpeed: Double = 200 / World.tick
+  /// In square points. At a density of 1 it has a mass of 1.
+  private static let unitArea: Double = 100 * 100
+  /// The most by which the mass times the square of a joint's lever may exceed the inertia.
+  private static let mostLeverage: Double = 1000
+  /// In pt/s². A free item that accelerates more than this is kept awake.
+  private static let wakingAcceleration: Double = 0.5
+  /// In points.
+  private static let leastVisibleMove: Double = 0.1
+  /// In radians. Past this, single precision would make a rotation uneven.
+  private static let largestBodyAngle: Double = 64
+  /// Box2D moves nothing farther in a step anyway.
+  private static let longestStep: Double = 200
+  static let topSpeed: Double = longestStep / World.tick
   static let topSpin: Double = .pi / 2 / World.tick
 
   public var id: String { body.name }
@@ -39,13 +50,13 @@ public final class Item {
   public var pose: Pose { placement.pose }
   /// As of the step before.
   public private(set) var previousPose: Pose
-  public var velocity: Point { grip?.throwVelocity ?? motion.velocity }
+  public var velocity: Point { dragConstraint?.throwVelocity ?? motion.velocity }
   public var angularVelocity: Double { motion.spin }
 
   let body: Body
   private(set) var placement: Placement
   private(set) var influences: Influences = Influences()
-  private(set) var figure: Figure
+  private(set) var shape: CollisionShape
   private(set) var mass: Double = 1
   private(set) var inertia: Double = 1
   private(set) var motion: Motion = Motion(center: .zero, angle: 0)
@@ -55,19 +66,20 @@ public final class Item {
   private(set) var pivot: Point = .zero
   /// Taken out of the simulation for now: lost in the distance, or waiting for room.
   private(set) var isParked: Bool = false
-  var grip: Grip?
+  var dragConstraint: DragConstraint?
   /// How many times its inner radius it will move in the next step.
-  var haste: Double = 0
+  var radiiPerStep: Double = 0
   /// The layer that it moves, where there is a stage.
   var node: Node?
   /// Where it was when it last made a move that could be seen.
-  private var landmark: Motion = Motion(center: .zero, angle: 0)
+  private var lastVisibleMotion: Motion = Motion(center: .zero, angle: 0)
 
   init(id: String, at placement: Placement, in solver: Solver) {
     body = Body(in: solver, name: id, isBoundary: false)
-    (self.placement, previousPose) = (placement, placement.pose)
-    figure = Figure(.rectangle, size: placement.size)
-    pivot = Self.pivot(of: placement, figure)
+    self.placement = placement
+    previousPose = placement.pose
+    shape = CollisionShape(.rectangle, size: placement.size)
+    pivot = Self.pivot(of: placement, shape)
     teleport(to: pose)
   }
 
@@ -86,9 +98,10 @@ public final class Item {
   /// Brings the body in line with its behaviors and its layer's size, and leaves alone what has not changed.
   func adopt(_ next: Influences, _ layer: Placement) {
     let isReshaped = next.material.shape != influences.material.shape || layer.size != placement.size
-    (placement.size, placement.anchorPoint) = (layer.size, layer.anchorPoint)
-    if isReshaped { figure = Figure(next.material.shape, size: layer.size) }
-    let nextPivot = Self.pivot(of: placement, figure)
+    placement.size = layer.size
+    placement.anchorPoint = layer.anchorPoint
+    if isReshaped { shape = CollisionShape(next.material.shape, size: layer.size) }
+    let nextPivot = Self.pivot(of: placement, shape)
     let startsSnapping = next.snap != nil && influences.snap == nil
     if nextPivot != pivot || (startsSnapping && abs(pose.rotation) > .pi) {
       pivot = nextPivot
@@ -96,20 +109,20 @@ public final class Item {
     }
     if isReshaped || next.groups.isEmpty != influences.groups.isEmpty {
       park(if: !next.groups.isEmpty && influences.groups.isEmpty)
-      body.setShapes(next.groups.isEmpty ? [] : figure.pieces)
+      body.setShapes(next.groups.isEmpty ? [] : shape.pieces)
     }
     influences = next
     body.groups = next.groups
-    mass = (figure.area / 1e4 * next.material.density).clamped(Self.masses.lowerBound, Self.masses.upperBound)
-    inertia = mass * figure.gyration
+    mass = (shape.area / Self.unitArea * next.material.density).clamped(Self.masses.lowerBound, Self.masses.upperBound)
+    inertia = mass * shape.gyration
     body.setMatter(next.material, mass: mass, inertia: inertia)
     motion = body.motion
   }
 
   /// Makes the item hard enough to turn for a joint `lever` away from its centre of mass. The solver could not invert
   /// the joint's matrix otherwise, and the joint hides the difference.
-  func brace(forLever lever: Double) {
-    let least = mass * lever * lever / 1000
+  func limitLeverage(forLever lever: Double) {
+    let least = mass * lever * lever / Self.mostLeverage
     guard inertia < least else { return }
     inertia = least
     body.setMatter(influences.material, mass: mass, inertia: inertia)
@@ -117,7 +130,8 @@ public final class Item {
 
   /// Keeps the velocity.
   func teleport(to target: Pose) {
-    (placement.pose, previousPose) = (target, target)
+    placement.pose = target
+    previousPose = target
     let angle = target.rotation.wrapped
     turns = target.rotation - angle
     body.place(center: (target.position - pivot.rotated(by: angle)).limited(to: 2 * Behavior.reach), angle: angle)
@@ -131,13 +145,13 @@ public final class Item {
   }
 
   /// Gives it one second's worth of a thrust at once.
-  func kick(_ thrust: Thrust) {
+  func applyImpulse(_ thrust: Thrust) {
     setVelocity(motion.velocity + thrust.force / mass, spin: motion.spin + torque(of: thrust) / inertia)
   }
 
   func torque(of thrust: Thrust) -> Double {
-    figure.centroid == .zero
-      ? thrust.torque : thrust.torque - figure.centroid.rotated(by: motion.angle).cross(thrust.force)
+    shape.centroid == .zero
+      ? thrust.torque : thrust.torque - shape.centroid.rotated(by: motion.angle).cross(thrust.force)
   }
 
   func setAwake(_ isAwake: Bool) {
@@ -163,15 +177,20 @@ public final class Item {
       position: pivot == .zero ? motion.center : motion.center + pivot.rotated(by: angle), rotation: angle)
     if isLost { park(if: false) }
     // Box2D would put it to sleep at the slow end of a gentle swing.
-    if body.contactCount == 0, (motion.velocity - before.velocity).length > 0.5 * World.tick { body.setAwake(true) }
-    let distance = (motion.center - landmark.center).length + abs(motion.angle - landmark.angle) * figure.outerRadius
-    if distance > 0.1 { landmark = motion }
-    return distance > 0.1
+    if body.contactCount == 0, (motion.velocity - before.velocity).length > Self.wakingAcceleration * World.tick {
+      body.setAwake(true)
+    }
+    let distance =
+      (motion.center - lastVisibleMotion.center).length + abs(motion.angle - lastVisibleMotion.angle)
+      * shape.outerRadius
+    guard distance > Self.leastVisibleMove else { return false }
+    lastVisibleMotion = motion
+    return true
   }
 
   /// Moves whole turns out of the body's angle once there are many. Returns whether it did.
   func unwind() -> Bool {
-    guard abs(motion.angle) > 64 else { return false }
+    guard abs(motion.angle) > Self.largestBodyAngle else { return false }
     let angle = motion.angle.wrapped
     turns += motion.angle - angle
     body.place(center: motion.center, angle: angle)
@@ -179,10 +198,11 @@ public final class Item {
     return true
   }
 
-  private static func pivot(of placement: Placement, _ figure: Figure) -> Point {
-    let (anchor, size) = (placement.anchorPoint, placement.size)
+  private static func pivot(of placement: Placement, _ shape: CollisionShape) -> Point {
+    let anchor = placement.anchorPoint
+    let size = placement.size
     let fromCenter = Point((anchor.x - 0.5) * size.width, (anchor.y - 0.5) * size.height)
-    return (fromCenter - figure.centroid).limited(to: Behavior.reach)
+    return (fromCenter - shape.centroid).limited(to: Behavior.reach)
   }
 }
 

@@ -1,6 +1,6 @@
 import Layers
 
-/// An item's properties once all its `item` behaviors have had their say.
+/// An item's properties with all of its `item` behaviors applied.
 struct Material: Equatable {
   var density: Double = 1
   var elasticity: Double = 0

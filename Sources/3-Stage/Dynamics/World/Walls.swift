@@ -53,7 +53,7 @@ extension Item {
   /// Keeps the item inside walls that have jumped past it.
   func follow(walls old: Rect, to new: Rect) {
     guard isMovable, !new.isEmpty, old.contains(motion.center), !new.contains(motion.center) else { return }
-    let inner = new.outset(by: -min(figure.innerRadius, new.width / 2, new.height / 2))
+    let inner = new.outset(by: -min(shape.innerRadius, new.width / 2, new.height / 2))
     let center = Point(motion.center.x.clamped(inner.minX, inner.maxX), motion.center.y.clamped(inner.minY, inner.maxY))
     teleport(to: Pose(position: pose.position + center - motion.center, rotation: pose.rotation))
   }

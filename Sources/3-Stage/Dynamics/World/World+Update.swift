@@ -21,7 +21,7 @@ extension World {
 
   /// Notes that a layer has come, gone, or changed its size or its anchor point.
   public func noteChange(ofLayer id: String) {
-    if mentions[id] != nil { changes.layers.insert(id) }
+    if behaviorKeys[id] != nil { changes.layers.insert(id) }
   }
 
   /// Notes that a layer has gone, so that a new one with its id starts afresh.
@@ -43,7 +43,7 @@ extension World {
     let rooms = walled.map(buildWalls)
     var leaving = due.forgotten
     for id in ids {
-      if mentions[id] != nil, let placement = placement(id) {
+      if behaviorKeys[id] != nil, let placement = placement(id) {
         item(id, at: placement).adopt(influences(on: id), placement)
       } else if let item = itemsByID.removeValue(forKey: id) {
         leaving.append(item)
@@ -52,11 +52,11 @@ extension World {
     for (key, room) in zip(walled, rooms) where room.old != room.new {
       for id in behaviors[key]?.itemIDs ?? [] { itemsByID[id]?.follow(walls: room.old, to: room.new) }
     }
-    matchTies(Set(keys + due.layers.flatMap { mentions[$0] ?? [] }).sorted())
+    updateJoints(Set(keys + due.layers.flatMap { behaviorKeys[$0] ?? [] }).sorted())
     for item in leaving { item.body.destroy() }
     if !leaving.isEmpty { items.removeAll { itemsByID[$0.id] !== $0 } }
 
-    for key in keys { behaviors[key].map(kick) }
+    for key in keys { behaviors[key].map(applyImpulse) }
     wake()
     return leaving
   }
@@ -71,12 +71,12 @@ extension World {
       guard before != after else { continue }
       ids += before
       for id in before {
-        mentions[id]?.removeAll { $0 == key }
-        if mentions[id]?.isEmpty == true { mentions[id] = nil }
+        behaviorKeys[id]?.removeAll { $0 == key }
+        if behaviorKeys[id]?.isEmpty == true { behaviorKeys[id] = nil }
       }
       for id in after {
-        let index = mentions[id]?.lastIndex { $0 < key }.map { $0 + 1 } ?? 0
-        mentions[id, default: []].insert(key, at: index)
+        let index = behaviorKeys[id]?.lastIndex { $0 < key }.map { $0 + 1 } ?? 0
+        behaviorKeys[id, default: []].insert(key, at: index)
       }
     }
     var seen: Set<String> = []
@@ -106,7 +106,7 @@ extension World {
 
   private func influences(on id: String) -> Influences {
     var sum = Influences()
-    for key in mentions[id] ?? [] {
+    for key in behaviorKeys[id] ?? [] {
       switch behaviors[key] {
       case .gravity(let gravity): sum.gravity = sum.gravity + gravity.direction * Influences.unitGravity
       case .collision(let collision):
@@ -117,42 +117,42 @@ extension World {
       case .push(let push): if push.active, push.mode == .continuous { sum.push.add(push) }
       case .item(let properties): sum.material.adopt(properties)
       case .field(let field): sum.fields.append(Field(field))
-      case .attachment(let tie): if tie.kind == .pin, tie.to == nil { sum.axle = tie.anchor }
+      case .attachment(let pin): if pin.kind == .pin, pin.to == nil { sum.axle = pin.anchor }
       case nil: break
       }
     }
     return sum
   }
 
-  private func matchTies(_ keys: [String]) {
+  private func updateJoints(_ keys: [String]) {
     var hasLostAny = false
     for key in keys {
-      let old = tiesByKey.removeValue(forKey: key)
+      let old = jointsByKey.removeValue(forKey: key)
       if case .attachment(let attachment) = behaviors[key], let item = itemsByID[attachment.item],
         case let other = attachment.to.flatMap({ itemsByID[$0] }), (other == nil) == (attachment.to == nil)
       {
         if let old, old.continues(as: attachment, item: item, other: other) {
           old.attachment = attachment
-          tiesByKey[key] = old
+          jointsByKey[key] = old
           continue
         }
-        let tie = Tie(key: key, attachment, item: item, other: other)
-        tiesByKey[key] = tie
-        ties.append(tie)
+        let joint = AttachmentJoint(key: key, attachment, item: item, other: other)
+        jointsByKey[key] = joint
+        joints.append(joint)
       }
-      old?.unfasten()
+      old?.disconnect()
       hasLostAny = hasLostAny || old != nil
     }
-    if hasLostAny { ties.removeAll { tiesByKey[$0.key] !== $0 } }
+    if hasLostAny { joints.removeAll { jointsByKey[$0.key] !== $0 } }
   }
 
   /// The effects that a behavior has once, each time it is set.
-  private func kick(by behavior: Behavior) {
+  private func applyImpulse(by behavior: Behavior) {
     switch behavior {
     case .push(let push) where push.active && push.mode == .instantaneous:
       var thrust = Thrust()
       thrust.add(push)
-      for id in push.items { itemsByID[id]?.kick(thrust) }
+      for id in push.items { itemsByID[id]?.applyImpulse(thrust) }
     case .item(let properties):
       for item in properties.items.compactMap({ itemsByID[$0] }) {
         item.setVelocity(

@@ -9,10 +9,13 @@ public final class World {
   /// The length of a step in seconds.
   public static let tick: Double = Stage.tickDuration
   /// After this many steps with no visible move, what Box2D still works on (a deep pile, say) is put to sleep.
-  private static let patience: Int = 120
+  private static let mostStillSteps: Int = 120
 
   /// Box2D goes through all contacts for each impact of a swept item. This bounds the product of the two.
   private static let sweepBudget: Int = 20_000
+  private static let leastSweptItems: Int = 2
+  /// The speed above which items are swept grows by this factor until few enough are left.
+  private static let thresholdGrowth: Double = 1.5
 
   /// The bounds of the layer that holds the behaviors.
   public var bounds: Rect = .null {
@@ -22,18 +25,18 @@ public final class World {
   public internal(set) var items: [Item] = []
   public private(set) var isAtRest: Bool = true
   /// What began or ended in the last step.
-  public var contacts: [Contact] { solver.ledger.changes }
+  public var contacts: [Contact] { solver.contacts.changes }
 
   let solver: Solver
   private(set) var ground: Body
   var behaviors: [String: Behavior] = [:]
   /// For each layer's id, the sorted keys of the behaviors that name it.
-  var mentions: [String: [String]] = [:]
+  var behaviorKeys: [String: [String]] = [:]
   var changes: Changes = Changes()
   // Dictionaries are only for looking up. Their order differs between runs, and would change the result.
   var itemsByID: [String: Item] = [:]
-  var ties: [Tie] = []
-  var tiesByKey: [String: Tie] = [:]
+  var joints: [AttachmentJoint] = []
+  var jointsByKey: [String: AttachmentJoint] = [:]
   var walls: [String: Walls] = [:]
   private var steps: Int = 0
   private var stillSteps: Int = 0
@@ -44,7 +47,7 @@ public final class World {
     ground = Body(in: solver, name: "", isBoundary: true)
   }
 
-  deinit { demolish() }
+  deinit { destroyBodies() }
 
   public subscript(id: String) -> Item? { itemsByID[id] }
 
@@ -54,17 +57,17 @@ public final class World {
     wake()
   }
 
-  /// Leads an item to `position` as a finger does: it pushes what it meets, and walls and attachments hold it back.
+  /// Drags an item to `position` as a finger does: it pushes what it meets, and walls and attachments hold it back.
   /// `handle` leads from that position to the finger.
   public func hold(_ item: Item, at position: Point, handle: Point = .zero) {
     guard item.isMovable else { return teleport(item, to: Pose(position: position, rotation: item.pose.rotation)) }
-    item.lead(to: position, handle: handle)
+    item.drag(to: position, handle: handle)
     wake()
   }
 
-  /// Lets a held item go. Its flight starts from where it was last led, which it may not have reached yet.
+  /// Lets a held item go. Its flight starts from where it was last dragged to, which it may not have reached yet.
   public func release(_ item: Item, velocity: Point) {
-    item.grip?.throwVelocity = velocity.limited(to: Item.topSpeed)
+    item.dragConstraint?.throwVelocity = velocity.limited(to: Item.topSpeed)
     wake()
   }
 
@@ -74,65 +77,70 @@ public final class World {
     if hasChanged {
       // Any change may take away what an item was lying on.
       for item in items where !item.isLost { item.setAwake(true) }
-      for tie in ties { tie.fasten(ground: ground) }
+      for joint in joints { joint.connect(ground: ground) }
       hasChanged = false
     }
-    for tie in ties { tie.brace() }
-    var isStirred = false
+    for joint in joints { joint.limitLeverage() }
+    var hasMoved = false
     for item in items {
-      item.haste = 0
+      item.radiiPerStep = 0
       if item.isParked { item.park(if: true) }
       guard !item.isParked, item.isMovable else { continue }
       if item.influences.fields.contains(where: { $0.isRestless(at: item.motion.center) }) {
         item.setAwake(true)
-        isStirred = true
+        hasMoved = true
       }
       if item.motion.isAwake { item.prepareStep(at: time) }
     }
     sweepFastItems()
     solver.step(seconds: Self.tick)
-    guard ties.isEmpty || items.allSatisfy(\.body.motion.isSound) else { return startOver() }
+    guard joints.isEmpty || items.allSatisfy(\.body.motion.isValid) else { return startOver() }
 
-    var (isAwake, hasUnwound) = (false, false)
+    var isAwake = false
+    var hasUnwound = false
     for item in items {
-      if item.finishStep() { isStirred = true }
+      if item.finishStep() { hasMoved = true }
       item.throwIfReleased()
       if item.unwind() { hasUnwound = true }
       if item.motion.isAwake, !item.isParked, item.isMovable { isAwake = true }
     }
-    if hasUnwound { for tie in ties { tie.fasten(ground: ground) } }
-    stillSteps = isStirred ? 0 : stillSteps + 1
-    if !(isAwake || solver.ledger.hasEndsToReport) || stillSteps >= Self.patience { rest() }
+    if hasUnwound { for joint in joints { joint.connect(ground: ground) } }
+    stillSteps = hasMoved ? 0 : stillSteps + 1
+    if !(isAwake || solver.contacts.hasEndsToReport) || stillSteps >= Self.mostStillSteps { rest() }
   }
 
   /// Has the items that could jump over another swept against them; in a crowd, only the fastest.
   private func sweepFastItems() {
-    let affordable = max(Self.sweepBudget / (solver.contactCount + items.count + 1), 2)
-    var bar = 1.0
-    while items.count(where: { $0.haste > bar }) > affordable { bar *= 1.5 }
-    for item in items { item.body.isSwept = item.haste > bar }
+    let affordable = max(Self.sweepBudget / (solver.contactCount + items.count + 1), Self.leastSweptItems)
+    var threshold = 1.0
+    while items.count(where: { $0.radiiPerStep > threshold }) > affordable { threshold *= Self.thresholdGrowth }
+    for item in items { item.body.isSwept = item.radiiPerStep > threshold }
   }
 
-  func wake() { (stillSteps, isAtRest, hasChanged) = (0, false, true) }
+  func wake() {
+    stillSteps = 0
+    isAtRest = false
+    hasChanged = true
+  }
 
   private func rest() {
     isAtRest = true
     for item in items { item.setAwake(false) }
   }
 
-  /// Attachments that contradict each other by miles can overflow the solver, which spoils every body that they touch.
+  /// Attachments that contradict each other by far can overflow the solver, which spoils every body that they touch.
   /// The world is then built again as it was before the step, and stays still until something changes.
   private func startOver() {
     let placements = itemsByID.mapValues(\.placement)
     let kept = behaviors
-    demolish()
+    destroyBodies()
     ground = Body(in: solver, name: "", isBoundary: true)
     changes.behaviors = kept
     update { placements[$0] }
     rest()
   }
 
-  private func demolish() {
+  private func destroyBodies() {
     removeAllBehaviors()
     update { _ in nil }
     ground.destroy()

@@ -15,6 +15,8 @@ public final class InputDevices {
 
   /// libinput counts a wheel's click as 15, and it should scroll about three lines.
   private static let wheelGain: Double = 4
+  private static let longestLogLine: Int = 512
+  private static let microsecondsPerSecond: Double = 1e6
 
   /// libinput keeps the address.
   private let interface: UnsafeMutablePointer<libinput_interface> = .allocate(capacity: 1)
@@ -38,7 +40,7 @@ public final class InputDevices {
     libinput_log_set_priority(context, LIBINPUT_LOG_PRIORITY_INFO)
     libinput_log_set_handler(context) { context, priority, format, arguments in
       guard let format, let arguments, let owner = libinput_get_user_data(context) else { return }
-      var line = [UInt8](repeating: 0, count: 512)
+      var line = [UInt8](repeating: 0, count: InputDevices.longestLogLine)
       line.withUnsafeMutableBytes { _ = vsnprintf($0.baseAddress, $0.count, format, arguments) }
       let text = String(decoding: line.prefix { $0 != 0 && $0 != UInt8(ascii: "\n") }, as: UTF8.self)
       guard priority == LIBINPUT_LOG_PRIORITY_ERROR || strstr(format, "opening input device") != nil else { return }
@@ -65,13 +67,13 @@ public final class InputDevices {
       defer { libinput_event_destroy(event) }
       guard let (kind, microseconds) = read(event) else { continue }
       let output = libinput_device_get_output_name(libinput_event_get_device(event)).map { String(cString: $0) }
-      handle(DeviceEvent(kind, time: Double(microseconds) / 1e6, output: output))
+      handle(DeviceEvent(kind, time: Double(microseconds) / Self.microsecondsPerSecond, output: output))
     }
   }
 
   private func read(_ event: OpaquePointer) -> (DeviceEvent.Kind, UInt64)? {
     switch libinput_event_get_type(event) {
-    case LIBINPUT_EVENT_DEVICE_ADDED: welcome(libinput_event_get_device(event))
+    case LIBINPUT_EVENT_DEVICE_ADDED: configure(libinput_event_get_device(event))
     case LIBINPUT_EVENT_DEVICE_REMOVED:
       notify(.removed(name: String(cString: libinput_device_get_name(libinput_event_get_device(event)))))
     case LIBINPUT_EVENT_TOUCH_DOWN: return touch(.down, event)
@@ -91,7 +93,7 @@ public final class InputDevices {
     return nil
   }
 
-  private func welcome(_ device: OpaquePointer?) {
+  private func configure(_ device: OpaquePointer?) {
     if libinput_device_config_tap_get_finger_count(device) > 0 {
       libinput_device_config_tap_set_enabled(device, LIBINPUT_CONFIG_TAP_ENABLED)
     }

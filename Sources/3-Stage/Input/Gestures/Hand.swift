@@ -18,6 +18,8 @@ public struct FingerID: Hashable, Sendable {
 struct Hand {
   /// How far a finger may wander and still be at rest.
   static let slop: Double = 10
+  /// Two fingers on one point count as this far apart, so that the scale stays finite.
+  private static let shortestSpan: Double = 1
 
   private(set) var fingers: [(id: FingerID, point: Point)] = []
   /// The middle of the fingers; after the last has lifted, where that was.
@@ -30,15 +32,16 @@ struct Hand {
   private(set) var hadSeveralFingers: Bool = false
   /// Of the line between the first two fingers, since they became the first two.
   private(set) var rotation: Double = 0
-  private var firstSpan: Double = 1
+  private var firstSpan: Double = shortestSpan
   private var tracker: VelocityTracker = VelocityTracker()
 
   var isDown: Bool { !fingers.isEmpty }
   var hasMoved: Bool { slack != nil }
-  var scale: Double { max(span.length, 1) / firstSpan }
-  var spanChange: Double { max(span.length, 1) - firstSpan }
+  var scale: Double { spanLength / firstSpan }
+  var spanChange: Double { spanLength - firstSpan }
 
   private var span: Point { fingers.count > 1 ? fingers[1].point - fingers[0].point : .zero }
+  private var spanLength: Double { max(span.length, Self.shortestSpan) }
   private var middle: Point { fingers.reduce(.zero) { $0 + $1.point } / Double(fingers.count) }
 
   func velocity(at time: Double) -> Point { tracker.velocity(at: time) }
@@ -46,7 +49,9 @@ struct Hand {
 
   mutating func add(_ id: FingerID, at point: Point, time: Double) {
     if !isDown {
-      (translation, slack, startTime) = (.zero, nil, time)
+      translation = .zero
+      slack = nil
+      startTime = time
       tracker.restart(at: .zero, time: time)
     }
     hadSeveralFingers = isDown
@@ -71,6 +76,9 @@ struct Hand {
 
   private mutating func regroup(afterChangeAt index: Int) {
     if isDown { center = middle }
-    if index < 2 { (firstSpan, rotation) = (max(span.length, 1), 0) }
+    if index < 2 {
+      firstSpan = spanLength
+      rotation = 0
+    }
   }
 }

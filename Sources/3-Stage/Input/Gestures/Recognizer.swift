@@ -31,6 +31,8 @@ struct Recognizer {
   /// A stroke this brief is a swipe whatever its speed at the end.
   private static let flickDuration: Double = 0.15
   private static let rotationSlop: Double = 0.1
+  /// Keeps rounding from putting off a deadline by a frame.
+  private static let timeTolerance: Double = 1e-9
 
   var wanted: [Gesture] = []
   /// The owner takes these away.
@@ -56,7 +58,7 @@ struct Recognizer {
   private var isStill: Bool { !hand.hasMoved && !hand.hadSeveralFingers && running.isEmpty }
 
   mutating func expire(at now: Double) {
-    guard let deadline, deadline <= now + 1e-9 else { return }
+    guard let deadline, deadline <= now + Self.timeTolerance else { return }
     releaseHeldTap(at: deadline)
     if hand.isDown { advance(.longPress, beginsIf: true, at: deadline) }
   }
@@ -154,7 +156,9 @@ struct Recognizer {
   private func report(_ gesture: Gesture, _ state: GestureReport.State, at time: Double) -> GestureReport {
     var report = GestureReport(gesture: gesture, state: state, time: time, point: hand.center)
     switch gesture {
-    case .pan, .swipe: (report.translation, report.velocity) = (hand.translation, hand.velocity(at: time))
+    case .pan, .swipe:
+      report.translation = hand.translation
+      report.velocity = hand.velocity(at: time)
     case .longPress: report.translation = hand.translation
     case .pinch: report.scale = hand.scale
     case .rotate: report.rotation = hand.rotation

@@ -2,11 +2,14 @@ import Geometry
 
 /// Estimates a finger's velocity by a straight line fitted to its last tenth of a second.
 struct VelocityTracker {
+  /// A little more, so that rounding does not drop a sample that is exactly that old.
   private static let window: Double = 0.1 + 1e-6
   /// A finger that has not moved for this long has stopped.
   private static let pause: Double = 0.08
   /// Samples are kept no closer together than this, which bounds their number.
   private static let spacing: Double = 0.003
+  /// In square seconds. Samples whose times vary less than this give no slope.
+  private static let leastSpread: Double = 1e-9
 
   private var samples: [(point: Point, time: Double)] = []
 
@@ -28,12 +31,13 @@ struct VelocityTracker {
   func velocity(at now: Double) -> Point {
     guard let last = samples.last, now - last.time < Self.pause else { return .zero }
     let meanTime = samples.reduce(0) { $0 + ($1.time - last.time) } / Double(samples.count)
-    var (spread, travel) = (0.0, Point.zero)
+    var spread = 0.0
+    var travel = Point.zero
     for sample in samples {
       let time = sample.time - last.time - meanTime
       spread += time * time
       travel = travel + (sample.point - last.point) * time
     }
-    return spread > 1e-9 ? travel / spread : .zero
+    return spread > Self.leastSpread ? travel / spread : .zero
   }
 }

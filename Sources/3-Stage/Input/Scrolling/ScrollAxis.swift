@@ -7,6 +7,12 @@ struct ScrollAxis: Equatable {
   private static let resistance: Double = 0.55
   /// A slower release goes to the nearest page, a faster one to the next.
   private static let pageTurnSpeed: Double = 250
+  /// Content this near to an end, in points, counts as being there.
+  private static let edgeTolerance: Double = 0.5
+  /// The rubber band never stretches by a whole view, so its inverse stops at this share of one.
+  private static let mostStretch: Double = 0.99
+  private static let decelerationRates: ClosedRange<Double> = 1e-6...0.9999
+  private static let millisecondsPerSecond: Double = 1000
 
   /// The length of the view.
   var length: Double
@@ -20,7 +26,7 @@ struct ScrollAxis: Equatable {
 
   /// Whether the content is not yet at its end in the direction of `change`.
   func hasRoom(from offset: Double, toward change: Double) -> Bool {
-    scrolls && (change > 0 ? offset < limit - 0.5 : offset > 0.5)
+    scrolls && (change > 0 ? offset < limit - Self.edgeTolerance : offset > Self.edgeTolerance)
   }
 
   /// What is shown when the finger asks for `pull`.
@@ -33,7 +39,7 @@ struct ScrollAxis: Equatable {
   /// The inverse of `offset(forPull:)`.
   func pull(forOffset offset: Double) -> Double {
     let edge = offset.clamped(0, limit)
-    let shown = (offset - edge).clamped(-0.99 * length, 0.99 * length)
+    let shown = (offset - edge).clamped(-Self.mostStretch * length, Self.mostStretch * length)
     return bounces ? edge + shown * length / (length - abs(shown)) / Self.resistance : edge
   }
 
@@ -45,7 +51,8 @@ struct ScrollAxis: Equatable {
       return Glide(from: offset, velocity: velocity, springingTo: page(from: offset, toward: isTurn ? velocity : 0))
     }
     let edge = offset.clamped(0, limit)
-    let decay = -1000 * log(decelerationRate.clamped(1e-6, 0.9999))
+    let rate = decelerationRate.clamped(Self.decelerationRates.lowerBound, Self.decelerationRates.upperBound)
+    let decay = -Self.millisecondsPerSecond * log(rate)
     let reach = offset + (velocity - copysign(min(stopSpeed, abs(velocity)), velocity)) / decay
     let returnsByItself = offset < 0 ? reach > 0 : reach < limit
     guard offset == edge || returnsByItself else { return Glide(from: offset, velocity: velocity, springingTo: edge) }
@@ -74,7 +81,12 @@ struct ScrollAxis: Equatable {
 /// may be missing.
 struct Glide {
   static let stopSpeed: Double = 10
-  private static let spring: Spring = Spring(duration: 2 * .pi / 11, bounce: 0)
+  /// In radians a second.
+  private static let springFrequency: Double = 11
+  private static let spring: Spring = Spring(duration: 2 * .pi / springFrequency, bounce: 0)
+  /// The spring has settled once it is nearer and slower than this.
+  private static let restDistance: Double = 0.05
+  private static let restSpeed: Double = 1
 
   let destination: Double
   private let start: Double
@@ -86,12 +98,15 @@ struct Glide {
 
   /// Stands still.
   init(from start: Double) {
-    (self.start, destination) = (start, start)
+    self.start = start
+    destination = start
   }
 
   /// A velocity that would carry it past the destination is cut down to what just reaches it.
   init(from start: Double, velocity: Double, springingTo destination: Double) {
-    (self.start, self.destination, springOffset) = (start, destination, start - destination)
+    self.start = start
+    self.destination = destination
+    springOffset = start - destination
     let most = Self.spring.frequency * abs(springOffset)
     springVelocity = springOffset > 0 ? max(velocity, -most) : min(velocity, most)
     if springOffset == 0 { springVelocity = 0 }
@@ -99,7 +114,10 @@ struct Glide {
 
   /// With `rebounds`, the speed that is left at the destination carries it beyond and back.
   init(from start: Double, velocity: Double, decay: Double, to destination: Double, rebounds: Bool) {
-    (self.start, self.destination, self.velocity, self.decay) = (start, destination, velocity, decay)
+    self.start = start
+    self.destination = destination
+    self.velocity = velocity
+    self.decay = decay
     let remaining = velocity - (destination - start) * decay
     decayDuration = velocity * remaining > 0 ? log(velocity / remaining) / decay : 0
     springVelocity = rebounds ? remaining : 0
@@ -114,6 +132,7 @@ struct Glide {
     let (displacement, impulse) = Self.spring.response(at: time - decayDuration)
     let offset = springOffset * displacement + springVelocity * impulse
     let speed = springVelocity * (displacement - 2 * rate * impulse) - springOffset * rate * rate * impulse
-    return abs(offset) < 0.05 && abs(speed) < 1 ? (destination, 0, true) : (destination + offset, speed, false)
+    let hasSettled = abs(offset) < Self.restDistance && abs(speed) < Self.restSpeed
+    return hasSettled ? (destination, 0, true) : (destination + offset, speed, false)
   }
 }

@@ -66,13 +66,15 @@ final class Scroller {
     func moved(_ axis: ScrollAxis, _ offset: Double, _ change: Double) -> Double {
       axis.scrolls ? axis.offset(forPull: axis.pull(forOffset: offset) + change) : offset
     }
-    let (axes, offset) = (node.scrollAxes, node.scrollOffset)
+    let axes = node.scrollAxes
+    let offset = node.scrollOffset
     activity = .dragged
     show(Point(moved(axes.x, offset.x, change.x), moved(axes.y, offset.y, change.y)), .dragging, at: time, in: stage)
   }
 
   func fling(_ velocity: Point, at time: Double) {
-    let (axes, offset) = (node.scrollAxes, node.scrollOffset)
+    let axes = node.scrollAxes
+    let offset = node.scrollOffset
     let usable = Point(axes.x.scrolls ? velocity.x : 0, axes.y.scrolls ? velocity.y : 0)
     // Both axes stop at the same moment, so that the way is straight.
     let stop = usable * (Glide.stopSpeed / max(usable.length, Glide.stopSpeed))
@@ -83,7 +85,9 @@ final class Scroller {
 
   /// Moves on smoothly by a wheel's `change`, or by a page.
   func nudge(by change: Point, at time: Double) {
-    let (axes, offset, velocity) = (node.scrollAxes, node.scrollOffset, velocity(at: time))
+    let axes = node.scrollAxes
+    let offset = node.scrollOffset
+    let velocity = velocity(at: time)
     var goal = offset
     switch activity {
     case .gliding(let x, let y, _): goal = Point(x.destination, y.destination)
@@ -167,9 +171,9 @@ extension Node {
   var scrollOffset: Point { shown.bounds.origin }
 
   var scrollAxes: (x: ScrollAxis, y: ScrollAxis) {
-    let (view, content, mode): (Size, Size, ScrollMode) = (
-      model.bounds.size, model.size(.contentSize), model.choice(.scrollMode)
-    )
+    let view = model.bounds.size
+    let content = model.size(.contentSize)
+    let mode: ScrollMode = model.choice(.scrollMode)
     func axis(_ length: Double, _ contentLength: Double, if own: ScrollMode) -> ScrollAxis {
       ScrollAxis(
         length: length, limit: mode == .both || mode == own ? max(contentLength - length, 0) : 0,

@@ -4,6 +4,9 @@ import Stage
 
 /// The scroll layers that are in use, and the choice between nested ones.
 final class Scrollers {
+  /// How well a scroll layer suits a stroke, from worst to best.
+  private enum Fit: Comparable { case none, otherAxis, atItsEnd, hasRoom }
+
   private var busy: [Scroller] = []
   /// The same, by the serial of the layer.
   private var byNode: [Int: Scroller] = [:]
@@ -39,13 +42,16 @@ final class Scrollers {
   /// The scroll layer around `node` that suits a `stroke` at `point`, both on the output: the innermost with room along
   /// the stroke's main axis, else the innermost on that axis, else, unless `sameAxisOnly`, the innermost of all.
   func choose(around node: Node, for stroke: Point, at point: Point, sameAxisOnly: Bool) -> Node? {
-    var best: (node: Node, fit: Int)?
+    var best: (node: Node, fit: Fit)?
     for candidate in node.enclosingScrolls where existing(for: candidate)?.isDragged != true {
-      let (axes, offset, change) = (candidate.scrollAxes, candidate.scrollOffset, -candidate.vector(stroke, at: point))
+      let axes = candidate.scrollAxes
+      let offset = candidate.scrollOffset
+      let change = -candidate.vector(stroke, at: point)
       let (axis, from, toward) = change.isHorizontal ? (axes.x, offset.x, change.x) : (axes.y, offset.y, change.y)
       let isFallback = !sameAxisOnly && (axes.x.scrolls || axes.y.scrolls)
-      let fit = axis.hasRoom(from: from, toward: toward) ? 3 : axis.scrolls ? 2 : isFallback ? 1 : 0
-      if fit > best?.fit ?? 0 { best = (candidate, fit) }
+      let fit: Fit =
+        axis.hasRoom(from: from, toward: toward) ? .hasRoom : axis.scrolls ? .atItsEnd : isFallback ? .otherAxis : .none
+      if fit > best?.fit ?? Fit.none { best = (candidate, fit) }
     }
     return best?.node
   }

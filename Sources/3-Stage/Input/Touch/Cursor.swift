@@ -4,6 +4,9 @@ import Stage
 
 /// The pointer's place, and the arrow that shows it once it has moved.
 final class Cursor {
+  /// How far it stays from the right and bottom edges, which are not part of the screen.
+  private static let edgeMargin: Double = 0.5
+
   private var place: Point?
   private var arrow: Node?
 
@@ -11,7 +14,8 @@ final class Cursor {
   func point(on screen: Node) -> Point {
     let bounds = screen.shown.bounds
     guard let place else { return bounds.center }
-    return Point(place.x.clamped(0, bounds.width - 0.5), place.y.clamped(0, bounds.height - 0.5))
+    return Point(
+      place.x.clamped(0, bounds.width - Self.edgeMargin), place.y.clamped(0, bounds.height - Self.edgeMargin))
   }
 
   func move(to target: Point, on screen: Node, in stage: Stage) {

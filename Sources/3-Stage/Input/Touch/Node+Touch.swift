@@ -1,8 +1,12 @@
 import Geometry
 import Layers
 import Stage
+import Wire
 
 extension Node {
+  /// In seconds: short enough that perspective does not bend a stroke.
+  private static let velocityInterval: Double = 0x1p-10
+
   var gestures: [Gesture] { if case .gestures(let list) = model[object: .gestures] { list } else { [] } }
 
   var draggable: Draggable? {
@@ -19,12 +23,12 @@ extension Node {
   var enclosingScrolls: [Node] { lineage.filter { $0.model.type == .scroll } }
   /// A layer that is fading out is still drawn, but already counts as hidden.
   var isHiddenInModel: Bool { lineage.contains { $0.model.flag(.hidden) } }
-  /// The layer whose coordinates its position is in. A root has to make do with its own.
+  /// The layer whose coordinates its position is in. For a root, that is the root itself.
   var surroundings: Node { isRoot ? self : parent ?? self }
 
   /// A point of the output in this layer, unless the layer is collapsed or the point is beyond its horizon.
   func point(_ onOutput: Point) -> Point? {
-    projection().inverse?.project(onOutput).flatMap { $0.length < 1e15 ? $0 : nil }
+    projection().inverse?.project(onOutput).flatMap { $0.length < JSON.largestMagnitude ? $0 : nil }
   }
 
   /// A stroke on the output that ends at `end`, in this layer.
@@ -33,6 +37,8 @@ extension Node {
     return to - from
   }
 
-  /// A velocity on the output in this layer, taken over a stroke short enough that perspective does not bend it.
-  func velocity(_ onOutput: Point, at point: Point) -> Point { vector(onOutput / 1024, at: point) * 1024 }
+  /// A velocity on the output in this layer.
+  func velocity(_ onOutput: Point, at point: Point) -> Point {
+    vector(onOutput * Self.velocityInterval, at: point) / Self.velocityInterval
+  }
 }

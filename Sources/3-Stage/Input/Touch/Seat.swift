@@ -24,7 +24,8 @@ public final class Seat {
     for old in outputs where !new.contains(old) {
       if let screen = stage.screen(named: old.name) { router.cancelTouches(on: screen, in: stage) }
     }
-    (outputs, defaultOutput) = (new, new.indices.contains(defaultIndex) ? new[defaultIndex].name : nil)
+    outputs = new
+    defaultOutput = new.indices.contains(defaultIndex) ? new[defaultIndex].name : nil
   }
 
   /// A client's touch, at a pixel of the upright picture.

@@ -39,7 +39,10 @@ final class TouchSession {
   }
 
   init(target: Node, on stage: Stage, bodies: any BodyDragging, scrollers: Scrollers) {
-    (self.target, self.stage, self.bodies, self.scrollers) = (target, stage, bodies, scrollers)
+    self.target = target
+    self.stage = stage
+    self.bodies = bodies
+    self.scrollers = scrollers
   }
 
   func down(_ finger: FingerID, at point: Point, time: Double) {
@@ -149,7 +152,9 @@ final class TouchSession {
       let thrown = isDragging ? target.surroundings.velocity(velocity, at: hand.center) : .zero
       bodies.release(target, velocity: target.draggable?.velocity(thrown) ?? .zero)
     }
-    (grab, isDragging, isPressed) = (nil, false, false)
+    grab = nil
+    isDragging = false
+    isPressed = false
   }
 
   private func cancelTarget(at time: Double) {
@@ -162,7 +167,8 @@ final class TouchSession {
   private func releaseScrolls(velocity: Point, at time: Double) {
     if let scroller { scroller.fling(-scroller.node.velocity(velocity, at: hand.center), at: time) }
     for other in stopped { other.letGo(at: time) }
-    (scroller, stopped) = (nil, [])
+    scroller = nil
+    stopped = []
   }
 
   // MARK: Events

@@ -12,8 +12,10 @@ struct Birth {
   private let center: SIMD3<Double>
 
   init(emitter: LayerValues, cell: LayerValues) {
-    (self.emitter, self.cell) = (emitter, cell)
-    (shape, mode) = (emitter.choice(.emitterShape), emitter.choice(.emitterMode))
+    self.emitter = emitter
+    self.cell = cell
+    shape = emitter.choice(.emitterShape)
+    mode = emitter.choice(.emitterMode)
     size = SIMD3(emitter.vectors[Property.emitterSize.slot].lowHalf, emitter[.emitterDepth])
     center = SIMD3(emitter.vectors[Property.emitterPosition.slot].lowHalf, emitter[.emitterZPosition])
   }
@@ -29,7 +31,8 @@ struct Birth {
     func varied(_ value: Property, _ range: Property) -> Double { cell[value] + random.spread(cell[range]) }
     let life = varied(.lifetime, .lifetimeRange) * emitter[.lifetime]
     let speed = varied(.velocity, .velocityRange) * emitter[.velocity]
-    let (scale, spin) = (varied(.scale, .scaleRange) * emitter[.scale], varied(.spin, .spinRange) * emitter[.spin])
+    let scale = varied(.scale, .scaleRange) * emitter[.scale]
+    let spin = varied(.spin, .spinRange) * emitter[.spin]
     var color = cell.vectors[Property.color.slot]
     color.lowHalf += SIMD2(random.spread(cell[.redRange]), random.spread(cell[.greenRange]))
     color.highHalf += SIMD2(random.spread(cell[.blueRange]), random.spread(cell[.alphaRange]))
@@ -50,13 +53,15 @@ struct Birth {
 
   /// A flat emitter fans its particles out in its plane; one that keeps depth fills a cone.
   private func direction(_ random: inout RandomStream) -> SIMD3<Double> {
-    let (latitude, range) = (cell[.emissionLatitude], cell[.emissionRange])
+    let latitude = cell[.emissionLatitude]
+    let range = cell[.emissionRange]
     let longitude = cell[.emissionLongitude] + (emitter.flag(.preservesDepth) ? 0 : random.spread(range))
     let flat = SIMD3(cos(longitude), sin(longitude), 0)
     let axis = latitude == 0 ? flat : flat * cos(latitude) + SIMD3(0, 0, sin(latitude))
     guard emitter.flag(.preservesDepth), range != 0 else { return axis }
     let side = SIMD3(-flat.y, flat.x, 0)
-    let (along, turn) = (1 - random.unit() * (1 - cos(min(abs(range) / 2, .pi))), random.unit() * 2 * .pi)
+    let along = 1 - random.unit() * (1 - cos(min(abs(range) / 2, .pi)))
+    let turn = random.unit() * 2 * .pi
     let across: SIMD3<Double> = side * cos(turn) + axis.cross(side) * sin(turn)
     return axis * along + across * max(1 - along * along, 0).squareRoot()
   }
@@ -72,7 +77,8 @@ struct Birth {
       return boxOffset(size, freeAxes: mode == .points ? 0 : mode == .outline ? 1 : mode == .surface ? 2 : 3, &random)
     case .circle, .sphere:
       guard mode != .points else { return .zero }
-      let (turn, height) = (random.unit() * 2 * .pi, shape == .sphere && mode != .outline ? random.spread(2) : 0)
+      let turn = random.unit() * 2 * .pi
+      let height = shape == .sphere && mode != .outline ? random.spread(2) : 0
       let isFilled = mode == .volume || (mode == .surface && shape == .circle)
       let reach = isFilled ? pow(random.unit(), shape == .circle ? 1.0 / 2 : 1.0 / 3) : 1
       let ring = (1 - height * height).squareRoot()

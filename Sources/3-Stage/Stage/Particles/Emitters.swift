@@ -17,6 +17,8 @@ final class Emitters: Simulator {
 
   /// An emitter's time runs no faster than this, whatever its layer's `speed`.
   private static let fastestRate: Double = 1000
+  /// Seconds that are simulated before the oldest living particle was born, so that the dead have been swept.
+  private static let lookBackMargin: Double = 1
 
   private var entries: [Entry] = []
 
@@ -28,7 +30,7 @@ final class Emitters: Simulator {
       // The first tick is never skipped, since later ones count from it.
       guard entry.lastTick != nil else { return .infinity }
       let life = max(entry.node.model.longestParticleLife, entry.node.shown.longestParticleLife)
-      return max(most, life / entry.node.clock.rate + 1)
+      return max(most, life / entry.node.clock.rate + Self.lookBackMargin)
     }
   }
 
@@ -54,7 +56,8 @@ final class Emitters: Simulator {
   func tick(to time: Double, in stage: Stage) {
     var room = entries.reduce(stage.limits.particles) { $0 - $1.system.count }
     for index in entries.indices {
-      let (node, system) = (entries[index].node, entries[index].system)
+      let node = entries[index].node
+      let system = entries[index].system
       guard entries[index].isActive else {
         entries[index].lastTick = nil
         continue
@@ -77,7 +80,8 @@ final class Emitters: Simulator {
   func present(fraction: Double, in stage: Stage) {
     dropRemoved(from: stage)
     for index in entries.indices where entries[index].node.clock.rate > 0 {
-      let (system, age) = (entries[index].system, entries[index].system.shownAge)
+      let system = entries[index].system
+      let age = entries[index].system.shownAge
       system.present(fraction: entries[index].lastTick == nil ? 1 : fraction)
       let isShown = system.count > 0
       if isShown ? system.shownAge != age : entries[index].wasShown { entries[index].node.mark(.appearance) }

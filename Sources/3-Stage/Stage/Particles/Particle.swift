@@ -25,17 +25,19 @@ public struct Particle: Sendable {
 
 /// A stream of random numbers that depends only on its seed.
 struct RandomStream {
+  /// The bits of a `UInt64` that a `Double` has no room for.
+  private static let surplusBits: Int = 11
+
   private var state: UInt64
 
   init(seed: UInt64) { state = seed.scrambled }
 
   /// In 0..<1.
   mutating func unit() -> Double {
-    state &+= 0x9E37_79B9_7F4A_7C15
-    return Double(state.scrambled >> 11) * 0x1p-53
+    state &+= .splitMixIncrement
+    return Double(state.scrambled >> Self.surplusBits) * (.ulpOfOne / 2)
   }
 
   /// Within half of `range` to either side of zero.
   mutating func spread(_ range: Double) -> Double { range == 0 ? 0 : (unit() - 0.5) * range }
-
 }

@@ -17,6 +17,7 @@ public final class ParticleSystem {
   /// Keeps a whole number of births from being rounded down to one less.
   private static let roundingSlack: Double = 1e-9
   private static let ticksPerSweep: UInt64 = 8
+  private static let largestSeed: Double = 0x1p32
 
   /// A cell's pool comes before those of the cells that it emits.
   public private(set) var pools: [Pool] = []
@@ -32,7 +33,8 @@ public final class ParticleSystem {
   /// A copy that stays as it is.
   var frozen: ParticleSystem {
     let copy = ParticleSystem()
-    (copy.pools, copy.shownAge) = (pools, shownAge)
+    copy.pools = pools
+    copy.shownAge = shownAge
     return copy
   }
 
@@ -70,13 +72,15 @@ public final class ParticleSystem {
   /// Ages by `step`, with at most `room` births.
   func tick(step: Double, emitter: LayerValues, room: Int) {
     let start = age
-    (age, lastStep, isEmitting) = (age + step, step, false)
+    age = age + step
+    lastStep = step
+    isEmitting = false
     ticks &+= 1
     var room = room
     for index in pools.indices {
       let birth = Birth(emitter: emitter, cell: emitter.cell(at: pools[index].address))
       var random = RandomStream(
-        seed: (UInt64(emitter[.seed].clamped(0, 0x1p32)).scrambled ^ UInt64(index)).scrambled ^ ticks)
+        seed: (UInt64(emitter[.seed].clamped(0, Self.largestSeed)).scrambled ^ UInt64(index)).scrambled ^ ticks)
       guard birth.rate > 0 else { continue }
       if let parent = pools[index].parent {
         emitChildren(into: index, from: parent, birth, since: start, room: &room, &random)
@@ -105,7 +109,8 @@ public final class ParticleSystem {
     into index: Int, from parents: Int, _ birth: Birth, since start: Double, room: inout Int,
     _ random: inout RandomStream
   ) {
-    let (rate, window) = (birth.rate, birth.window)
+    let rate = birth.rate
+    let window = birth.window
     for number in pools[parents].particles.indices where room > 0 {
       let parent = pools[parents].particles[number]
       let opening = parent.birth + max(window.start, 0)

@@ -42,8 +42,12 @@ final class CommitRun {
   private let memory: Reservation?
 
   init(_ transaction: Transaction, at time: Double) {
-    (number, name, start, lastEnd) = (transaction.number, transaction.name, time, time)
-    (isPaused, isControlled) = (transaction.isPaused, transaction.isPaused)
+    number = transaction.number
+    name = transaction.name
+    start = time
+    lastEnd = time
+    isPaused = transaction.isPaused
+    isControlled = transaction.isPaused
     anchor = (time, 0)
     needsRewind = transaction.needsRewind
     memory = transaction.playbackMemory

@@ -3,8 +3,7 @@ import Memory
 import Motion
 
 /// One animation running on one node.
-struct Playback {
-
+@usableFromInline struct Playback {
   var track: Track
   var key: String?
   var origin: AnimationOrigin
@@ -26,7 +25,10 @@ struct Playback {
   let moves: Bool
 
   init(_ track: Track, key: String?, origin: AnimationOrigin, paths: [PropertyPath]) {
-    (self.track, self.key, self.origin, self.paths) = (track, key, origin, paths)
+    self.track = track
+    self.key = key
+    self.origin = origin
+    self.paths = paths
     changesAppearance = paths.contains { $0.changesAppearance }
     moves = paths.contains { $0.moves }
   }

@@ -3,10 +3,13 @@ import Layers
 import Motion
 
 /// Samples the nodes whose animations are all plain numbers in mid-run, from flat arrays. Nothing can start or end for
-/// such a node until `until`, so a frame need not look at its playbacks or its model at all.
+/// such a node before its entry's `until`, so a frame need not look at its playbacks or its model at all.
 struct ScalarSampler {
   /// What `MediaTiming` and `Track` do for a playback that runs forward, with all else worked out beforehand.
   private struct Lane {
+    /// Fits an `Int`.
+    @inline(__always) private static var mostCycles: Double { 0x1p62 }
+
     let beginTime: Double
     /// In cycles per second, and cycles.
     let pace: Double
@@ -19,7 +22,8 @@ struct ScalarSampler {
     let place: Int32
 
     init?(_ playback: Playback, on node: Node) {
-      let (track, timing) = (playback.track, playback.track.timing)
+      let track = playback.track
+      let timing = playback.track.timing
       guard case .scalar(let slot, let lane, let from, let to) = track.body, playback.hasStarted, !playback.isDriven,
         track.spring == nil, timing.speed > 0, timing.timeOffset >= 0, node.shown.vectors.has(slot)
       else { return nil }
@@ -29,14 +33,18 @@ struct ScalarSampler {
       default: return nil
       }
       let cycle = timing.duration * (timing.autoreverses ? 2 : 1)
-      (beginTime, pace, phase) = (node.clock.global(timing.beginTime), timing.speed / cycle, timing.timeOffset / cycle)
-      (self.from, self.to, autoreverses) = (from, to, timing.autoreverses)
+      beginTime = node.clock.global(timing.beginTime)
+      pace = timing.speed / cycle
+      phase = timing.timeOffset / cycle
+      self.from = from
+      self.to = to
+      autoreverses = timing.autoreverses
       place = Int32(4 * node.shown.vectors.index(of: slot) + lane)
     }
 
     @inline(__always) func value(at time: Double) -> Double {
       let cycles = (time - beginTime) * pace + phase
-      let within = max(cycles - Double(Int((cycles + MediaTiming.tolerance * pace).clamped(0, 0x1p62))), 0)
+      let within = max(cycles - Double(Int((cycles + MediaTiming.tolerance * pace).clamped(0, Self.mostCycles))), 0)
       let fraction = min(autoreverses ? 1 - abs(1 - 2 * within) : within, 1)
       return from.mixed(with: to, by: curve?.y(atX: fraction) ?? fraction)
     }
@@ -92,7 +100,9 @@ struct ScalarSampler {
     // In a loop of its own, where nothing keeps the processor from working on several curves at once.
     values.removeAll(keepingCapacity: true)
     for lane in lanes { values.append(lane.value(at: time)) }
-    var (keptEntries, keptLanes, next) = (0, 0, 0)
+    var keptEntries = 0
+    var keptLanes = 0
+    var next = 0
     for index in entries.indices {
       let entry = entries[index]
       let own = next..<next + entry.laneCount
@@ -107,7 +117,8 @@ struct ScalarSampler {
         entries[keptEntries] = entry
         for (offset, lane) in own.enumerated() { lanes[keptLanes + offset] = lanes[lane] }
       }
-      (keptEntries, keptLanes) = (keptEntries + 1, keptLanes + entry.laneCount)
+      keptEntries = keptEntries + 1
+      keptLanes = keptLanes + entry.laneCount
     }
     entries.removeLast(entries.count - keptEntries)
     lanes.removeLast(lanes.count - keptLanes)

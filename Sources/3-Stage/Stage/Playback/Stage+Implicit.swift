@@ -123,7 +123,8 @@ extension Stage {
 
   func keepVelocity(of path: PropertyPath, on node: Node, in track: inout Track) {
     guard track.spring != nil, node.isAnimated else { return }
-    let (now, later) = (node.shown[path], time + Self.probeInterval)
+    let now = node.shown[path]
+    let later = time + Self.probeInterval
     var values = node.model
     for playback in node.playbacks { node.apply(playback, at: later, to: &values) }
     // An animation of this value that starts, ends or wraps around within the step jumps, which is no velocity.

@@ -4,7 +4,7 @@ import Motion
 
 // Starts and ends animations.
 extension Stage {
-
+  /// Up to this many, a node's list of playbacks grows by one at a time.
   private static let exactlySizedPlaybacks: Int = 4
 
   func play(
@@ -102,7 +102,8 @@ extension Stage {
       node.clock.rate > 0 ? node.clock.global(local).clamped(previous, time) : time
     }
     for index in node.playbacks.indices {
-      let (timing, isDriven) = (node.playbacks[index].track.timing, node.playbacks[index].isDriven)
+      let timing = node.playbacks[index].track.timing
+      let isDriven = node.playbacks[index].isDriven
       let isControlled = isDriven && node.playbacks[index].run?.isControlled == true
       let local = node.localTime(of: node.playbacks[index], at: time) + MediaTiming.tolerance
       if !node.playbacks[index].hasStarted, local >= timing.beginTime {

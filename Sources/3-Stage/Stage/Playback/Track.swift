@@ -25,7 +25,10 @@ struct Track {
   private(set) var body: Body
 
   init(_ animation: Animation, body: Body) {
-    (timing, curve, spring, self.body) = (animation.timing, animation.curve, animation.spring, body)
+    timing = animation.timing
+    curve = animation.curve
+    spring = animation.spring
+    self.body = body
   }
 
   /// `startsFromShown` pins missing start values to what `shown` has now.

@@ -43,12 +43,18 @@ final class Tween {
   init(_ animation: PropertyAnimation, shown: Value?, model: LayerValues) {
     path = animation.path
     coverage = path.coverage
-    (isAdditive, isCumulative, updatesModel) = (animation.isAdditive, animation.isCumulative, animation.updatesModel)
+    isAdditive = animation.isAdditive
+    isCumulative = animation.isCumulative
+    updatesModel = animation.updatesModel
     isColor = if case .color = path.kind { !animation.isAdditive } else { false }
     isDiscrete = path.property.row.interpolation == .discrete
     switch animation.source {
-    case .path(let motion): (samples, schedule) = (.path(motion), nil)
-    case .keyframes(let values, let keyframes): (samples, schedule) = (Self.samples(values, path), keyframes)
+    case .path(let motion):
+      samples = .path(motion)
+      schedule = nil
+    case .keyframes(let values, let keyframes):
+      samples = Self.samples(values, path)
+      schedule = keyframes
     case .basic(let from, let to, let by):
       schedule = nil
       if path.lanes.isEmpty {
@@ -165,8 +171,9 @@ final class Tween {
   }
 
   private func write(_ value: SIMD4<Double>, to values: inout LayerValues) {
-    let bits = Int64(coverage >> UInt16(3 * (path.slot - path.property.slot)))
-    let lanes = path.mask .& (SIMD4<Int64>(1, 2, 4, 8) & bits .!= 0)
+    let bits = Int64(coverage >> UInt16(PropertyPath.axisCount * (path.slot - path.property.slot)))
+    let bitOfLane = SIMD4<Int64>(1, 2, 4, 8)
+    let lanes = path.mask .& (bitOfLane & bits .!= 0)
     values.setVector(path, isAdditive ? values.vector(path) + value + modelOffset.vector : value, lanes: lanes)
   }
 
@@ -196,7 +203,10 @@ final class Tween {
     if coverage != path.coverage {
       let kept = beneath.components
       value = value.components
-      for bit in 0..<9 where coverage >> bit & 1 == 0 { value[bit / 3][bit % 3] = kept[bit / 3][bit % 3] }
+      for bit in 0..<PropertyPath.componentCount where coverage >> bit & 1 == 0 {
+        let (vector, lane) = bit.quotientAndRemainder(dividingBy: PropertyPath.axisCount)
+        value[vector][lane] = kept[vector][lane]
+      }
     }
     values[transform: path.property] = value
   }
