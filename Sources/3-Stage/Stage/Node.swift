@@ -240,8 +240,8 @@ public final class Node: Sibling {
     for var index in sorted.indices where swapsLeft > 0 {
       while index > 0, isBehind(sorted[index], sorted[index - 1]) {
         sorted.swapAt(index, index - 1)
-        index = index - 1
-        swapsLeft = swapsLeft - 1
+        index -= 1
+        swapsLeft -= 1
       }
     }
     if swapsLeft <= 0 { sorted.sort(by: isBehind) }

@@ -64,20 +64,20 @@ extension World {
   /// Takes over new behaviors. Returns the layers that they and the old ones name, and `others`, each once.
   private func register(_ new: [(key: String, behavior: Behavior?)], also others: [String]) -> [String] {
     var ids = others
+    // Collected first, so that an item with many behaviors has its list rebuilt only once.
+    var keyChanges: [String: (lost: Set<String>, gained: [String])] = [:]
     for (key, behavior) in new {
       let (before, after) = (behaviors[key]?.itemIDs ?? [], behavior?.itemIDs ?? [])
       behaviors[key] = behavior
       ids += after
       guard before != after else { continue }
       ids += before
-      for id in before {
-        behaviorKeys[id]?.removeAll { $0 == key }
-        if behaviorKeys[id]?.isEmpty == true { behaviorKeys[id] = nil }
-      }
-      for id in after {
-        let index = behaviorKeys[id]?.lastIndex { $0 < key }.map { $0 + 1 } ?? 0
-        behaviorKeys[id, default: []].insert(key, at: index)
-      }
+      for id in before { keyChanges[id, default: ([], [])].lost.insert(key) }
+      for id in after { keyChanges[id, default: ([], [])].gained.append(key) }
+    }
+    for (id, change) in keyChanges {
+      let keys = (behaviorKeys[id] ?? []).filter { !change.lost.contains($0) } + change.gained
+      behaviorKeys[id] = keys.isEmpty ? nil : keys.sorted()
     }
     var seen: Set<String> = []
     return ids.filter { seen.insert($0).inserted }

@@ -72,7 +72,7 @@ public final class ParticleSystem {
   /// Ages by `step`, with at most `room` births.
   func tick(step: Double, emitter: LayerValues, room: Int) {
     let start = age
-    age = age + step
+    age += step
     lastStep = step
     isEmitting = false
     ticks &+= 1

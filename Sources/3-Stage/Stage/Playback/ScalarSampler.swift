@@ -117,8 +117,8 @@ struct ScalarSampler {
         entries[keptEntries] = entry
         for (offset, lane) in own.enumerated() { lanes[keptLanes + offset] = lanes[lane] }
       }
-      keptEntries = keptEntries + 1
-      keptLanes = keptLanes + entry.laneCount
+      keptEntries += 1
+      keptLanes += entry.laneCount
     }
     entries.removeLast(entries.count - keptEntries)
     lanes.removeLast(lanes.count - keptLanes)
