@@ -1,4 +1,4 @@
-"""The limit memoryBytes: whatever clients send, a request is served or refused, and the daemon stays within its board."""
+"""The limit memoryBytes: whatever clients send, a request is served or refused, and the daemon lives."""
 
 import json
 import random
@@ -12,6 +12,8 @@ MIB = 1 << 20
 BOARD = 480 * MIB
 LIMIT_EXCEEDED = -32001
 SERIF = Path("/usr/share/fonts/truetype/dejavu/DejaVuSerif.ttf")
+
+DOT = {"frame": [0, 0, 4, 4], "backgroundColor": "#00f8", "cornerRadius": 1}
 
 pytestmark = pytest.mark.unsanitized
 
@@ -100,11 +102,33 @@ def transition_copies(_):
     return request
 
 
+def visible(layer):
+    def kind(_):
+        def at(index):
+            return {**layer, "frame": [index * 37 % 396, index * 53 % 296, 4, 4]}
+
+        return lambda n: adding({"sublayers": [at(3000 * n + index) for index in range(3000)]})
+
+    return pytest.param(kind, id=layer["type"])
+
+
+def replicas(_):
+    return lambda _: adding({"type": "replicator", "instanceCount": 10_000, "sublayers": [DOT]})
+
+
 def names(_):
     return lambda n: adding({"sublayers": [{"id": f"{n}-{index}" + "x" * 900} for index in range(2000)]})
 
 
-@pytest.mark.parametrize("kind", [uploads, fonts, files, texts, keyframes, paths, layers, transition_copies, names])
+@pytest.mark.parametrize(
+    "kind",
+    [
+        *(uploads, fonts, files, texts, keyframes, paths, layers, transition_copies, replicas, names),
+        visible({**DOT, "type": "layer"}),
+        visible({"type": "gradient", "colors": ["red", "lime", "blue"]}),
+        visible({"type": "shape", "path": "M0 0L4 1L2 4z", "strokeColor": "red"}),
+    ],
+)
 def test_what_clients_make_the_daemon_keep_is_refused_before_memory_runs_out(kind, tmp_path):
     with small_board("--assets", tmp_path, config="[limits]\nlayers = 10000000") as daemon:
         assert repeat_until_refused(daemon, kind(tmp_path), most=2000) > 3

@@ -24,10 +24,23 @@ struct MemoryBudgetTests {
   }
 
   @Test func lastingMemoryLeavesRoomForRequests() throws {
+    let budget = MemoryBudget(limit: 8 << 20)
+    let held = try budget.reserve(7 << 20, .lasting, for: "a")
+    #expect(throws: RequestError.self) { try budget.reserve(100_000, .lasting, for: "b") }
+    #expect(try budget.reserve(1 << 20, .request, for: "b").bytes + held.bytes == budget.limit)
+  }
+
+  @Test func smallChangesMayUseHalfOfTheRoomForRequests() throws {
     let budget = MemoryBudget(limit: 800)
-    let held = try budget.reserve(700, .lasting, for: "a")
+    let held = try budget.reserve(750, .lasting, for: "a")
     #expect(throws: RequestError.self) { try budget.reserve(1, .lasting, for: "b") }
-    #expect(try budget.reserve(100, .request, for: "b").bytes + held.bytes == 800)
+    #expect(budget.used == held.bytes)
+  }
+
+  @Test func whatTheSystemDoesNotHaveIsRefusedWithinTheLimit() {
+    let budget = MemoryBudget()
+    #expect(throws: RequestError.self) { try budget.reserve(1 << 60, .request, for: "a") }
+    #expect(budget.used == 0)
   }
 
   @Test func cachesAreEmptiedBeforeAnythingIsRefused() throws {

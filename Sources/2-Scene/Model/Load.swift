@@ -8,7 +8,7 @@ struct Load: AdditiveArithmetic {
   var layers: Double = 0
   var dynamicItems: Double = 0
   var particles: Double = 0
-  /// See `Footprint`. It leaves out the particles, which `SceneModel.bytes(for:)` adds.
+  /// See `Footprint`. It leaves out particles and drawing, which `SceneModel.bytes(for:)` adds.
   var bytes: Int = 0
   /// The layers that have an image, a text or a shape to rasterise.
   var drawings: Int = 0

@@ -124,6 +124,8 @@ final class ModelLayer: Sibling {
     var bytes = Footprint.layer + (id?.utf8.count ?? 0) + values.footprint + (state.motion.actions?.footprint ?? 0)
     bytes += state.itemCounts.count * Footprint.dynamicItem
     var draws = type == .text || type == .shape
+    if draws { bytes += Footprint.rasterSource }
+    if type == .gradient { bytes += Footprint.gradient }
     values.forEachImage { _ in draws = true }
     ownLoad = Load(
       layers: 1, dynamicItems: Double(state.itemCounts.count), particles: particles, bytes: bytes,

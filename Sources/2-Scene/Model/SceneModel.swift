@@ -91,7 +91,9 @@ public final class SceneModel {
 
   /// An animation can leave any birth rate in the model, but the stage stops births at the limit.
   func bytes(for load: Load) -> Int {
-    load.bytes + Int(min(load.particles, Double(limits.particles))) * Footprint.particle
+    let particles = Int(min(load.particles, Double(limits.particles)))
+    let drawnLayers = Int(min(load.layers, Double(limits.layers)))
+    return load.bytes + particles * Footprint.particle + drawnLayers * Footprint.drawnLayer
   }
 
   func makeHandle() -> LayerHandle {

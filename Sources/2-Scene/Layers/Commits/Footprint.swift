@@ -5,8 +5,13 @@ import Wire
 /// and the renderer together, and errs on the high side.
 public enum Footprint {
   /// A layer with no values set.
-  public static let layer: Int = 1400
-  public static let playback: Int = 700
+  public static let layer: Int = 1600
+  /// What a frame takes for drawing a layer, or one replicated copy of it: primitives, vertices and the driver's share.
+  public static let drawnLayer: Int = 1400
+  /// What the renderer keeps for a shape or a text besides its textures, and for a gradient.
+  public static let rasterSource: Int = 4000
+  public static let gradient: Int = 1200
+  public static let playback: Int = 1000
   public static let particle: Int = 200
   public static let dynamicItem: Int = 2000
   /// One straight piece of a collision boundary.

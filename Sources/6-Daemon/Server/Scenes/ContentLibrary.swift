@@ -36,6 +36,12 @@ final class ContentLibrary {
     (model.existingImageSlot(named: name)?.latest as? PreparedImage).flatMap { $0.picture === picture ? $0 : nil }
   }
 
+  /// A long text is not kept, since nothing could evict it when memory is short.
+  func remember(_ text: PreparedText, for key: LayoutKey) {
+    let length = key.spec.runs.reduce(0) { $0 + $1.string.utf8.count }
+    if length <= Self.mostRecentText { layouts.insert(text, for: key, cost: length) }
+  }
+
   func configure(_ settings: Settings) {
     store.configure(folders: settings.assetFolders, pixelLimit: settings.limits.content.imagePixels)
     uploads.limits = settings.limits

@@ -132,8 +132,7 @@ final class Preparation: ContentProvider {
       PreparedText(try TextLayout.withinBudget(spec))
     } keep: { [self] result in
       layouts[spec] = result
-      guard case .success(let text) = result else { return }
-      library.layouts.insert(text, for: key, cost: spec.runs.reduce(0) { $0 + $1.string.utf8.count })
+      if case .success(let text) = result { library.remember(text, for: key) }
     }
     return try layouts[spec]??.get()
   }

@@ -7,12 +7,15 @@ enum EventName: String, CaseIterable, Sendable {
 
 /// The events that a client has asked for.
 struct Subscription {
+  private static let longestSceneName: Int = 1024
+
   private let events: Set<EventName>
-  private let scene: String
+  /// Nil for a name that no scene can have, which is not worth its memory.
+  private let scene: String?
 
   /// Nil for an empty list, which ends a subscription.
   init?(_ fields: Fields, scene: String) throws {
-    self.scene = scene
+    self.scene = scene.utf8.count <= Self.longestSceneName ? scene : nil
     events = try fields.required("events") { json in
       if json == "all" { return Set(EventName.allCases) }
       guard json.array != nil else { throw json.mismatch("a list of event names, or \"all\"") }
