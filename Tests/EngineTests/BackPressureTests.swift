@@ -38,7 +38,7 @@ import Testing
     rig.run(for: 10 * FakeDisplay.period)
     // The frame before the flood may have left its budget to the first queries.
     let budgets = (rig.simulator.commits - before) / Self.commitsPerFrame
-    #expect((9...rig.painter.starts.count + 1).contains(budgets))
+    #expect(budgets >= 9 && budgets <= rig.painter.starts.count + 1)
     rig.run(for: 1)
     #expect(rig.simulator.commits - before == 300)
     #expect(rig.frames.count(where: \.missed) <= 1 && rig.frames.count >= 58)
