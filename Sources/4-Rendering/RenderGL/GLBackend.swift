@@ -24,7 +24,7 @@ public final class GLBackend: RenderBackend {
   public var canCarveRotatedPrimitives: Bool { device.subpixelBits >= Self.leastSubpixelBits }
 
   /// Starts building likely shader variants in the background. Without it, they are built when first drawn with.
-  public func warmUpShaders() { warmer = try? ShaderWarmer() }
+  public func warmUpShaders() { warmer = try? ShaderWarmer(isLLVMPipe: device.isLLVMPipe) }
 
   public func makeTexture(width: Int, height: Int, from bitmap: Bitmap?) -> TextureID {
     device.makeTexture(width: width, height: height, from: bitmap)

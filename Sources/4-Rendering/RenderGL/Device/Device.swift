@@ -16,6 +16,7 @@ final class Device {
   let name: String
   let largestTexture: Int
   let subpixelBits: Int
+  let isLLVMPipe: Bool
   /// What could not be drawn, until someone takes it for the log.
   var failures: [RenderError] = []
 
@@ -28,7 +29,6 @@ final class Device {
 
   /// BGRA needs no reordering of cairo's pixels, and is the only format of llvmpipe's fast path.
   private let format: GLenum
-  private let isLLVMPipe: Bool
   private var programs: [ProgramKey: Program?] = [:]
   private var textures: Set<GLuint> = []
   /// By the name of their texture.

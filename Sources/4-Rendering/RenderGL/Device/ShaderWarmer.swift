@@ -56,7 +56,7 @@ final class ShaderWarmer: Sendable {
   private let thread: NamedThread
 
   /// To be called with the render thread's context current.
-  init() throws {
+  init(isLLVMPipe: Bool) throws {
     nonisolated(unsafe) let display = eglGetCurrentDisplay()
     let signals = try Signals()
     self.signals = signals
@@ -64,10 +64,13 @@ final class ShaderWarmer: Sendable {
       defer { signals.isOver.store(true, ordering: .relaxed) }
       var priority = sched_param()
       pthread_setschedparam(pthread_self(), SCHED_OTHER, &priority)
-      guard let context = eglCreateContext(display, nil, nil, [EGL_CONTEXT_CLIENT_VERSION, 2, EGL_NONE]) else { return }
-      if eglMakeCurrent(display, nil, nil, context) != 0 { try? Self.warm(signals) }
-      eglMakeCurrent(display, nil, nil, nil)
-      eglDestroyContext(display, context)
+      if !isLLVMPipe {
+        Self.warm(on: display, signals)
+      } else if let own = SoftwareDisplay() {
+        // llvmpipe in Mesa 22 reads the queued work of every context on a display without a lock, and can crash when
+        // two threads draw. A display of its own still shares the disk cache.
+        withExtendedLifetime(own) { Self.warm(on: own.raw, signals) }
+      }
       eglReleaseThread()
     }
   }
@@ -83,7 +86,14 @@ final class ShaderWarmer: Sendable {
     if !signals.isOver.load(ordering: .relaxed) { signals.frame.signal() }
   }
 
-  private static func warm(_ signals: Signals) throws {
+  private static func warm(on display: EGLDisplay?, _ signals: Signals) {
+    guard let context = eglCreateContext(display, nil, nil, [EGL_CONTEXT_CLIENT_VERSION, 2, EGL_NONE]) else { return }
+    if eglMakeCurrent(display, nil, nil, context) == EGL_TRUE { try? drawVariants(signals) }
+    eglMakeCurrent(display, nil, nil, nil)
+    eglDestroyContext(display, context)
+  }
+
+  private static func drawVariants(_ signals: Signals) throws {
     let device = try Device()
     let poller = try Poller()
     defer { device.close() }
