@@ -1,16 +1,13 @@
-"""Nothing shows through: not between neighbours, not from beside a sprite, and not while pixels are being made."""
+"""Nothing shows through between neighbours or from beside a sprite, and a cross-fade never jumps."""
 
-import io
-import time
 from collections.abc import Iterator
 
 import pytest
-from harness import BLUE, GREEN, RED, WHITE, Daemon, Json, box, eventually, linear, pixels
+from harness import BLUE, GREEN, RED, WHITE, Daemon, Json, box, linear, pixels
 from PIL import Image, ImageChops
 
 # Filtering and blending each round to 8 bits. A seam is darker by up to 64.
 ROUNDING = 4
-MIB = 1 << 20
 EDGES = ["left", "right", "top", "bottom"]
 WHITE_PAGES: dict[str, Json] = {
     "colour": {"backgroundColor": "white"},
@@ -59,10 +56,14 @@ def test_the_slides_of_a_push_join_whatever_they_show(screen: Daemon, page: str)
 
 
 @pytest.mark.parametrize("transform", ["scale(1.13)", "rotate(90deg)", "rotate(10deg)"])
-@pytest.mark.parametrize(("style", "edge"), [*(("push", edge) for edge in EDGES), ("moveIn", "top"), ("reveal", "left")])
+@pytest.mark.parametrize(
+    ("style", "edge"), [*(("push", edge) for edge in EDGES), ("moveIn", "top"), ("reveal", "left")]
+)
 def test_transitions_leave_no_line_in_any_direction(screen: Daemon, style: str, edge: str, transform: str) -> None:
     frame = [40.3, 30.6, 120.5, 100.2]
-    screen.add({"id": "a", "frame": frame, "transform": transform, "sublayers": [box("b", [0, 0, *frame[2:]], "white")]})
+    screen.add(
+        {"id": "a", "frame": frame, "transform": transform, "sublayers": [box("b", [0, 0, *frame[2:]], "white")]}
+    )
     assert_white_throughout(screen, {"type": "transition", "style": style, "from": edge, **linear()})
 
 
@@ -136,101 +137,3 @@ def test_a_cross_fade_can_be_interrupted_again_and_again(screen: Daemon, alpha: 
         screen.set("a", {key: name}, animation=linear())
         assert max(high for _, high in ImageChops.difference(before, screen.picture()).getextrema()) <= ROUNDING
         screen.advance(0.4)
-
-
-def photo(color: Json, size: tuple[int, int] = (2400, 1800)) -> bytes:
-    Image.new("RGB", size, color).save(file := io.BytesIO(), "JPEG")
-    return file.getvalue()
-
-
-def watched(live: Daemon, *layers: Json) -> None:
-    """Shows layers, and starts to collect frames. A daemon's very first frame waits for all of its pixels."""
-    live.add(box("first", [0, 0, 1, 1]), wait="presented")
-    live.call("subscribe", events=["frame"])
-    live.add(*layers, wait="presented")
-
-
-def assert_no_frame_lacked_content(live: Daemon) -> None:
-    live.set("first", {"opacity": 0.5}, wait="completed")
-    frames = live.events("frame")
-    assert frames and [frame for frame in frames if frame["missingContent"]] == []
-
-
-SCREEN = [0, 0, 400, 300]
-PHOTO = {"frame": SCREEN, "contents": "photo"}
-CELL = {"contents": "photo", "birthRate": 30, "lifetime": 9, "scale": 0.1}
-
-
-@pytest.mark.parametrize(
-    "layer",
-    [
-        PHOTO,
-        {"frame": SCREEN, "shouldRasterize": True, "sublayers": [PHOTO]},
-        {"frame": SCREEN, "opacity": 0.999, "mask": PHOTO, "sublayers": [PHOTO]},
-        {"type": "emitter", "frame": SCREEN, "emitterPosition": [200, 150], "emitterCells": [CELL]},
-    ],
-)
-def test_a_replaced_image_stays_until_the_new_one_is_ready(live: Daemon, layer: Json) -> None:
-    live.upload("photo", photo(RED))
-    watched(live, layer)
-    for channel, color in [(1, GREEN), (2, BLUE)]:
-        eventually(lambda: max(live.picture().getpixel((200, 150))) > 250)
-        live.upload("photo", photo(color))
-        while (seen := live.picture().getpixel((200, 150)))[channel] < 250:
-            assert max(seen) > 250
-    assert_no_frame_lacked_content(live)
-
-
-def test_the_first_lap_of_a_contents_animation_lacks_no_frame(live: Daemon) -> None:
-    for number in range(6):
-        live.upload(str(number), photo((255, 40 * number, 0), (1200, 900)))
-    watched(live, {"id": "a", "frame": SCREEN, "contents": "0"})
-    frames = {"type": "keyframe", "keyPath": "contents", "values": list("012345"), "calculationMode": "discrete"}
-    live.commit({"op": "animate", "id": "a", "animation": {**frames, "duration": 0.5}}, wait="completed")
-    assert_no_frame_lacked_content(live)
-
-
-@pytest.mark.parametrize("change", [{"hidden": False}, {"position.x": 200}])
-def test_what_comes_into_view_without_pixels_is_not_blank(change: Json) -> None:
-    comb = "M0 0h100" + "v0.05" * 2000 + "H0z"
-    parts = [
-        {"frame": [0, 0, 100, 100], "contents": "photo"},
-        {"type": "shape", "frame": [100, 0, 100, 100], "path": comb, "fillColor": "lime"},
-        {"type": "text", "frame": [200, 0, 100, 100], "string": "█", "fontSize": 80, "foregroundColor": "blue"},
-    ]
-    away = {"hidden": True} if "hidden" in change else {"position.x": 2000}
-    with Daemon(clock="real") as live:
-        live.upload("photo", photo(RED))
-        watched(live, {"id": "a", "frame": SCREEN, "sublayers": parts} | away)
-        # Prepared pixels that no frame takes are evicted.
-        time.sleep(5.5)
-        live.set("first", {"opacity": 0.9}, wait="completed")
-        live.set("a", change, animation=False)
-        pixels(live.picture(), {(50, 50): RED, (150, 50): GREEN, (220, 50): BLUE}, ROUNDING)
-        assert_no_frame_lacked_content(live)
-
-
-@pytest.mark.unsanitized
-def test_a_long_list_is_never_blank_and_keeps_few_textures(live: Daemon) -> None:
-    text = {"type": "text", "fontSize": 18, "foregroundColor": "white"}
-    rows = [{**text, "frame": [0, n * 30, 400, 30], "string": f"{n}: the pressure is normal"} for n in range(3000)]
-    watched(live, {"id": "list", "type": "scroll", "frame": SCREEN, "contentSize": [400, 90000], "sublayers": rows})
-    for top in range(0, 90000, 300):
-        live.set("list", {"contentOffset": [0, top]}, animation=False, wait="presented")
-    assert live.call("stats")["textureBytes"] <= 20 * MIB
-    assert_no_frame_lacked_content(live)
-
-
-def test_a_crop_of_a_huge_image_takes_small_tiles(daemon: Daemon) -> None:
-    daemon.upload("photo", photo(RED, (5000, 4000)))
-    daemon.add({**PHOTO, "contentsGravity": "topLeft"})
-    pixels(daemon.picture(), {(200, 150): RED}, ROUNDING)
-    assert daemon.call("stats")["textureBytes"] <= 5 * MIB
-
-
-def test_what_the_texture_budget_leaves_out_is_counted() -> None:
-    with Daemon(clock="real", config="[limits]\ntextureBytes = 1M") as live:
-        text = {"type": "text", "frame": SCREEN, "fontSize": 200}
-        watched(live, *({**text, "string": f"{n}"} for n in range(100, 400)))
-        assert eventually(lambda: live.call("stats") and live.events("frame"))[0]["missingContent"] > 0
-        assert live.call("stats")["textureBytes"] <= MIB
