@@ -138,6 +138,7 @@ public final class Node: Sibling {
   @inlinable public func placing(_ matrix: Matrix) -> Matrix {
     guard let parent else { return matrix }
     if isRoot { return fitting(matrix, into: parent.shown.bounds) }
+    guard parent.shown.hasTransform(.sublayerTransform) else { return matrix }
     return parent.shown.pivoted(.sublayerTransform).map { matrix * $0 } ?? matrix
   }
 

@@ -1,25 +1,28 @@
 import Geometry
 
+// What a frame reads of each layer is always inlined. A call would copy the node's values and retain their five arrays.
 extension LayerValues {
-  @inlinable public var bounds: Rect { rect(.bounds) }
+  @inlinable @inline(__always) public var bounds: Rect { rect(.bounds) }
 
   /// Opacity and the fade of `hidden` together.
-  @inlinable public var alpha: Double {
+  @inlinable @inline(__always) public var alpha: Double {
     self[.opacity].clamped(0, 1) * (mayDiffer(.hidden) ? 1 - self[.hidden].clamped(0, 1) : 1)
   }
 
   /// Whether the sublayers keep their depth and are not flattened into this layer's plane.
-  @inlinable public var keepsDepth: Bool { type == .transform || (type == .replicator && flag(.preservesDepth)) }
+  @inlinable @inline(__always) public var keepsDepth: Bool {
+    type == .transform || (type == .replicator && flag(.preservesDepth))
+  }
 
   /// The anchor point in the layer's own coordinates.
-  @inlinable public var pivot: SIMD3<Double> {
+  @inlinable @inline(__always) public var pivot: SIMD3<Double> {
     let bounds = vectors[Property.bounds.slot]
     let anchor = point(.anchorPoint)
     return SIMD3(bounds.x + max(bounds.z, 0) * anchor.x, bounds.y + max(bounds.w, 0) * anchor.y, self[.anchorPointZ])
   }
 
   /// From the layer's coordinates to its parent's, before the parent's `sublayerTransform`.
-  @inlinable public var matrix: Matrix {
+  @inlinable @inline(__always) public var matrix: Matrix {
     let shift = SIMD3(vectors[Property.position.slot].lowHalf, self[.zPosition])
     guard hasTransform(.transform) else {
       let offset = shift - pivot

@@ -47,12 +47,12 @@ public struct LayerValues: Sendable {
     Choice.allCases[min(max(integer(property), 0), Choice.allCases.count - 1)]
   }
 
-  @inlinable public func hasTransform(_ property: Property) -> Bool {
+  @inlinable @inline(__always) public func hasTransform(_ property: Property) -> Bool {
     vectors.has(property.slot, count: TransformValue.slotCount)
   }
 
   @inlinable public subscript(transform property: Property) -> TransformValue {
-    get {
+    @inline(__always) get {
       var value = TransformValue()
       let slot = property.slot
       for index in 0..<TransformValue.slotCount where vectors.has(slot + index) { value[index] = vectors[slot + index] }

@@ -35,21 +35,25 @@ public final class Visibility {
     primitives.removeAll(keepingCapacity: true)
     occlusion.removeAll()
     rotatedOcclusion.removeAll()
-    var clearColor: SIMD4<Float>? = background
-    for index in range.reversed() {
-      guard add(list.primitives[index], at: index, in: area) == .coversArea else { continue }
-      if case .solid = list.primitives[index].paint.kind {
-        clearColor = list.primitives[index].paint.color
-        primitives.removeLast()
-      } else {
-        clearColor = nil
-      }
-      break
-    }
+    let clearColor = addFromFrontToBack(range, in: area, over: background)
     primitives.reverse()
     budget.chargeClearing(area)
     trimToBudget()
     return clearColor
+  }
+
+  /// Stops at the first primitive that covers all of `area`. Returns the colour to clear it to.
+  private func addFromFrontToBack(_ range: Range<Int>, in area: PixelRect, over background: SIMD4<Float>)
+    -> SIMD4<Float>?
+  {
+    // The elements of a constant array are borrowed where they lie, and not copied.
+    let listed = list.primitives
+    for index in range.reversed() where add(listed[index], at: index, in: area) == .coversArea {
+      guard case .solid = listed[index].paint.kind else { return nil }
+      primitives.removeLast()
+      return listed[index].paint.color
+    }
+    return background
   }
 
   private enum Effect { case leavesSomeVisible, coversArea }
