@@ -111,7 +111,8 @@ let rendering: [Target] = [
     "Rasters", in: .rendering, uses: ["Content", "Geometry", "Layers", "Memory", "Platform", "Typography"]),
   tests(of: "Rasters"),
 
-  hotModule("Compositor", in: .rendering, uses: ["Content", "Geometry", "Layers", "Platform", "Rasters", "Stage"]),
+  hotModule(
+    "Compositor", in: .rendering, uses: ["Content", "Geometry", "Layers", "Memory", "Platform", "Rasters", "Stage"]),
   tests(of: "Compositor", uses: ["LayerSyntax", "Model", "Typography", "Wire"]),
 
   hotModule("RenderGL", in: .rendering, uses: ["Compositor", "Content", "Geometry", "Platform", "CEGL", "CGLES"]),

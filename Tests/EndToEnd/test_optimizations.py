@@ -4,7 +4,7 @@ import os
 import random
 
 import pytest
-from harness import BLUE, Daemon, box, eventually, linear
+from harness import BLUE, WHITE, Daemon, box, eventually, linear, pixels
 from PIL import Image, ImageChops
 from random_scenes import HEIGHT, WIDTH, Author, images
 
@@ -128,3 +128,39 @@ def test_a_scene_that_asks_for_too_much_drawing_is_cut_short_and_logged():
         daemon.add({"type": "replicator", "instanceCount": 90_000, "sublayers": [veil]})
         assert min(daemon.picture().getpixel((9, 9))) > 250
         assert "more drawing" in eventually(lambda: daemon.log("render"))[0]["message"]
+
+
+def test_a_pass_that_is_drawn_in_parts_keeps_its_order():
+    """Each gradient is a draw call, so these take three parts. The white squares are batched across them."""
+    places = [(n % 60 * 6, n // 60 * 6) for n in range(2400)]
+    ramp = {"type": "gradient", "gradientType": "radial", "colors": ["blue", "blue"]}
+    pairs = [({**ramp, "frame": [x, y, 6, 6]}, box(f"{x},{y}", [x, y, 2, 2], "white")) for x, y in places]
+    with Daemon() as daemon:
+        daemon.add({"sublayers": [layer for pair in pairs for layer in pair]})
+        picture = daemon.picture()
+        pixels(picture, {(x + 1, y + 1): WHITE for x, y in places} | {(x + 4, y + 4): BLUE for x, y in places})
+
+
+GROWTH = {"keyPath": "instanceCount", "from": 900_000, "to": 900_000, "duration": 9}
+SPECK = {"frame": [9.3, 9.3, 3, 3]}
+SPRAY = {"birthRate": 4000, "lifetime": 1, "velocity": 50, "emissionRange": 6, "scale": 0.2}
+
+
+@pytest.mark.unsanitized
+@pytest.mark.parametrize(
+    "layer",
+    [
+        {**SPECK, "backgroundColor": "white", "shadowOpacity": 1, "shadowRadius": 0.5},
+        {**SPECK, "type": "gradient", "gradientType": "radial", "colors": ["white", "red"]},
+        {"type": "emitter", "frame": [0, 0, 99, 99], "emitterPosition": [50, 50], "emitterCells": [SPRAY]},
+    ],
+    ids=["primitives", "draw calls", "particles"],
+)
+def test_a_frame_of_countless_copies_fits_a_small_board(layer):
+    with Daemon(wrapper=["prlimit", f"--data={480 << 20}"]) as daemon:
+        daemon.add({"id": "copies", "type": "replicator", "sublayers": [layer]})
+        daemon.advance(0.9)
+        daemon.commit({"op": "animate", "id": "copies", "animation": GROWTH})
+        assert daemon.picture().getbbox()
+        assert "more drawing" in eventually(lambda: daemon.log("render"))[0]["message"]
+        assert daemon.status("VmHWM") < 300 << 10

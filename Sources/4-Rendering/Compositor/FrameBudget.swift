@@ -1,4 +1,5 @@
 import Geometry
+import Memory
 
 /// Bounds the work of one frame, since animated instance counts and nested effects can ask for any amount. What does
 /// not fit is left out, from the front.
@@ -12,20 +13,33 @@ final class FrameBudget {
   /// So many cleared pixels cost about as much as one that is drawn.
   private static let clearedPixelsPerCost = 4
 
+  /// A display list may take one part in this many of the limit `memoryBytes`, but never less than `leastListBytes`.
+  private static let partsOfMemoryLimit = 8
+  private static let leastListBytes = 16 << 20
+
   /// A step is the visit of one node, copy or pair of particles.
   var stepsLeft: Int = 0
   private(set) var passesLeft: Int = 0
   private(set) var pixelsLeft: Int = 0
+  private var mostListBytes = 0
 
   var isExhausted: Bool { min(stepsLeft, passesLeft, pixelsLeft) <= 0 }
 
   func beginFrame() {
     passesLeft = Self.mostPasses
     pixelsLeft = Self.mostPixels
+    mostListBytes = max(MemoryBudget.shared.limit / Self.partsOfMemoryLimit, Self.leastListBytes)
   }
 
   /// Tracking and each dirty rectangle walk the same tree, so each walk gets all of the steps.
   func beginWalk() { stepsLeft = Self.mostSteps }
+
+  /// Takes the step for painting one node. False if the walk must end, as it also must once the list is full.
+  @inline(__always) func takeStep(addingTo list: DisplayList) -> Bool {
+    stepsLeft -= 1
+    if list.byteCount > mostListBytes { stepsLeft = min(stepsLeft, 0) }
+    return stepsLeft > 0
+  }
 
   /// False if there is none left.
   func takeOffscreenPass() -> Bool {

@@ -52,12 +52,13 @@ public final class GLBackend: RenderBackend {
     if tessellator?.visibility !== pass.visibility {
       tessellator = Tessellator(list: pass.list, visibility: pass.visibility, batcher: batcher)
     }
-    tessellator?.run(in: pass.area)
     device.begin(pass.target, within: pass.clearArea, clearingTo: pass.clearColor)
     var drawCalls = 0
-    for batch in batcher.front { drawCalls += device.draw(batch, uniforms: Uniforms(for: batch.key, in: pass.list)) }
-    for batch in batcher.ordered { drawCalls += device.draw(batch, uniforms: Uniforms(for: batch.key, in: pass.list)) }
-    return drawCalls
+    tessellator?.run(in: pass.area) {
+      drawCalls += drawBatches(of: pass.list)
+      device.drainQueuedWork()
+    }
+    return drawCalls + drawBatches(of: pass.list)
   }
 
   public func read(_ destination: Pass.Destination, width: Int, height: Int) -> Bitmap {
@@ -65,4 +66,12 @@ public final class GLBackend: RenderBackend {
   }
 
   public func takeFailure() -> RenderError? { device.failures.popLast() }
+
+  /// Returns the number of draw calls.
+  private func drawBatches(of list: DisplayList) -> Int {
+    var drawCalls = 0
+    for batch in batcher.front { drawCalls += device.draw(batch, uniforms: Uniforms(for: batch.key, in: list)) }
+    for batch in batcher.ordered { drawCalls += device.draw(batch, uniforms: Uniforms(for: batch.key, in: list)) }
+    return drawCalls
+  }
 }

@@ -7,6 +7,12 @@ public final class DisplayList {
   public internal(set) var ramps: [GradientRamp] = []
   public internal(set) var kernels: [BlurKernel] = []
 
+  /// The memory of what it holds now. Cuts and kernels are small, and bounded by the steps and passes of a frame.
+  @inline(__always) var byteCount: Int {
+    primitives.count * MemoryLayout<Primitive>.stride + clips.count * MemoryLayout<Clip>.stride
+      + sprites.count * MemoryLayout<Sprite>.stride + ramps.count * MemoryLayout<GradientRamp>.stride
+  }
+
   func removeAll() {
     primitives.removeAll(keepingCapacity: true)
     clips.removeAll(keepingCapacity: true)

@@ -89,8 +89,7 @@ final class Painter {
   private func paintFlat(_ node: Node, placedBy placement: Projection, in outer: Context) {
     let traits = node.drawn.traits
     let ownAlpha = node.shown.alpha
-    budget.stepsLeft -= 1
-    guard ownAlpha * outer.alpha > Self.leastAlpha, budget.stepsLeft > 0 else { return }
+    guard budget.takeStep(addingTo: list), ownAlpha * outer.alpha > Self.leastAlpha else { return }
     layerCount += 1
     var context = outer
     context.toTarget = (placement * outer.toTarget).normalized

@@ -64,7 +64,7 @@ final class PassRunner {
     var isComplete = false
     guard let blurred = runBlurred(area, whole: whole, by: blurs, { isComplete = body($0) }) else { return nil }
     let picture = Offscreen(surface: blurred.surface, space: signature.space * blurred.space)
-    if isComplete, let key { surfaces.keep(picture, signature: signature, valid: area, as: key) }
+    if isComplete, !budget.isExhausted, let key { surfaces.keep(picture, signature: signature, valid: area, as: key) }
     return picture
   }
 

@@ -15,6 +15,9 @@ struct Atlas {
 
   let side: Int
   private var shelves: [Shelf] = []
+  /// By height in shelf steps, the least width that has found no place since one was last freed. It spares a full page
+  /// the search.
+  private var refusedWidths: [Int: Int] = [:]
   /// The places handed out, beside the white block.
   private(set) var count: Int = -1
 
@@ -26,7 +29,14 @@ struct Atlas {
   private func isEmpty(_ index: Int) -> Bool { shelves[index].gaps.first?.count == side }
 
   mutating func allocate(width: Int, height: Int) -> PixelRect? {
-    let rounded = (height + Self.shelfStep - 1) / Self.shelfStep * Self.shelfStep
+    let steps = (height + Self.shelfStep - 1) / Self.shelfStep
+    guard width < refusedWidths[steps] ?? .max else { return nil }
+    let place = search(width: width, height: height, rounded: steps * Self.shelfStep)
+    if place == nil { refusedWidths[steps] = width }
+    return place
+  }
+
+  private mutating func search(width: Int, height: Int, rounded: Int) -> PixelRect? {
     func hasRoom(_ shelf: Shelf) -> Bool { shelf.gaps.contains { $0.count >= width } }
     // A place may waste up to half as much height again as it needs.
     let fittingHeights = rounded...rounded + rounded / 2
@@ -57,6 +67,7 @@ struct Atlas {
   mutating func free(_ rect: PixelRect) {
     guard var index = shelves.firstIndex(where: { $0.top == rect.minY }) else { return }
     count -= 1
+    refusedWidths.removeAll(keepingCapacity: true)
     var freed = rect.minX..<rect.maxX
     shelves[index].gaps.removeAll { gap in
       guard gap.upperBound == freed.lowerBound || gap.lowerBound == freed.upperBound else { return false }

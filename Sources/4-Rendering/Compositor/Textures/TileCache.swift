@@ -75,6 +75,8 @@ final class TileCache {
   private var rasterizingSeconds = 0.0
   /// Of the tiles that this frame has drawn or prefetched.
   private var bytesInUse = 0
+  /// Whether this frame has already evicted every tile that it can. Looking again would visit them all for nothing.
+  private var hasEvictedAll = false
   private var textBytes = 0
   private var textBytesAtNextTrim = textAllowance
 
@@ -94,6 +96,7 @@ final class TileCache {
     frame += 1
     rasterizingSeconds = 0
     bytesInUse = 0
+    hasEvictedAll = false
     releaseEndedSources()
     if textBytes > textBytesAtNextTrim { trimText() }
     // The budget may have been lowered.
@@ -228,7 +231,10 @@ final class TileCache {
     guard !textures.hasRoom(for: bytes) else { return true }
     guard bytes <= textures.budget else { return false }
     surfaces.trim()
-    evictOldest(of: Array(residents.values), before: frame) { textures.hasRoom(for: bytes) }
+    if !hasEvictedAll {
+      evictOldest(of: Array(residents.values), before: frame) { textures.hasRoom(for: bytes) }
+      hasEvictedAll = !textures.hasRoom(for: bytes)
+    }
     return textures.hasRoom(for: bytes)
   }
 

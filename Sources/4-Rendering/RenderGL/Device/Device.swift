@@ -82,7 +82,13 @@ final class Device {
   func close() {
     indices.delete()
     for name in textures { delete(TextureID(rawValue: name)) }
+    deletePrograms()
+  }
+
+  func deletePrograms() {
+    glUseProgram(0)
     for case let program? in programs.values { glDeleteProgram(program.name) }
+    programs = [:]
   }
 
   // MARK: Textures
@@ -222,6 +228,11 @@ final class Device {
       glBlendFunc(GLenum(GL_ONE_MINUS_DST_ALPHA), GLenum(GL_ONE))
     }
     return drawCalls + drawQuads(batch.vertices, attributes: program.attributeCount)
+  }
+
+  /// llvmpipe queues any amount of work in the process's own memory, and crashes when that runs out.
+  func drainQueuedWork() {
+    if isLLVMPipe { glFinish() }
   }
 
   private func drawQuads(_ vertices: [SIMD4<Float>], attributes: Int) -> Int {

@@ -123,6 +123,8 @@ final class ShaderWarmer: Sendable {
       batch.vertices = corners.flatMap { repeatElement($0, count: Program.attributeNames(for: variant.features).count) }
       _ = device.draw(batch, uniforms: nil)
       glFinish()
+      // Only the disk cache needs it, and llvmpipe's code for all of them would take megabytes.
+      device.deletePrograms()
     }
   }
 }

@@ -25,6 +25,12 @@ final class Batcher {
   private static let manyBatches = 12
   private static let sharedArea = 32768
 
+  /// A pass with more than this is drawn in parts, which bounds the memory of the batches and that of the driver.
+  private static let mostBatches = 1024
+  private static let mostVertexBytes = 8 << 20
+  /// Buffers keep their capacity when they are used again, but only up to this in all.
+  private static let mostKeptBytes = 4 * mostVertexBytes
+
   var isEnabled: Bool = true
   /// Opaque quads with nothing behind them. They are drawn first.
   private(set) var front: [Batch] = []
@@ -43,6 +49,18 @@ final class Batcher {
     front.removeAll(keepingCapacity: true)
     ordered.removeAll(keepingCapacity: true)
     self.area = area
+  }
+
+  /// It visits every batch.
+  var isFull: Bool {
+    front.count + ordered.count >= Self.mostBatches
+      || front.vertexBytes(\.count) + ordered.vertexBytes(\.count) >= Self.mostVertexBytes
+  }
+
+  /// Starts on the next part of the same pass.
+  func beginNextPart() {
+    begin(area: area)
+    if spare.vertexBytes(\.capacity) > Self.mostKeptBytes { spare = [] }
   }
 
   func frontBatch(for key: BatchKey) -> Batch {
@@ -134,5 +152,13 @@ final class Batcher {
     batch.key = key
     batch.vertices.removeAll(keepingCapacity: true)
     return batch
+  }
+}
+
+extension [Batch] {
+  @inline(__always) fileprivate func vertexBytes(_ length: ([SIMD4<Float>]) -> Int) -> Int {
+    var attributes = 0
+    for batch in self { attributes += length(batch.vertices) }
+    return attributes * MemoryLayout<SIMD4<Float>>.stride
   }
 }

@@ -3,14 +3,13 @@ import Geometry
 
 // Particles. Most need no clipping, and are written as plain quads in single precision.
 extension Tessellator {
-  func addSprites() {
+  func addSprites(_ drawPart: () -> Void) {
     let template = primitive
     let map = primitive.toTarget
     let quad = primitive.region
     let isPlain = clip.shape == nil && clip.cut < 0 && template.shape == nil && map.isAffine
     visibility.occlusion.noteUncarved(clip.visible)
-    var batch = batcher.batch(for: key(adding: []), bounds: clip.visible, pixels: .max)
-    batcher.endPrimitive()
+    var batch = batchForPlainSprites()
 
     let (row1, row2, row3) = (SIMD3<Float>(map.row1), SIMD3<Float>(map.row2), SIMD3<Float>(map.row3))
     let half = SIMD2(Float(quad.maxX), Float(quad.maxY))
@@ -19,6 +18,7 @@ extension Tessellator {
     let high = SIMD2(Float(paint.u.x * quad.maxX + paint.u.z), Float(paint.v.y * quad.maxY + paint.v.z))
     let (box, visible) = (SIMD4<Float>(clip.box), SIMD4<Float>(clip.visible))
     for number in template.sprites {
+      if number > 0, number.isMultiple(of: Self.checkInterval), makeRoom(drawPart) { batch = batchForPlainSprites() }
       let sprite = list.sprites[number]
       let center = SIMD4(row1 * sprite.center.x + row2 * sprite.center.y + row3, 0)
       let across = SIMD4((row1 * sprite.axis.x + row2 * sprite.axis.y) * half.x, 0)
@@ -44,10 +44,13 @@ extension Tessellator {
       let bounds = primitive.bounds(within: clip.visible)
       guard !bounds.isEmpty else { continue }
       addPrimitive(bounds: bounds)
-      guard isPlain, batch !== batcher.ordered.last else { continue }
-      batch = batcher.batch(for: key(adding: []), bounds: clip.visible, pixels: .max)
-      batcher.endPrimitive()
+      if isPlain, batch !== batcher.ordered.last { batch = batchForPlainSprites() }
     }
+  }
+
+  private func batchForPlainSprites() -> Batch {
+    defer { batcher.endPrimitive() }
+    return batcher.batch(for: key(adding: []), bounds: clip.visible, pixels: .max)
   }
 }
 

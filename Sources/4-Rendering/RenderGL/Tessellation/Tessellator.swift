@@ -7,6 +7,8 @@ final class Tessellator {
   static let smallArea: Double = 4096
   /// From so many pixels on, doing without blending is worth a draw call.
   static let largeArea: Int = 32768
+  /// After so many primitives or sprites it asks whether the batcher is full.
+  static let checkInterval: Int = 256
 
   let list: DisplayList
   let visibility: Visibility
@@ -33,10 +35,11 @@ final class Tessellator {
     self.batcher = batcher
   }
 
-  /// Batches the visible primitives of a pass.
-  func run(in area: PixelRect) {
+  /// Batches the visible primitives of a pass. `drawPart` must draw the batches so far, if there is no room for more.
+  func run(in area: PixelRect, drawPart: () -> Void) {
     batcher.begin(area: area)
     for position in visibility.primitives.indices {
+      if position > 0, position.isMultiple(of: Self.checkInterval) { makeRoom(drawPart) }
       let visible = visibility.primitives[position]
       self.position = position
       primitive = list.primitives[visible.index]
@@ -45,8 +48,16 @@ final class Tessellator {
       clip = list.clips[Int(primitive.clip)]
       clip.visible = clip.box.intersection(area)
       visibility.occlusion.begin(visible)
-      if primitive.sprites.isEmpty { addPrimitive(bounds: visible.bounds) } else { addSprites() }
+      if primitive.sprites.isEmpty { addPrimitive(bounds: visible.bounds) } else { addSprites(drawPart) }
     }
+  }
+
+  /// Returns whether the batches so far were drawn, and so are gone.
+  @discardableResult func makeRoom(_ drawPart: () -> Void) -> Bool {
+    guard batcher.isFull else { return false }
+    drawPart()
+    batcher.beginNextPart()
+    return true
   }
 
   func addPrimitive(bounds: PixelRect) {
