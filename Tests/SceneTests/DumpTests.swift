@@ -24,6 +24,20 @@ import Wire
   }
 
   @Test(arguments: [
+    "perspective(800px) translateZ(200px)", "perspective(300px) translate3d(9px, 5px, 70px) skewX(20deg)",
+  ])
+  func aPerspectiveWithAComponentSurvivesADump(transform: String) throws {
+    let rig = try Rig(a: "'transform': '\(transform)'")
+    try rig.set("'transform.rotation.y': 0.3", by: "false")
+    let before = try rig.value("transform")
+    let restarted = try Rig(layers: "")
+    try restarted.commit(rig.savedState(), isRestoring: true)
+    try rig.commit(["ops": [["op": "apply", "layer": rig.dump()]]])
+    expect(try restarted.value("transform"), before)
+    expect(try rig.value("transform"), before)
+  }
+
+  @Test(arguments: [
     ("\(emitter), 'animations': {'k': \(ofCell)}", newCells),
     ("\(emitter), 'animations': {'k': {'type': 'group', 'animations': [\(ofCell)]}}", newCells),
     ("\(emitter), 'actions': {'onOrderIn': \(ofCell)}", newCells),

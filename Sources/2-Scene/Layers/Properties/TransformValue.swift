@@ -39,6 +39,7 @@ public struct TransformValue: Equatable, Sendable {
   /// The same transform as components.
   public var components: TransformValue {
     guard isWhole else { return self }
+    if let residue = TransformValue(residue: matrix) { return residue }
     let parts = Decomposition(matrix, mirroring: .oneAxis)
     var value = TransformValue()
     value.translation = SIMD4(parts.translation, 0)
@@ -47,6 +48,18 @@ public struct TransformValue: Equatable, Sendable {
     value.skew = SIMD4(parts.skew, 0)
     value.perspective = parts.perspective
     return value
+  }
+
+  /// The inverse of `residue.matrix`, if `matrix` has that form. A dump has such a matrix followed by the components,
+  /// and a decomposition would divide it by m44, which changes what the components then mean.
+  private init?(residue matrix: Matrix) {
+    let hasUnitDiagonal = matrix.row1.xyz == SIMD3(1, 0, 0) && matrix.row2.y == 1 && matrix.row3.z == 1
+    guard hasUnitDiagonal, matrix.row2.z == 0, matrix.row4.xyz == .zero else { return nil }
+    skew = SIMD4(matrix.row2.x, matrix.row3.x, matrix.row3.y, 0)
+    perspective.x = matrix.row1.w
+    perspective.y = matrix.row2.w - skew.x * perspective.x
+    perspective.z = matrix.row3.w - skew.y * perspective.x - skew.z * perspective.y
+    perspective.w = matrix.row4.w
   }
 
   /// What no key path reaches: the skew and the perspective of components.
