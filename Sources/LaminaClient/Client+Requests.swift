@@ -1,6 +1,6 @@
 import Wire
 
-/// What a commit waits for before it answers.
+/// What a commit waits for before the daemon replies.
 public enum Wait: String, Sendable {
   case presented, completed
 }
@@ -10,6 +10,8 @@ public struct Transaction: Equatable, Sendable {
   public let number: Int
   /// After `wait: .completed`, whether the animations ran to their end.
   public let finished: Bool?
+  /// After `wait: .presented`, whether the commit was visible. It is not if the scene's output is off or absent.
+  public let shown: Bool?
 }
 
 public enum TouchPhase: String, PropertyValue {
@@ -31,7 +33,8 @@ extension Client {
       "wait": wait?.rawValue.json,
     ])
     let result = try await call("commit", params)
-    return Transaction(number: try result.read("transaction"), finished: result["finished"]?.bool)
+    return Transaction(
+      number: try result.read("transaction"), finished: result["finished"]?.bool, shown: result["shown"]?.bool)
   }
 
   @discardableResult
@@ -41,7 +44,7 @@ extension Client {
     try await commit(ops, animation: animation, name: name, paused: paused, wait: wait)
   }
 
-  /// A property as it was set, and as it shows now.
+  /// A property's model value, which was set, and its presentation value, which is on the screen now.
   public func get<V>(_ property: PropertyPath<V>, of id: String) async throws -> (model: V, presentation: V) {
     let result = try await call("get", ["id": id.json, "keyPath": Properties.name(of: property).json])
     return (try result.read("model"), try result.read("presentation"))
@@ -89,13 +92,15 @@ extension Client {
     try Base64.decode(await call("snapshot", JSONObject(given: ["output": output?.json])).read("png"))
   }
 
-  /// Acts as a finger would, at a pixel of the snapshot.
+  /// Simulates a finger. `point` is in the pixels of a snapshot.
   public func touch(_ phase: TouchPhase, at point: Point, slot: Int = 0, output: String? = nil) async throws {
     let params = JSONObject(given: [
       "phase": phase.json, "point": point.json, "slot": slot.json, "output": output?.json,
     ])
     try await call("touch", params)
   }
+
+  public func stats() async throws -> Statistics { try Statistics(await call("stats")) }
 
   public func outputs() async throws -> [Output] { try await call("info")["outputs"]?.asList(Output.init) ?? [] }
 

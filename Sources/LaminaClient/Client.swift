@@ -52,7 +52,7 @@ public final class Client: Sendable {
     _ kinds: Set<Event.Kind>, scene: String? = nil, keeping limit: Int = 10_000
   ) async throws -> AsyncStream<Event> {
     let events = exchange.listen(for: kinds, scene: scene ?? self.scene, keeping: limit)
-    // Requests take effect in order, so once this one is answered the subscription stands.
+    // Requests take effect in order, so once this one is answered the subscription is active.
     try await call("info")
     return events
   }

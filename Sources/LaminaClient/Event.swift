@@ -21,9 +21,9 @@ public struct Event: Equatable, Sendable {
     public static var key: Kind { Kind() }
     public static var contact: Kind { Kind() }
     public static var rest: Kind { Kind() }
-    /// From the library: the connection was lost, and with it any transient scene.
+    /// The library sends this when the connection is lost. Any transient scene has then ended.
     public static var disconnected: Kind { Kind() }
-    /// From the library: the connection is back. See `restarted`.
+    /// The library sends this when it has connected again. See `restarted`.
     public static var reconnected: Kind { Kind() }
   }
 
@@ -32,19 +32,23 @@ public struct Event: Equatable, Sendable {
   }
 
   public let kind: Kind
-  /// Everything that was sent.
+  /// All the fields, as the daemon sent them.
   public let params: JSON
 
   public var time: Double? { field() }
   public var scene: String? { field() }
-  /// The layer.
+  /// The id of the layer that the event is about.
   public var id: String? { field() }
   public var transaction: Int? { field() }
-  /// Of a commit, a keyboard key or an output.
+  /// The name of a commit, a keyboard key or an output.
   public var name: String? { field() }
-  /// Of an animation.
+  /// The key of an animation.
   public var key: String? { field() }
   public var finished: Bool? { field() }
+  /// In `presented`: false if the scene's output is off or absent.
+  public var shown: Bool? { field() }
+  /// In `frame`: how many images, texts and shapes were left out, because their pixels were not ready.
+  public var missingContent: Int? { field() }
   public var point: Point? { field() }
   public var phase: TouchPhase? { field() }
   public var slot: Int? { field() }

@@ -24,6 +24,36 @@ private func frame(time: Double = 0, render: Double, cause: String? = nil) throw
     #expect(frames.missedText == "3 missed (2 in render, 1 in schedule)")
   }
 
+  @Test func framesWithMissingContentAreCountedOnlyIfThereAreAny() throws {
+    var log = FrameLog()
+    for missing in ["0", "3", "1"] {
+      let entry: JSON = [
+        "LAMINA_EVENT": "frame", "LAMINA_OUTPUT": "A", "LAMINA_TIME": "1", "LAMINA_SIMULATE_MS": "1",
+        "LAMINA_RENDER_MS": "2", "LAMINA_PRESENT_MS": "3", "LAMINA_MISSING_CONTENT": .string(missing),
+      ]
+      log.add(line: Array(entry.text.utf8))
+    }
+    let report = try #require(Report.all(in: log, worst: 0).first)
+    #expect(report.text.hasPrefix("A: 3 frames, 0 missed, 2 with missing content\n"))
+    #expect(report.json["incomplete"] == 2)
+
+    var top = Top(interval: 1)
+    top.add(log.frames[0])
+    #expect(top.line(of: "A").hasSuffix("; 0 missed") && top.json(of: "A")["incomplete"] == 0)
+    top.add(log.frames[1])
+    #expect(top.line(of: "A").hasSuffix("; 0 missed, 1 with missing content"))
+
+    let events = Trace(frames: log.frames).json["traceEvents"]?.array ?? []
+    #expect(events.filter { $0["ph"] == "C" }.compactMap { $0["args"]?["missingContent"] } == [0, 3, 1])
+  }
+
+  @Test func topShowsMemoryBesideItsLimit() {
+    let stats: JSON = ["memoryBytes": JSON(3 << 19), "textureBytes": JSON(2 << 20)]
+    let info: JSON = ["limits": ["memoryBytes": JSON(256 << 20)]]
+    #expect(Top(interval: 1).screen(info, stats, (80, 24)).contains("memory 1.5 MiB of 256.0 MiB, textures 2.0 MiB"))
+    #expect(JSON.object([:]).memoryUse(limitedBy: [:]) == "-")
+  }
+
   @Test func framesAreReadFromEveryFormOfLog() {
     let line = #"{"event":"frame","output":"A","time":1,"simulateMs":1,"renderMs":2,"presentMs":3,"missed":true}"#
     let journal: JSON = [

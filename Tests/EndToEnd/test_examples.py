@@ -1,5 +1,6 @@
 import importlib.util
 import io
+import random
 import signal
 import sys
 
@@ -23,9 +24,14 @@ def stepping(daemon, program, condition):
     return eventually(lambda: program.is_running() and (condition() or daemon.advance(0.1)))
 
 
-def test_the_python_client(daemon):
+@pytest.fixture
+def lamina():
     spec = importlib.util.spec_from_file_location("lamina", EXAMPLES / "lamina.py")
-    spec.loader.exec_module(lamina := importlib.util.module_from_spec(spec))
+    spec.loader.exec_module(module := importlib.util.module_from_spec(spec))
+    return module
+
+
+def test_the_python_client(lamina, daemon):
     with lamina.Client("own", str(daemon.path)) as client:
         Image.new("RGB", (3, 2), BLUE).save(file := io.BytesIO(), "PNG")
         assert client.upload("dot", file.getvalue()) == {"size": [3, 2]}
@@ -49,6 +55,24 @@ def test_the_python_client(daemon):
             next(client.events())
     with pytest.raises(ConnectionError, match="cannot reach laminad"):
         lamina.Client(path=str(daemon.path))
+
+
+def test_the_python_client_sees_the_memory_limit_and_frees_memory(lamina):
+    size = 3 * 512 * 512
+    Image.frombytes("RGB", (512, 512), random.Random(1).randbytes(size)).save(file := io.BytesIO(), "PNG")
+    with Daemon(config="[limits]\nmemoryBytes = 16M") as daemon, lamina.Client(path=str(daemon.path)) as client:
+        uploaded = []
+        with pytest.raises(lamina.Refused, match="memoryBytes") as refusal:
+            for name in map(str, range(32)):
+                client.upload(name, file.getvalue())
+                uploaded.append(name)
+        assert refusal.value.code == -32001 and len(uploaded) > 1
+        full = client.stats()["memoryBytes"]
+        for name in uploaded:
+            client.release(name)
+        eventually(lambda: client.stats()["memoryBytes"] <= full - size * (len(uploaded) - 1))
+        assert client.upload("again", file.getvalue()) == {"size": [512, 512]}
+        assert client.set("root", {"contents": "again"}, wait="presented")["shown"] is True
 
 
 def test_the_counter_counts_taps(daemon):

@@ -1,12 +1,13 @@
 import json
 import os
+import re
 import shutil
 import subprocess
 import tempfile
 from pathlib import Path
 
 import pytest
-from harness import BLUE, GREEN, LAMINACTL, RED, ROOT, Daemon, box, eventually, near, pixels
+from harness import BLACK, BLUE, GREEN, LAMINACTL, RED, ROOT, Daemon, box, eventually, near, pixels
 from PIL import Image
 from programs import Background, environment, laminactl, write_json
 
@@ -167,6 +168,48 @@ def test_info_stats_and_call(daemon):
     assert json.loads(laminactl(daemon, "call", "advance", '{"frames": 3}'))["time"] == pytest.approx(0.05)
     assert laminactl(daemon, "stats").split()[:2] == ["frames", str(daemon.call("stats")["frames"])]
     assert laminactl(daemon, "--version") == "laminactl " + daemon.call("info")["version"]
+
+
+def test_stats_shows_the_memory_in_use_beside_its_limit():
+    with Daemon(config="[limits]\nmemoryBytes = 64M") as daemon:
+        daemon.upload("font", FONT.read_bytes())
+        [(used, rest)] = re.findall(r"^memory +(\S+) (.*)", laminactl(daemon, "stats"), re.MULTILINE)
+        assert rest == "MiB of 64.0 MiB"
+        assert 2 * FONT.stat().st_size / 2**20 - 0.05 <= float(used) < 64
+
+
+def test_additive_adds_a_change_to_the_one_that_is_running(daemon):
+    daemon.add(box("a"))
+    for target in (110, 210):
+        laminactl(daemon, "set", "a", f"position.x={target}", "--additive", "--duration", "1", "--curve", "linear")
+        daemon.advance(0.5)
+    # The first change has ended, and half of the second remains.
+    near(daemon.shown("a", "position.x"), 160)
+    assert "excludes" in laminactl(daemon, "set", "a", "opacity=0", "--additive", "--no-animation", status=2)
+
+
+def test_set_replaces_the_mask_with_its_image_and_the_actions(daemon, tmp_path):
+    daemon.add(box("a"))
+    Image.new("RGB", (2, 2), BLUE).save(tmp_path / "m.png")
+    mask = 'mask={"frame": [0, 0, 10, 20], "contents": "m.png"}'
+    laminactl(daemon, "set", "a", mask, 'actions={"backgroundColor": false}', "backgroundColor=lime", cwd=tmp_path)
+    pixels(daemon.picture(), {(5, 10): GREEN, (15, 10): BLACK})
+    laminactl(daemon, "set", "a", "mask=null")
+    pixels(daemon.picture(), {(15, 10): GREEN})
+    assert {"mask=", "actions="} <= set(laminactl(daemon, "complete", "--", "set", "a", "").split())
+
+
+def test_presented_says_whether_the_change_was_shown(daemon):
+    def warning():
+        command = [LAMINACTL, "set", "root", "backgroundColor=red", "--presented"]
+        return subprocess.run(command, env=environment(daemon), capture_output=True, text=True, check=True).stderr
+
+    assert json.loads(laminactl(daemon, "add", "a", "--presented", "--json"))["shown"] is True
+    assert warning() == ""
+    daemon.call("output", power=False)
+    assert json.loads(laminactl(daemon, "remove", "a", "--presented", "--json"))["shown"] is False
+    assert "output is off or absent" in warning()
+    assert "either" in laminactl(daemon, "add", "a", "--presented", "--wait", status=2)
 
 
 def test_exit_statuses(daemon):

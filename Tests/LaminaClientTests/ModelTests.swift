@@ -35,6 +35,14 @@ import Testing
     #expect(Op.behave("a", key: "k", nil).json == ["op": "behave", "id": "a", "key": "k", "behavior": .null])
   }
 
+  @Test func valuesCanReplaceAndRemoveTheMaskAndTheActions() {
+    let fade = Animation.basic(\.opacity, to: 0)
+    let values = Values().mask(Layer("m")).action(\.position.x, .disabled).onOrderIn(fade).onOrderOut(fade)
+    let actions: JSON = ["position.x": false, "onOrderIn": fade.json, "onOrderOut": fade.json]
+    #expect(values.json == ["mask": ["id": "m"], "actions": actions])
+    #expect(values.withoutMask().withoutActions().json == ["mask": .null, "actions": .null])
+  }
+
   @Test func aNumberThatJSONCannotHoldIsNotTakenForTheDefault() {
     #expect(Values().opacity(.nan).json == ["opacity": "nan"])
   }

@@ -49,6 +49,61 @@ import Testing
     #expect(tap?.id == "a" && tap?.state == .ended && tap?.point == [3, 4])
   }
 
+  @Test func anAdditiveChangeIsAddedToTheOneThatIsRunning() async throws {
+    let additive = Animation.curve(.linear, duration: 1).additive()
+    for target in [110.0, 210] {
+      try await client.commit(.set("a", \.position.x, target), animation: additive)
+      try await client.call("advance", ["seconds": 0.5])
+    }
+    // The first change has ended, and half of the second remains.
+    #expect(try await client.get(\.position.x, of: "a") == (210, 160))
+  }
+
+  @Test func setReplacesTheMaskAndTheActions() async throws {
+    let values = Values().mask(Layer("m")).action(\.opacity, .disabled).opacity(0.5).allowsEdgeAntialiasing(false)
+    try await client.commit(.set("a", values))
+    #expect(try await client.get(\.opacity, of: "a").presentation == 0.5)
+    #expect(try await client.get(\.allowsEdgeAntialiasing, of: "a").model == false)
+    #expect(try await client.dump("a").json["mask"]?["id"] == "m")
+
+    try await client.commit(.set("a", Values().withoutMask().withoutActions().opacity(0)))
+    #expect(try await client.get(\.opacity, of: "a").presentation == 0.5)
+    #expect(try await client.dump("a").json["mask"] == nil)
+  }
+
+  @Test func discreteKeyframesTakeOneKeyTimeForEachValue() async throws {
+    let steps = Animation.keyframes(\.opacity, values: [0.25, 0.75], keyTimes: [0, 0.2], mode: .discrete).duration(1)
+    try await client.commit(.animate("a", steps))
+    try await client.call("advance", ["seconds": 0.3])
+    #expect(try await client.get(\.opacity, of: "a").presentation == 0.75)
+  }
+
+  @Test func aCommitSaysWhetherItWasShown() async throws {
+    var events = try await client.events([.presented]).makeAsyncIterator()
+    for isOn in [false, true] {
+      try await client.configure(power: isOn)
+      let transaction = try await client.commit(.set("a", \.hidden, isOn), wait: .presented)
+      #expect(transaction.shown == isOn)
+      var event = await events.next()
+      while let older = event?.transaction, older < transaction.number { event = await events.next() }
+      #expect(event?.shown == isOn)
+    }
+    #expect(try await client.commit(.set("a", \.hidden, false)).shown == nil)
+  }
+
+  @Test func statisticsAndFramesReportMemoryAndMissingContent() async throws {
+    let frames = try await client.events([.frame])
+    try await client.call("advance", ["frames": 1])
+    #expect(await frames.first { _ in true }?.missingContent == 0)
+
+    let before = try await client.stats()
+    let font = try Data(contentsOf: URL(filePath: "/usr/share/fonts/truetype/dejavu/DejaVuSerif.ttf"))
+    try await client.upload(font: Array(font), as: "serif")
+    let after = try await client.stats()
+    #expect(try #require(after.memoryBytes) - #require(before.memoryBytes) >= font.count)
+    #expect(after.layers == 4 && after.clients == 1 && after.frames >= 1)
+  }
+
   @Test func theDaemonTakesEveryKindOfOpAnimationAndBehavior() async throws {
     let animations: [Animation] = [
       .basic(\.transform.rotation.z, by: 1).delay(1).speed(2).timeOffset(1).repeatCount(2).cumulative().updatesModel(),

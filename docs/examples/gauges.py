@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""A gauge cluster that is fed 50 times a second, with a tell-tale that lights if this program hangs or dies."""
+"""A gauge cluster that is fed 50 times a second, with a warning light that comes on if this program hangs or dies."""
 
 import contextlib
 import math
@@ -12,8 +12,8 @@ SWEEP = math.radians(270)
 RADIUS = 176
 CYAN, AMBER, DIM = "#22d3ee", "#fbbf24", "#7c8aa5"
 
-# The tell-tale is lit in the model. Every reading hides it for half a second more, so it needs no timer and no
-# second process: when the readings stop, the daemon lets it show.
+# The warning light is always on in the model, and every reading hides it for another half second. When the readings
+# stop, the daemon shows it, so no timer or second process is needed.
 ALIVE = {"keyPath": "opacity", "from": 0, "to": 0, "duration": 0.5}
 
 

@@ -21,6 +21,7 @@ class Refused(Exception):
 
     def __init__(self, error: Json) -> None:
         data = error.get("data", {})
+        self.code: int = error["code"]
         self.reason: str = data.get("reason", "")
         self.path: str = data.get("path", "")
         super().__init__(f"{self.path}: {error['message']}" if self.path else error["message"])
@@ -53,7 +54,10 @@ class Client:
                 return message["result"]
 
     def commit(self, *ops: Json, **params: Json) -> Json:
-        """Makes all the changes in one frame. `params` may be animation, name, paused and wait."""
+        """Makes all the changes in one frame. `params` may be animation, name, paused and wait.
+
+        The result has "transaction". After wait="presented" it also has "shown", and after "completed" "finished".
+        """
         return self.call("commit", ops=ops, **params)
 
     def apply(self, root: Json, **params: Json) -> Json:
@@ -64,6 +68,7 @@ class Client:
         return self.commit({"op": "add", "layer": layer, "parent": parent}, **params)
 
     def set(self, layer: str, values: Json, **params: Json) -> Json:
+        """`values` maps key paths to values. It may also replace "mask" and "actions"."""
         return self.commit({"op": "set", "id": layer, "values": values}, **params)
 
     def animate(self, layer: str, key: str, animation: Json, **params: Json) -> Json:
@@ -73,13 +78,21 @@ class Client:
         return self.commit({"op": "remove", "id": layer}, **params)
 
     def get(self, layer: str, key_path: str, *, shown: bool = False) -> Json:
-        """A property as it was set, or as it shows now."""
+        """A property's model value, or with `shown` the value that is on the screen now."""
         return self.call("get", id=layer, keyPath=key_path)["presentation" if shown else "model"]
 
     def upload(self, name: str, file: bytes | str | Path) -> Json:
         """Uploads an image or a font, given as its bytes or its path."""
         data = file if isinstance(file, bytes) else Path(file).read_bytes()
         return self.call("asset", name=name, data=base64.b64encode(data).decode())
+
+    def release(self, name: str) -> None:
+        """Releases an asset. Its memory is freed as soon as no layer uses it."""
+        self.call("asset", name=name, data=None)
+
+    def stats(self) -> Json:
+        """Frame counts and times, and what the daemon holds, such as "memoryBytes"."""
+        return self.call("stats")
 
     def snapshot(self) -> bytes:
         """What the first output shows, as a PNG file."""
@@ -94,7 +107,7 @@ class Client:
         while message := self._events.popleft() if self._events else self._receive(deadline):
             if "method" in message:
                 yield message["method"], message["params"]
-            # Events may come faster than the caller takes them, so the deadline cannot wait for a lull.
+            # Events may come faster than the caller takes them, so the deadline is checked after each one.
             if deadline is not None and time.monotonic() > deadline and not self._events and b"\n" not in self._unread:
                 return
 

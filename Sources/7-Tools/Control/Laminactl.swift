@@ -16,7 +16,7 @@ public func runLaminactl(_ arguments: [String]) -> Int32 {
   }
 }
 
-/// Ends a command that has said all there is to say about its failure.
+/// Ends a command that has already printed its errors.
 struct AlreadyReported: Error {
   let status: ExitStatus
 }

@@ -5,9 +5,13 @@ import Wire
 /// One socket to the daemon, used from one thread at a time. It reads while it writes, so neither side can block
 /// the other.
 package final class Connection {
+  private static let chunkBytes: Int = 64 << 10
+  /// In seconds. It keeps a timeout in milliseconds within an `Int32`.
+  private static let longestPoll: Double = 1e6
+
   private let socket: FileDescriptor
   private var inbox: LineBuffer = LineBuffer()
-  private var chunk: [UInt8] = [UInt8](repeating: 0, count: 1 << 16)
+  private var chunk: [UInt8] = [UInt8](repeating: 0, count: chunkBytes)
   private var outbox: ArraySlice<UInt8> = []
   private var events: ArraySlice<Event> = []
   private var lastID: Int = 0
@@ -61,12 +65,18 @@ package final class Connection {
         pollfd(fd: socket.raw, events: Int16(outbox.isEmpty ? POLLIN : POLLIN | POLLOUT), revents: 0),
         pollfd(fd: other, events: Int16(POLLIN), revents: 0),
       ]
-      let timeout = deadline.map { Int32(min(max($0 - monotonicTime(), 0), 1e6) * 1000 + 0.999) } ?? -1
-      guard poll(&watched, 2, timeout) > 0 else { return nil }
+      guard poll(&watched, 2, Self.pollTimeout(until: deadline)) > 0 else { return nil }
       if watched[0].revents & Int16(POLLOUT) != 0 { writeSome() }
       if watched[0].revents & ~Int16(POLLOUT) != 0 { try readSome() }
       if watched[1].revents != 0 { return try nextMessage() }
     }
+  }
+
+  /// In milliseconds, rounded up so that the wait does not end early. -1 waits for ever.
+  private static func pollTimeout(until deadline: Double?) -> Int32 {
+    guard let deadline else { return -1 }
+    let seconds = min(max(deadline - monotonicTime(), 0), longestPoll)
+    return Int32((seconds * 1000).rounded(.up))
   }
 
   private func nextMessage() throws(ConnectionError) -> Message? {
@@ -77,7 +87,7 @@ package final class Connection {
     }
   }
 
-  /// A failure is left for `readSome` to find, so that the daemon's last words are read first.
+  /// A failure is left for `readSome` to find, so that what the daemon sent before it closed is read first.
   private func writeSome() {
     let count = outbox.withUnsafeBytes {
       send(socket.raw, $0.baseAddress, $0.count, Int32(MSG_DONTWAIT | MSG_NOSIGNAL))
@@ -86,7 +96,7 @@ package final class Connection {
   }
 
   private func readSome() throws(ConnectionError) {
-    let count = recv(socket.raw, &chunk, 1 << 16, Int32(MSG_DONTWAIT))
+    let count = recv(socket.raw, &chunk, Self.chunkBytes, Int32(MSG_DONTWAIT))
     if count < 0, errno == EAGAIN || errno == EINTR { return }
     guard count > 0 else { throw .lost }
     chunk[..<count].withUnsafeBytes { inbox.append($0) }

@@ -23,7 +23,7 @@ public struct ConnectionError: Error, Equatable, Sendable, CustomStringConvertib
     self.description = description
   }
 
-  /// Explains the most telling of the failures to connect to each of `paths`.
+  /// `failures` has one error for each of `paths`. The message explains the one that is most useful to know.
   init(failures: [SystemError], paths: [String]) {
     if let index = failures.firstIndex(where: { $0.code == EACCES || $0.code == EPERM }) {
       self.init(

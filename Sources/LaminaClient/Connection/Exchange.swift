@@ -2,7 +2,7 @@ import Platform
 import Synchronization
 import Wire
 
-/// Where a client's tasks leave requests and listen for events, and its `Link` thread picks up and delivers.
+/// The state that a client's tasks share with its `Link` thread: queued requests, awaited replies and event listeners.
 final class Exchange: Sendable {
   struct Request {
     let line: [UInt8]
@@ -83,7 +83,7 @@ final class Exchange: Sendable {
     }
   }
 
-  /// A request that the daemon could not read has no id in its reply, and is known by its turn.
+  /// A request that the daemon could not read has no id in its reply, so it is identified by the order of the replies.
   func answer(_ id: Int?, with result: Result<JSON, any Error>) {
     let request: Request? = state.withLock { state in
       guard let id = id ?? state.sent.filter({ !$0.value.mayAnswerLate }).keys.min() ?? state.sent.keys.min() else {
@@ -101,7 +101,7 @@ final class Exchange: Sendable {
     }
   }
 
-  /// Fails what was under way. What has not been sent yet waits for the next connection.
+  /// Fails the requests that were sent. Those that were not wait for the next connection.
   func connectionEnded(_ error: ConnectionError) {
     let failed: [Request] = state.withLock { state in
       defer { state.sent = [:] }

@@ -3,6 +3,10 @@ import Wire
 
 /// A client's thread: it carries messages between the exchange and the socket, and connects again when that ends.
 struct Link {
+  /// Seconds between attempts to connect. The pause doubles after each failure.
+  private static let firstPause: Double = 0.02
+  private static let longestPause: Double = 1
+
   let exchange: Exchange
   let socket: String?
   let reconnects: Bool
@@ -19,7 +23,9 @@ struct Link {
         if let instance {
           exchange.deliver(Event(kind: .reconnected, params: ["restarted": .bool(info["instance"] != instance)]))
         }
-        (instance, pause, wasConnected) = (info["instance"] ?? .null, Self.firstPause, true)
+        instance = info["instance"] ?? .null
+        pause = Self.firstPause
+        wasConnected = true
         try carry(over: connection, sizeLimit: info["limits"]?["messageBytes"]?.integer ?? .max)
       } catch {
         let failure = error as? ConnectionError ?? ConnectionError(.other, "\(error)")
@@ -28,12 +34,10 @@ struct Link {
         guard retries else { return exchange.end(failure) }
         exchange.connectionEnded(failure)
         sleep(seconds: pause)
-        pause = min(2 * pause, 1)
+        pause = min(2 * pause, Self.longestPause)
       }
     }
   }
-
-  private static let firstPause: Double = 0.02
 
   private func carry(over connection: Connection, sizeLimit: Int) throws {
     while true {

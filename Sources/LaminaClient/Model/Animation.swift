@@ -1,6 +1,6 @@
 import Wire
 
-/// An explicit animation if it names a property; otherwise the manner in which a change animates.
+/// An explicit animation if it names a property. Otherwise it says how a change animates.
 public struct Animation: Equatable, Sendable {
   public let json: JSON
 
@@ -15,7 +15,7 @@ public struct Animation: Equatable, Sendable {
     Animation(["duration": duration.json, "timingFunction": curve.json])
   }
 
-  /// A spring by how it feels. `bounce` runs from -1 (sluggish) through 0 (no overshoot) to 1.
+  /// A spring in perceptual terms. `bounce` runs from -1 (overdamped) through 0 (no overshoot) to 1.
   public static func spring(duration: Double = 0.5, bounce: Double = 0) -> Animation {
     Animation(["type": "spring", "duration": duration.json, "bounce": bounce.json])
   }
@@ -37,6 +37,7 @@ public struct Animation: Equatable, Sendable {
       .with("from", from?.json).with("to", to?.json).with("by", by?.json)
   }
 
+  /// There is one key time for each value. With `.discrete` there may be one more, for the end.
   public static func keyframes<V>(
     _ property: PropertyPath<V>, values: [V], keyTimes: [Double]? = nil, curves: [TimingFunction]? = nil,
     mode: CalculationMode? = nil
@@ -59,7 +60,7 @@ public struct Animation: Equatable, Sendable {
     Animation(["type": "group", "animations": .array(animations.map(\.json))])
   }
 
-  /// From the layer's look before the commit to its look after.
+  /// Animates from the layer's appearance before the commit to its appearance after it.
   public static func transition(_ style: TransitionStyle, from edge: Edge? = nil) -> Animation {
     Animation(["type": "transition", "style": style.json, "from": edge?.json])
   }
@@ -78,6 +79,8 @@ public struct Animation: Equatable, Sendable {
   public func fillMode(_ mode: FillMode) -> Animation { with("fillMode", mode.json) }
   public func removedOnCompletion(_ isOn: Bool) -> Animation { with("removedOnCompletion", isOn.json) }
   public func timingFunction(_ curve: TimingFunction) -> Animation { with("timingFunction", curve.json) }
+  /// An explicit animation is added to the value beneath it. A change is added to the changes that are still running,
+  /// so that an eased value keeps up however often it is set.
   public func additive(_ isOn: Bool = true) -> Animation { with("additive", isOn.json) }
   public func cumulative(_ isOn: Bool = true) -> Animation { with("cumulative", isOn.json) }
   public func updatesModel(_ isOn: Bool = true) -> Animation { with("updatesModel", isOn.json) }

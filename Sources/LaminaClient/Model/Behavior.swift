@@ -20,7 +20,7 @@ public struct Behavior: Equatable, Sendable {
     Behavior(["type": "gravity", "items": items.json, "direction": direction?.json])
   }
 
-  /// With `referenceBounds` the holder's edges are walls.
+  /// With `referenceBounds`, the bounds of the layer that has the behavior are a boundary.
   public static func collision(_ items: [String], referenceBounds: Bool = true) -> Behavior {
     Behavior(["type": "collision", "items": items.json, "referenceBounds": referenceBounds.json])
   }

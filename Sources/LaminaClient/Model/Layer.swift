@@ -22,6 +22,13 @@ extension PropertyList {
     copy.fields[keyPath] = value
     return copy
   }
+
+  /// Sets one entry of `animations`, `actions` or `behaviors`.
+  fileprivate func entry(_ map: String, _ key: String, _ value: JSON) -> Self {
+    var entries = fields[map]?.object ?? [:]
+    entries[key] = value
+    return with(map, .object(entries))
+  }
 }
 
 /// Values to set on a layer: `Values().opacity(1).position([40, 20])`.
@@ -36,6 +43,22 @@ public struct Values: PropertyList, PropertyValue, Equatable {
   }
 
   public var json: JSON { .object(fields) }
+}
+
+// What only the op `set` takes. These have no meaning in `pressed`.
+extension Values {
+  /// Replaces the layer's mask.
+  public func mask(_ mask: Layer) -> Values { with("mask", mask.json) }
+  public func withoutMask() -> Values { with("mask", .null) }
+
+  /// How changes of a property animate. The actions of one `Values` together replace all that the layer had.
+  public func action<V>(_ property: PropertyPath<V>, _ animation: Animation) -> Values {
+    entry("actions", Properties.name(of: property), animation.json)
+  }
+
+  public func onOrderIn(_ animation: Animation) -> Values { entry("actions", "onOrderIn", animation.json) }
+  public func onOrderOut(_ animation: Animation) -> Values { entry("actions", "onOrderOut", animation.json) }
+  public func withoutActions() -> Values { with("actions", .null) }
 }
 
 /// The description of a layer and its sublayers.
@@ -82,12 +105,6 @@ public struct Layer: PropertyList, Equatable {
   public func onOrderIn(_ animation: Animation) -> Layer { entry("actions", "onOrderIn", animation.json) }
   public func onOrderOut(_ animation: Animation) -> Layer { entry("actions", "onOrderOut", animation.json) }
   public func behavior(_ key: String, _ behavior: Behavior) -> Layer { entry("behaviors", key, behavior.json) }
-
-  private func entry(_ map: String, _ key: String, _ value: JSON) -> Layer {
-    var entries = fields[map]?.object ?? [:]
-    entries[key] = value
-    return with(map, .object(entries))
-  }
 }
 
 /// Lets sublayers be listed with `if` and `for`.

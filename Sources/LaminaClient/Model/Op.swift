@@ -56,7 +56,7 @@ public struct Op: Equatable, Sendable {
     Op(["op": "animate", "id": id.json, "animation": animation.json, "key": key?.json])
   }
 
-  /// Removes one animation, or all. With `hold` the layer stays as it shows.
+  /// Removes one animation, or all. With `hold`, the values that are on the screen become the model values.
   public static func stop(_ id: String, key: String? = nil, hold: Bool = false) -> Op {
     Op(["op": "stop", "id": id.json, "key": key?.json, "hold": hold ? true : nil])
   }

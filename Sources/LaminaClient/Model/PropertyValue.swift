@@ -36,7 +36,7 @@ extension Int: PropertyValue {
 }
 
 extension Double: PropertyValue {
-  /// JSON has no such numbers, and `null` would mean "the default", so they go as words that the daemon refuses.
+  /// JSON has no infinity or NaN, and `null` would mean the default, so they are sent as strings that the daemon refuses.
   public var json: JSON { isFinite ? .number(self) : .string(description) }
   public init?(json: JSON) { if let value = json.number { self = value } else { return nil } }
 }

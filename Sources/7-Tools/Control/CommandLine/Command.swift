@@ -25,11 +25,13 @@ struct Option: Equatable, Sendable {
 
   static let output: Option = Option("output", "NAME", "the output (default: the first)")
   static let count: Option = Option("count", "N", letter: "n", "end after N")
+  /// Large enough for any run, and exact as a JSON number.
+  static let countRange: ClosedRange<Int> = 1...1 << 50
 
   static func outputFile(_ help: String) -> Option { Option("out", "FILE", letter: "o", help) }
 }
 
-/// One row of the table from which parsing, help and completion all come.
+/// One command of `laminactl`. Parsing, help and completion are all derived from these declarations.
 struct Command: Sendable {
   let name: String
   /// Such as `ID [KEYPATH]`. Brackets mark what is optional, and dots what may repeat.
@@ -54,7 +56,7 @@ struct Command: Sendable {
   static let groups: [(title: String, commands: [Command])] = [
     ("Scene files", [.apply, .check, .render, .dump, .schema]),
     ("Layers", [.add, .set, .animate, .stop, .move, .remove, .control, .behave, .commit, .asset]),
-    ("Questions", [.get, .tree, .hit, .measure, .info, .events]),
+    ("Queries", [.get, .tree, .hit, .measure, .info, .events]),
     ("The screen", [.snapshot, .view, .touch, .output]),
     ("Frame timings", [.stats, .top, .trace, .report]),
     ("Anything else", [.call, .complete]),

@@ -9,7 +9,7 @@ extension Command {
 }
 
 enum Completion {
-  /// `words` is the command line up to the cursor. Nothing is offered for a file name, which the shell knows better.
+  /// `words` is the command line up to the cursor. File names are left to the shell.
   static func candidates(for words: [String]) -> [String] {
     let typed = words.last ?? ""
     return choices(after: Array(words.dropLast()), typed: typed).filter { $0.hasPrefix(typed) }.sorted()
@@ -32,7 +32,7 @@ enum Completion {
     switch placeholder {
     case "ID": layers(in: ask(invocation, "dump")?["layer"] ?? .null)
     case "KEYPATH": properties(invocation)
-    case "PROPERTY=VALUE": properties(invocation).map { $0 + "=" }
+    case "PROPERTY=VALUE": (properties(invocation) + ["mask", "actions"]).map { $0 + "=" }
     case "EVENT": EventList.kinds.map(\.rawValue)
     case "OUTPUT": outputs(invocation)
     default: placeholder.contains("|") ? placeholder.split(separator: "|").map(String.init) : []

@@ -20,13 +20,13 @@ enum ExitStatus: Int32, CaseIterable {
 struct Failure: Error, Equatable {
   var status: ExitStatus = .failure
   var message: String
-  /// The protocol's word for it, if the daemon refused.
+  /// The protocol's `reason`, if the daemon refused a request.
   var reason: RequestError.Reason?
   var source: SourceError?
 
   static func usage(_ message: String) -> Failure { Failure(status: .usage, message: message) }
 
-  /// A fault in a file starts with its place, so that editors can jump to it.
+  /// An error in a file starts with its location, so that editors can jump to it.
   var text: String { (source?.description ?? "laminactl: \(message)").printable }
 
   var json: JSON {

@@ -23,10 +23,15 @@ extension Invocation {
   }
 }
 
+extension Connection {
+  /// Seconds between attempts to reach a daemon that has gone away.
+  static let retryInterval: Double = 0.5
+}
+
 extension JSON {
-  /// Of a layer's description: its sublayers, then its mask.
+  /// The sublayers and then the mask, if this is the description of a layer.
   var children: [JSON] { (self["sublayers"]?.array ?? []) + (self["mask"]?.object.map { [.object($0)] } ?? []) }
 
-  /// Of the result of `info`.
+  /// The names of the scenes, if this is the result of `info`.
   var sceneNames: [String] { self["scenes"]?.array?.compactMap(\.string) ?? [] }
 }

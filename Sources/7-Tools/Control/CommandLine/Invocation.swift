@@ -1,6 +1,6 @@
 import Wire
 
-/// A command line, taken apart. Options may stand anywhere before `--`.
+/// A parsed command line. Options may come anywhere before `--`.
 struct Invocation {
   private(set) var command: Command?
   private(set) var operands: [String] = []

@@ -48,7 +48,8 @@ extension JSONObject {
       guard let equals = word.firstIndex(of: "="), equals != word.startIndex else {
         throw Failure.usage("expected KEY=VALUE, but got \(word.quoted)")
       }
-      let (key, value) = (String(word[..<equals]), String(word[equals...].dropFirst()))
+      let key = String(word[..<equals])
+      let value = String(word[equals...].dropFirst())
       if value.hasPrefix("{") || value.hasPrefix("["), case .string = JSON(word: value), key != "string" {
         do { _ = try JSON(parsing: value) } catch { throw Failure.usage("\(key): \(error)") }
       }

@@ -6,7 +6,7 @@ extension Command {
     "events", "[EVENT...]", "print events as they happen (default: all but frame, of every scene)",
     options: [.count], example: "gesture --count 1 --json"
   ) { invocation in
-    let count = try invocation.integer(.count, in: 1...1 << 50) ?? .max
+    let count = try invocation.integer(.count, in: Option.countRange) ?? .max
     let names =
       invocation.operands.isEmpty ? EventList.kinds.filter { $0 != .frame }.map(\.rawValue) : invocation.operands
     let connection = try invocation.connect()
@@ -27,7 +27,7 @@ enum EventList {
     .contact, .rest,
   ]
 
-  /// Flat, like a line of the daemon's log.
+  /// One flat object, like a line of the daemon's JSON log.
   static func json(for event: Event) -> JSON {
     .object(JSONObject([("event", event.kind.rawValue.json)] + (event.params.object?.members ?? [])))
   }

@@ -2,17 +2,20 @@ import LaminaClient
 import Platform
 import Wire
 
+/// Nobody looks at the picture, so a small one saves time.
+private let sizeForChecking: (width: Int, height: Int) = (64, 64)
+
 extension Command {
   static let apply: Command = Command(
     "apply", "FILE", "show a scene file, with the images and fonts beside it",
-    options: [.watch] + Option.manner + Option.transaction, example: "menu.json --watch --spring"
+    options: [.watch] + Option.animation + Option.transaction, example: "menu.json --watch --spring"
   ) { invocation in
     if invocation.has(.watch) { return try Watcher(invocation).run() }
     let file = try SceneFile(path: invocation.operands[0])
     var assets = LocalAssets()
     let params = try invocation.commitParams()
-    try invocation.show(
-      file.apply(over: invocation.connect(), scene: invocation[.scene], params: params, assets: &assets))
+    let result = try file.apply(over: invocation.connect(), scene: invocation[.scene], params: params, assets: &assets)
+    try invocation.show(commitResult: result)
     if file.file.json["transient"] == true, !invocation.has(.wait) {
       Console.note("laminactl: the scene is transient, so it ends with this command; --watch keeps it")
     }
@@ -24,7 +27,7 @@ extension Command {
     var isValid = true
     for path in invocation.operands {
       do {
-        try PrivateDaemon(showing: [SceneFile(path: path)], size: (64, 64), invocation).finish()
+        try PrivateDaemon(showing: [SceneFile(path: path)], size: sizeForChecking, invocation).finish()
         try invocation.show(["file": path.json, "valid": true]) { "\(path.printable): valid" }
       } catch {
         invocation.complain(about: error)
@@ -46,7 +49,7 @@ extension Command {
 
   static let commit: Command = Command(
     "commit", "FILE", "make the changes in a list of ops, all in one frame",
-    options: Option.manner + Option.transaction, example: "- < ops.json"
+    options: Option.animation + Option.transaction, example: "- < ops.json"
   ) { invocation in
     let path = invocation.operands[0]
     let file = try Console.readJSON(path)
@@ -55,7 +58,8 @@ extension Command {
     let connection = try invocation.connect()
     var assets = LocalAssets()
     try assets.upload(for: file.json, from: path.folder, over: connection)
-    try invocation.show(file.locating(under: [.key("ops")]) { try invocation.call("commit", params, over: connection) })
+    let result = try file.locating(under: [.key("ops")]) { try invocation.call("commit", params, over: connection) }
+    try invocation.show(commitResult: result)
   }
 
   static let asset: Command = Command(
@@ -75,5 +79,5 @@ extension Command {
 
 extension Option {
   fileprivate static let watch: Option = Option("watch", "apply it again whenever it, or an image or font, is saved")
-  fileprivate static let release: Option = Option("release", "let the daemon forget the asset")
+  fileprivate static let release: Option = Option("release", "release the asset, so that its memory can be freed")
 }

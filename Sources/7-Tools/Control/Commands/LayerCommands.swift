@@ -12,8 +12,8 @@ extension Command {
   }
 
   static let set: Command = Command(
-    "set", "ID PROPERTY=VALUE...", "change properties, with animation", options: Option.manner + Option.transaction,
-    example: "card position.x=400 backgroundColor=tomato --bounce 0.4"
+    "set", "ID PROPERTY=VALUE...", "change properties, with animation",
+    options: Option.animation + Option.transaction, example: "card position.x=400 backgroundColor=tomato --bounce 0.4"
   ) { invocation in
     let values = try JSONObject(assignments: invocation.operands.dropFirst())
     try invocation.commit([invocation.op("set", ["values": .object(values)])])
@@ -43,7 +43,7 @@ extension Command {
   }
 
   static let remove: Command = Command(
-    "remove", "ID...", "remove layers; removing root ends the scene", options: [.ifExists, .wait]
+    "remove", "ID...", "remove layers; removing root ends the scene", options: [.ifExists, .wait, .presented]
   ) { invocation in
     let ifExists = invocation.has(.ifExists).json
     try invocation.commit(invocation.operands.map { ["op": "remove", "id": $0.json, "ifExists": ifExists] })
@@ -70,13 +70,13 @@ extension Command {
 }
 
 extension Option {
-  fileprivate static let parent: Option = Option("parent", "ID", letter: "p", "the layer to go into")
+  fileprivate static let parent: Option = Option("parent", "ID", letter: "p", "the parent layer")
   fileprivate static let index: Option = Option("index", "N", "the place among its siblings; 0 is at the back")
   fileprivate static let above: Option = Option("above", "ID", "just in front of this sibling")
   fileprivate static let below: Option = Option("below", "ID", "just behind this sibling")
   fileprivate static let place: [Option] = [.parent, .index, .above, .below]
   fileprivate static let key: Option = Option("key", "KEY", "its name, for `stop` (default: the key path)")
-  fileprivate static let hold: Option = Option("hold", "keep the values that show now")
+  fileprivate static let hold: Option = Option("hold", "keep the values that are on the screen now")
   fileprivate static let ifExists: Option = Option("if-exists", "do not fail if there is no such layer")
 }
 
@@ -96,12 +96,12 @@ extension Invocation {
 }
 
 extension JSONObject {
-  /// Spares typing `type=` where the other fields leave no doubt.
+  /// The `type` that the other fields of an animation imply, so that the user does not have to give it.
   var impliedAnimationType: JSON? {
-    let telling: KeyValuePairs<JSON, [String]> = [
+    let fieldsByType: KeyValuePairs<JSON, [String]> = [
       "keyframe": ["values", "path"], "spring": ["bounce", "stiffness", "damping", "mass"], "transition": ["style"],
       "group": ["animations"],
     ]
-    return telling.first { $0.value.contains { self[$0] != nil } }?.key
+    return fieldsByType.first { $0.value.contains { self[$0] != nil } }?.key
   }
 }

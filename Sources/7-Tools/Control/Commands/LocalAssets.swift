@@ -15,13 +15,13 @@ struct FileStamp: Equatable {
   }
 }
 
-/// Uploads the images and fonts that a description needs from this side's disk, which the daemon cannot read.
+/// Uploads the images and fonts that a description needs from the local disk, which the daemon may not be able to read.
 struct LocalAssets {
   /// Every file that was looked for, found or not.
   private(set) var paths: Set<String> = []
   private var uploaded: [String: FileStamp] = [:]
 
-  /// An image that is not in `folder` is left to the daemon's own assets. A file goes once, until it changes.
+  /// An image that is not in `folder` is left to the daemon's own assets. A file is sent again only if it changes.
   mutating func upload(for description: JSON, from folder: String, over connection: Connection) throws {
     for name in Self.images(in: description).union(Self.namesFont(description) ? Self.fonts(in: folder) : []).sorted() {
       let path = name.hasPrefix("/") ? name : folder + name

@@ -1,6 +1,8 @@
 import LaminaClient
 import Wire
 
+private let longestValueInTable: Int = 48
+
 extension Command {
   static let get: Command = Command(
     "get", "ID [KEYPATH]", "print a property, or all of them", options: [.shown], example: "card position.x"
@@ -12,7 +14,7 @@ extension Command {
       if keyPath != nil { return result[invocation.has(.shown) ? "presentation" : "model"]?.brief }
       let rows = (result["model"]?.object?.members ?? []).map { key, value in
         [
-          key, value.brief.shortened(to: 48),
+          key, value.brief.shortened(to: longestValueInTable),
           result["presentation"]?[key].flatMap { $0 == value ? nil : $0.brief } ?? "",
         ]
       }
@@ -56,14 +58,16 @@ extension Command {
   }
 
   static let stats: Command = Command("stats", "", "print frame times and what the daemon holds") { invocation in
-    let stats = try invocation.call("stats")
+    let connection = try invocation.connect()
+    let stats = try invocation.call("stats", over: connection)
+    let info = try connection.call("info")
     try invocation.show(stats) {
       let times = ["p50", "p99", "max"].map { "\($0) \((stats["frameMs"]?[$0]?.number ?? 0).fixed(2)) ms" }
       return Table(rows: [
         ["frames", stats.brief("frames")], ["missed", stats.brief("missed")],
         ["frame time", times.joined(separator: ", ")], ["layers", stats.brief("layers")],
         ["animations", stats.brief("animations")], ["textures", stats.textureMemory],
-        ["clients", stats.brief("clients")],
+        ["memory", stats.memoryUse(limitedBy: info)], ["clients", stats.brief("clients")],
       ]).text
     }
   }
@@ -89,8 +93,20 @@ extension Invocation {
 }
 
 extension JSON {
-  /// Of the result of `stats`.
-  var textureMemory: String { "\(((self["textureBytes"]?.number ?? 0) / 0x1p20).fixed(1)) MiB" }
+  /// The texture memory in use, if this is the result of `stats`.
+  var textureMemory: String { (self["textureBytes"]?.number ?? 0).mebibytes }
+
+  /// `12.5 MiB of 256.0 MiB`, if this is the result of `stats`. A daemon without the limit `memoryBytes` gives a dash.
+  func memoryUse(limitedBy info: JSON) -> String {
+    guard let used = self["memoryBytes"]?.number, let limit = info["limits"]?["memoryBytes"]?.number else { return "-" }
+    return "\(used.mebibytes) of \(limit.mebibytes)"
+  }
+}
+
+extension Double {
+  private static let bytesPerMebibyte: Double = 0x1p20
+
+  fileprivate var mebibytes: String { "\((self / Self.bytesPerMebibyte).fixed(1)) MiB" }
 }
 
 extension String {

@@ -26,8 +26,8 @@ struct SceneFile {
 }
 
 extension JSONFile {
-  /// Runs a request that holds this file's value at `prefix`, and places its refusal in the file. A refusal with a
-  /// path that leads elsewhere is not the file's fault.
+  /// Runs a request that holds this file's value at `prefix`, and adds the line and column to its refusal. A refusal
+  /// whose path leads elsewhere is not about the file, and is passed on unchanged.
   func locating<Result>(under prefix: [PathStep], _ request: () throws -> Result) throws -> Result {
     do {
       return try request()
@@ -41,9 +41,9 @@ extension JSONFile {
 }
 
 extension String {
-  /// Of a path: all up to and with the last slash.
+  /// The part of a path up to and including the last slash.
   var folder: String { lastIndex(of: "/").map { String(self[...$0]) } ?? "" }
 
-  /// Of a path, in lower case and without the dot.
+  /// The extension of a path, in lower case and without the dot.
   var fileExtension: String { lastIndex(of: ".").map { self[$0...].dropFirst().lowercased() } ?? "" }
 }

@@ -13,7 +13,7 @@ extension Command {
   }
 
   static let touch: Command = Command(
-    "touch", "tap|down|move|up|cancel X,Y", "act as a finger would, at a pixel of the snapshot",
+    "touch", "tap|down|move|up|cancel X,Y", "simulate a finger, at a pixel of the snapshot",
     options: [.slot, .output], example: "tap 200,120"
   ) { invocation in
     let phase = invocation.operands[0]

@@ -1,7 +1,7 @@
 import LaminaClient
 import Platform
 
-/// `apply --watch`. It outlives mistakes in the file and restarts of the daemon.
+/// `apply --watch`. It keeps running after an error in the file, and after a restart of the daemon.
 ///
 /// It polls, which also works on network file systems and with editors that save by renaming.
 final class Watcher {
@@ -26,8 +26,10 @@ final class Watcher {
         try follow(over: connection ?? invocation.connect())
       } catch let error as ConnectionError {
         if error.reason == .lost { Console.note("laminactl: \(error); waiting for it") }
-        (connection, assets) = (nil, LocalAssets())
-        sleep(seconds: 0.5)
+        connection = nil
+        // The next daemon may not have the uploads.
+        assets = LocalAssets()
+        sleep(seconds: Connection.retryInterval)
       }
     }
   }
@@ -42,11 +44,13 @@ final class Watcher {
       try apply(over: connection)
       // What was saved while it was being applied counts as a change.
       let applied = stamps.merging(before) { $1 }
-      var (earlier, latest) = (applied, applied)
-      // Files must be still for one interval, so that a half-written one is not read.
+      var earlier = applied
+      var latest = applied
+      // Files must be unchanged for one interval, so that a half-written one is not read.
       while latest == applied || latest != earlier {
         _ = try connection.nextEvent(until: monotonicTime() + Self.interval)
-        (earlier, latest) = (latest, stamps)
+        earlier = latest
+        latest = stamps
       }
     }
   }
@@ -55,7 +59,7 @@ final class Watcher {
     do {
       let result = try SceneFile(path: path)
         .apply(over: connection, scene: invocation[.scene], params: params, assets: &assets)
-      try invocation.show(result) { "applied \(path.printable)" }
+      try invocation.show(commitResult: result) { "applied \(path.printable)" }
     } catch let error where !(error is ConnectionError) {
       invocation.complain(about: error)
     }

@@ -11,13 +11,18 @@ extension Option {
 /// A headless `laminad` on the manual clock, which lives as long as this object. Files are thus checked and drawn
 /// by exactly the code that will show them.
 final class PrivateDaemon {
+  private static let pollInterval: Double = 0.005
+  /// The path of a socket may have 107 bytes, which must leave room for the folder's name and the socket's.
+  private static let longestTemporaryPath: Int = 79
+
   let connection: Connection
   private let child: Child
 
   init(showing files: [SceneFile], size: (width: Int, height: Int), _ invocation: Invocation) throws {
     let folder = try Self.makeFolder()
-    let (socket, log) = (folder + "/socket", folder + "/log")
-    // Nothing stays on disk once the connection stands, so there is nothing to tidy after a kill.
+    let socket = folder + "/socket"
+    let log = folder + "/log"
+    // The files are removed as soon as the connection is made, so that nothing is left behind after a kill.
     defer {
       unlink(socket)
       unlink(log)
@@ -34,7 +39,7 @@ final class PrivateDaemon {
       var assets = LocalAssets()
       try file.apply(over: connection, scene: invocation[.scene], params: ["animation": false], assets: &assets)
     }
-    // A scene that is meant for some device's output has only this one to show on.
+    // A scene may name an output of some device, but there is only the headless one here.
     for scene in try connection.call("info").sceneNames {
       try connection.call("commit", ["ops": [Op.set("root", Values().with("output", .null)).inScene(scene).json]])
     }
@@ -49,15 +54,14 @@ final class PrivateDaemon {
   private static func connect(to socket: String, of child: Child) throws -> Connection {
     while child.isRunning {
       if let connection = try? Connection(socket: socket), (try? connection.call("info")) != nil { return connection }
-      sleep(seconds: 0.005)
+      sleep(seconds: pollInterval)
     }
     let reasons = child.log.filter { $0["level"] != "info" }.map { $0["message"]?.string ?? $0.brief }
     throw Failure(message: "laminad did not start: " + reasons.joined(separator: "; "))
   }
 
   private static func makeFolder() throws -> String {
-    // A socket's path has room for 107 bytes.
-    let parent = environmentVariable("TMPDIR").flatMap { $0.utf8.count < 80 ? $0 : nil } ?? "/tmp"
+    let parent = environmentVariable("TMPDIR").flatMap { $0.utf8.count <= longestTemporaryPath ? $0 : nil } ?? "/tmp"
     var template = Array((parent + "/laminactl-XXXXXX").utf8CString)
     try systemCall("make a folder in \(parent)") { mkdtemp(&template) == nil ? -1 : 0 }
     return String(decoding: template.dropLast().map(UInt8.init(bitPattern:)), as: UTF8.self)
@@ -97,7 +101,7 @@ private final class Child {
 
   /// The records so far. A line that is not JSON comes as a string.
   var log: [JSON] {
-    let lines = ((try? File.read("/proc/self/fd/\(logFile.raw)")) ?? []).split(separator: 0x0A)
+    let lines = ((try? File.read("/proc/self/fd/\(logFile.raw)")) ?? []).split(separator: UInt8(ascii: "\n"))
     return lines.map { (try? JSON(parsing: Array($0))) ?? .string(String(decoding: $0, as: UTF8.self)) }
   }
 

@@ -4,7 +4,7 @@ extension Option {
   static let renderFile: Option = .outputFile("NAME.png, NAME.webp, or numbered frames such as frame-%04d.png")
   static let size: Option = Option("size", "WxH", "in pixels (default: the scene's designSize, else 1280x720)")
   static let time: Option = Option("time", "SECONDS", letter: "t", "the moment to draw, or to start at (default: 0)")
-  static let length: Option = Option("duration", "SECONDS", letter: "d", "how much to film")
+  static let length: Option = Option("duration", "SECONDS", letter: "d", "the length of the animation")
   static let fps: Option = Option("fps", "N", "frames a second (default: 30)")
   static let quality: Option = Option("quality", "N", "of a WebP, from 0 to 100, which is lossless (default: 85)")
 }
@@ -17,6 +17,14 @@ struct RenderPlan {
     case numbered(prefix: String, digits: Int, suffix: String)
   }
 
+  private static let defaultSize: (width: Int, height: Int) = (1280, 720)
+  private static let defaultQuality: Double = 85
+  private static let defaultFPS: Double = 30
+  private static let fpsRange: ClosedRange<Double> = 0.01...1000
+  private static let startRange: ClosedRange<Double> = 0...1e9
+  private static let durationRange: ClosedRange<Double> = 0...24 * 60 * 60
+  private static let usableDesignSides: ClosedRange<Double> = 1...8192
+
   let path: String
   let format: Format
   let start: Double
@@ -27,10 +35,11 @@ struct RenderPlan {
   init(_ invocation: Invocation, designSize: JSON?) throws {
     guard let path = invocation[.renderFile] else { throw Failure.usage("say where to save it: -o NAME.png") }
     self.path = path
-    format = try Self.format(of: path, quality: invocation.number(.quality, in: 0...100) ?? 85)
-    start = try invocation.number(.time, in: 0...1e9) ?? 0
-    fps = try invocation.number(.fps, in: 0.01...1000) ?? 30
-    let duration = try invocation.number(.length, in: 0...86400)
+    let quality = try invocation.number(.quality, in: 0...WebPMovie.losslessQuality) ?? Self.defaultQuality
+    format = try Self.format(of: path, quality: quality)
+    start = try invocation.number(.time, in: Self.startRange) ?? 0
+    fps = try invocation.number(.fps, in: Self.fpsRange) ?? Self.defaultFPS
+    let duration = try invocation.number(.length, in: Self.durationRange)
     frameCount = max(1, Int(((duration ?? 0) * fps).rounded()))
     size = try invocation[.size].map(Self.size) ?? Self.size(fitting: designSize)
     if format == .png, duration != nil {
@@ -63,9 +72,9 @@ struct RenderPlan {
     return (sides[0], sides[1])
   }
 
-  /// A design size that is no use here is left for the daemon to judge.
+  /// An unusable design size gives the default here. If it is invalid, the daemon reports that.
   private static func size(fitting designSize: JSON?) -> (width: Int, height: Int) {
-    let sides = designSize?.array?.compactMap(\.number).filter { (1...8192).contains($0) } ?? []
-    return sides.count == 2 ? (Int(sides[0].rounded()), Int(sides[1].rounded())) : (1280, 720)
+    let sides = designSize?.array?.compactMap(\.number).filter(usableDesignSides.contains) ?? []
+    return sides.count == 2 ? (Int(sides[0].rounded()), Int(sides[1].rounded())) : defaultSize
   }
 }

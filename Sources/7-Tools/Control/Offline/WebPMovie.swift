@@ -3,12 +3,16 @@ import CWebPMux
 
 /// Encodes frames into a WebP that loops for ever.
 final class WebPMovie {
+  static let losslessQuality: Double = 100
+  /// For a lossless picture, libwebp takes its `quality` as the effort to spend on compression.
+  private static let losslessEffort: Float = 50
+  private static let bytesPerPixel: Int32 = 3
+
   private let encoder: OpaquePointer
   private let fps: Double
   private var config: WebPConfig = WebPConfig()
   private var frameCount: Int = 0
 
-  /// A quality of 100 is lossless.
   init(size: (width: Int, height: Int), fps: Double, quality: Double) throws {
     var options = WebPAnimEncoderOptions()
     guard WebPAnimEncoderOptionsInit(&options) != 0, WebPConfigInit(&config) != 0,
@@ -16,9 +20,9 @@ final class WebPMovie {
     else { throw Failure(message: "cannot start a WebP of \(size.width)x\(size.height)") }
     self.encoder = encoder
     self.fps = fps
-    config.lossless = quality == 100 ? 1 : 0
-    // For a lossless picture this number is the effort.
-    config.quality = quality == 100 ? 50 : Float(quality)
+    let isLossless = quality == Self.losslessQuality
+    config.lossless = isLossless ? 1 : 0
+    config.quality = isLossless ? Self.losslessEffort : Float(quality)
     // Keeps coloured text crisp.
     config.use_sharp_yuv = 1
   }
@@ -30,8 +34,10 @@ final class WebPMovie {
     var picture = WebPPicture()
     WebPPictureInit(&picture)
     defer { WebPPictureFree(&picture) }
-    (picture.use_argb, picture.width, picture.height) = (1, width, height)
-    try require(WebPPictureImportRGB(&picture, pixels, 3 * width))
+    picture.use_argb = 1
+    picture.width = width
+    picture.height = height
+    try require(WebPPictureImportRGB(&picture, pixels, Self.bytesPerPixel * width))
     try require(WebPAnimEncoderAdd(encoder, &picture, milliseconds, &config))
     frameCount += 1
   }
@@ -64,8 +70,9 @@ final class WebPMovie {
       let failure = Failure(message: "the daemon's snapshot is not a PNG")
       guard png_image_begin_read_from_memory(image, bytes.baseAddress, bytes.count) != 0 else { throw failure }
       image.pointee.format = PNG_FORMAT_FLAG_COLOR
-      let (width, height) = (Int32(image.pointee.width), Int32(image.pointee.height))
-      var pixels = [UInt8](repeating: 0, count: 3 * Int(width) * Int(height))
+      let width = Int32(image.pointee.width)
+      let height = Int32(image.pointee.height)
+      var pixels = [UInt8](repeating: 0, count: Int(bytesPerPixel) * Int(width) * Int(height))
       guard png_image_finish_read(image, nil, &pixels, 0, nil) != 0 else { throw failure }
       return (pixels, width, height)
     }

@@ -4,6 +4,9 @@ import Synchronization
 import Wire
 
 enum Console {
+  private static let chunkBytes: Int = 64 << 10
+  private static let defaultSize: (columns: Int, rows: Int) = (80, 24)
+
   /// Results go to standard output.
   static func print(_ text: String) throws { try StandardStream.output.write(Array((text + "\n").utf8)) }
 
@@ -35,15 +38,17 @@ enum Console {
   static func read(_ path: String, into take: (UnsafeRawBufferPointer) -> Void) throws {
     let file = path == "-" ? nil : try FileDescriptor(opening: path)
     defer { withExtendedLifetime(file) {} }
-    var chunk = [UInt8](repeating: 0, count: 1 << 16)
-    while case let count = try systemCall("read \(path)", { Glibc.read(file?.raw ?? 0, &chunk, 1 << 16) }), count > 0 {
+    var chunk = [UInt8](repeating: 0, count: chunkBytes)
+    while true {
+      let count = try systemCall("read \(path)") { Glibc.read(file?.raw ?? STDIN_FILENO, &chunk, chunkBytes) }
+      guard count > 0 else { return }
       chunk[..<count].withUnsafeBytes(take)
     }
   }
 
   static var size: (columns: Int, rows: Int) {
     var window = winsize()
-    guard ioctl(STDOUT_FILENO, UInt(TIOCGWINSZ), &window) == 0, window.ws_col > 0 else { return (80, 24) }
+    guard ioctl(STDOUT_FILENO, UInt(TIOCGWINSZ), &window) == 0, window.ws_col > 0 else { return defaultSize }
     return (Int(window.ws_col), Int(window.ws_row))
   }
 }

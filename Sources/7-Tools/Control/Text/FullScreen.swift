@@ -12,12 +12,11 @@ final class FullScreen {
       settings.c_lflag &= ~tcflag_t(ICANON | ECHO)
       tcsetattr(STDIN_FILENO, TCSANOW, &settings)
     }
-    // The alternate screen, no cursor, and no wrapping of long lines.
-    try? write("\u{1B}[?1049h\u{1B}[?25l\u{1B}[?7l")
+    try? write(Escape.enterFullScreen)
   }
 
   deinit {
-    try? write("\u{1B}[?7h\u{1B}[?25h\u{1B}[?1049l")
+    try? write(Escape.leaveFullScreen)
     if var saved { tcsetattr(STDIN_FILENO, TCSANOW, &saved) }
   }
 
@@ -31,7 +30,9 @@ final class FullScreen {
     return poll(&waiting, 1, 0) > 0 && (read(keys, &key, 1) < 1 || key == UInt8(ascii: "q"))
   }
 
-  func show(_ lines: [String]) throws { try write("\u{1B}[H" + lines.joined(separator: "\u{1B}[K\n") + "\u{1B}[J") }
+  func show(_ lines: [String]) throws {
+    try write(Escape.moveToTop + lines.joined(separator: Escape.clearRestOfLine + "\n") + Escape.clearRestOfScreen)
+  }
 
   private func write(_ text: String) throws { try StandardStream.output.write(Array(text.utf8)) }
 }

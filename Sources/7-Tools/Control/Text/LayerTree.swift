@@ -2,6 +2,8 @@ import Wire
 
 /// Dumped layers as a table with branches.
 enum LayerTree {
+  private static let longestText: Int = 32
+
   static func table(of scenes: [JSONObject.Member]) -> Table {
     let rows = scenes.flatMap { scene, root in self.rows(root, note: "scene \(scene.printable)", lead: "", indent: "") }
     return Table(header: ["LAYER", "TYPE", "POSITION", "SIZE", "NOTES"], rows: rows)
@@ -29,7 +31,8 @@ enum LayerTree {
       layer[map]?.object.map { "\(map) " + $0.members.map(\.key.printable).joined(separator: ", ") }
     }
     return [
-      text?.shortened(to: 32).quoted.printable, layer["contents"]?.brief, layer["hidden"] == true ? "hidden" : nil,
+      text?.shortened(to: longestText).quoted.printable, layer["contents"]?.brief,
+      layer["hidden"] == true ? "hidden" : nil,
     ]
       + keys
   }

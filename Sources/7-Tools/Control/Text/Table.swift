@@ -2,6 +2,8 @@ import Wire
 
 /// Text in columns. A row's last cell may be of any length.
 struct Table {
+  private static let columnGap: Int = 2
+
   var header: [String] = []
   var rows: [[String]]
 
@@ -17,7 +19,9 @@ struct Table {
       }
     }
     return lines.map { line in
-      let padded = zip(line.dropLast(), widths).map { $0 + String(repeating: " ", count: $1 + 2 - $0.count) }
+      let padded = zip(line.dropLast(), widths).map {
+        $0 + String(repeating: " ", count: $1 + Self.columnGap - $0.count)
+      }
       return String((padded.joined() + (line.last ?? "")).reversed().drop { $0 == " " }.reversed())
     }
   }

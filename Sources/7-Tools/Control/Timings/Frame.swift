@@ -3,6 +3,8 @@ import Wire
 /// The timings of one frame, from an event or a log.
 struct Frame: Equatable, Sendable {
   static let stageNames: [String] = ["simulate", "render", "present"]
+  /// Anything else comes from a damaged log.
+  private static let plausibleMilliseconds: ClosedRange<Double> = 0...1e9
 
   let fields: JSON
   let output: String
@@ -11,7 +13,7 @@ struct Frame: Equatable, Sendable {
   let stages: [Double]
 
   init?(_ fields: JSON) {
-    stages = Self.stageNames.compactMap { fields["\($0)Ms"]?.number }.filter { (0...1e9).contains($0) }
+    stages = Self.stageNames.compactMap { fields["\($0)Ms"]?.number }.filter(Self.plausibleMilliseconds.contains)
     guard stages.count == Self.stageNames.count, let time = fields["time"]?.number else { return nil }
     self.fields = fields
     self.time = time
@@ -20,6 +22,8 @@ struct Frame: Equatable, Sendable {
 
   var milliseconds: Double { stages.reduce(0, +) }
   var isMissed: Bool { fields["missed"] == true }
+  /// Whether an image, a text or a shape was left out.
+  var isIncomplete: Bool { fields["missingContent"]?.number ?? 0 > 0 }
   var cause: String? { isMissed ? fields["cause"]?.string?.printable ?? "unknown" : nil }
 
   /// The cells under `Frame.header`.
@@ -47,7 +51,7 @@ struct Distribution {
 }
 
 extension [Frame] {
-  /// For the whole frame, for each stage, and from input to flip where that was measured.
+  /// The times of the whole frame, of each stage, and from input to page flip where that was measured.
   var distributions: [(name: String, values: Distribution)] {
     let latencies = compactMap { $0.fields["inputMs"]?.number }
     return [("frame", Distribution(map(\.milliseconds)))]
@@ -58,7 +62,7 @@ extension [Frame] {
   /// Counts and percentiles, for scripts.
   var figures: [JSONObject.Member] {
     let counts: JSONObject = [
-      "frames": JSON(count), "missed": JSON(count(where: \.isMissed)),
+      "frames": JSON(count), "missed": JSON(count(where: \.isMissed)), "incomplete": JSON(count(where: \.isIncomplete)),
       "causes": .object(JSONObject(causes.map { ($0.name, JSON($0.count)) })),
     ]
     return counts.members + distributions.map { ("\($0.name)Ms", $0.values.json) }
@@ -79,6 +83,12 @@ extension [Frame] {
   var missedText: String {
     let parts = causes.map { "\($0.count) in \($0.name)" }
     return "\(count(where: \.isMissed)) missed" + (parts.isEmpty ? "" : " (\(parts.joined(separator: ", ")))")
+  }
+
+  /// `missedText`, and the number of incomplete frames if there are any.
+  var faultsText: String {
+    let incomplete = count(where: \.isIncomplete)
+    return missedText + (incomplete == 0 ? "" : ", \(incomplete) with missing content")
   }
 }
 

@@ -1,7 +1,7 @@
 import Platform
 import Wire
 
-/// The timings in the daemon's JSON log, or in the output of `journalctl -o json`. Other lines are passed over.
+/// The timings in the daemon's JSON log, or in the output of `journalctl -o json`. Other lines are skipped.
 struct FrameLog {
   private(set) var frames: [Frame] = []
   /// The daemon's own summaries, which are all that it logs by default.

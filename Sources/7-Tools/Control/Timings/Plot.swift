@@ -19,14 +19,33 @@ struct Plot {
   private static let missedColor: String = "#e11d48"
   private static let area: (left: Double, top: Double, width: Double, height: Double) = (64, 64, 880, 200)
   private static let panelHeight: Int = 310
+  private static let pictureWidth: Int = 960
+  /// Each bar is then at least two pixels wide.
+  private static let mostBars: Int = 440
+  private static let mostGridSteps: Int = 5
+  private static let gridColor: String = "#cbd5e1"
+  private static let scaleRange: ClosedRange<Double> = 0.05...1e12
+  /// The baselines of the texts.
+  private static let titleY: Double = 24
+  private static let legendY: Double = 44
+  private static let captionY: Double = area.top + area.height + 26
+  private static let legendPitch: Double = 96
+  private static let swatchSide: Double = 10
+  /// Between a text and what it labels.
+  private static let labelGap: Double = 6
+  /// Moves a baseline so that the text is centred on a line.
+  private static let halfTextHeight: Double = 4
+  /// Narrower bars have no gap between them.
+  private static let leastPitchWithGap: Double = 4
+  private static let missedMark: (y: Double, height: Double) = (area.top + area.height + 3, 5)
 
   /// One panel under the other.
   static func svg(of plots: [Plot]) -> String {
     let height = plots.count * panelHeight
     let panels = plots.enumerated().map { "<g transform=\"translate(0 \($0 * panelHeight))\">\n\($1.panel)\n</g>" }
     return """
-      <svg xmlns="http://www.w3.org/2000/svg" width="960" height="\(height)" viewBox="0 0 960 \(height)" \
-      font-family="sans-serif" font-size="12" fill="#334155">
+      <svg xmlns="http://www.w3.org/2000/svg" width="\(pictureWidth)" height="\(height)" \
+      viewBox="0 0 \(pictureWidth) \(height)" font-family="sans-serif" font-size="12" fill="#334155">
       <rect width="100%" height="100%" fill="white"/>
       \(panels.joined(separator: "\n"))
       </svg>
@@ -45,39 +64,43 @@ struct Plot {
 
   /// The least of 1, 2, 5, 10, 20, … of which five cover `value`.
   static func gridStep(for value: Double) -> Double {
-    let least = min(max(value, 0.05), 1e12) / 5
+    let least = min(max(value, scaleRange.lowerBound), scaleRange.upperBound) / Double(mostGridSteps)
     let decade = pow(10, floor(log10(least)))
     return [1, 2, 5].map { $0 * decade }.first { $0 >= least } ?? 10 * decade
   }
 
   private var panel: String {
     let (left, top, width, height) = Self.area
-    let shown = Self.thinned(bars, to: 440)
+    let shown = Self.thinned(bars, to: Self.mostBars)
     let tallest = shown.map(\.total).max() ?? 0
     let step = Self.gridStep(for: tallest)
-    let steps = (1...5).first { Double($0) * step >= tallest } ?? 5
-    let (scale, pitch) = (height / (Double(steps) * step), width / Double(max(shown.count, 1)))
-    var parts = [text(title, x: left, y: 24, #"font-size="15" font-weight="bold""#)]
+    let steps = (1...Self.mostGridSteps).first { Double($0) * step >= tallest } ?? Self.mostGridSteps
+    let scale = height / (Double(steps) * step)
+    let pitch = width / Double(max(shown.count, 1))
+    var parts = [text(title, x: left, y: Self.titleY, #"font-size="15" font-weight="bold""#)]
     for (index, entry) in zip(series + ["missed"], Self.colors + [Self.missedColor]).enumerated() {
-      let x = left + 96 * Double(index)
-      parts += [rect(x, 35, 10, 10, entry.1), text(entry.0, x: x + 15, y: 44)]
+      let x = left + Self.legendPitch * Double(index)
+      parts.append(rect(x, Self.legendY - Self.swatchSide, Self.swatchSide, Self.swatchSide, entry.1))
+      parts.append(text(entry.0, x: x + Self.swatchSide + Self.labelGap, y: Self.legendY))
     }
     for line in 0...steps {
       let y = top + height - Double(line) * step * scale
-      parts.append(rect(left, y, width, 0.5, "#cbd5e1"))
-      parts.append(text("\((Double(line) * step).brief) ms", x: left - 6, y: y + 4, #"text-anchor="end""#))
+      parts.append(rect(left, y, width, 0.5, Self.gridColor))
+      let label = "\((Double(line) * step).brief) ms"
+      parts.append(text(label, x: left - Self.labelGap, y: y + Self.halfTextHeight, #"text-anchor="end""#))
     }
     for (index, bar) in shown.enumerated() {
       var y = top + height
-      let (x, thickness) = (left + Double(index) * pitch, pitch > 4 ? pitch - 1 : pitch)
+      let x = left + Double(index) * pitch
+      let thickness = pitch > Self.leastPitchWithGap ? pitch - 1 : pitch
       for (part, color) in zip(bar.parts, Self.colors) {
         y -= part * scale
         parts.append(rect(x, y, thickness, part * scale, color))
       }
-      if bar.isMissed { parts.append(rect(x, top + height + 3, thickness, 5, Self.missedColor)) }
+      if bar.isMissed { parts.append(rect(x, Self.missedMark.y, thickness, Self.missedMark.height, Self.missedColor)) }
     }
     let note = shown.count < bars.count ? "; each bar is the slowest of its stretch" : ""
-    parts.append(text("\(bars.count) \(unit) in order\(note)", x: left, y: top + height + 26))
+    parts.append(text("\(bars.count) \(unit) in order\(note)", x: left, y: Self.captionY))
     return parts.joined(separator: "\n")
   }
 

@@ -6,7 +6,7 @@ extension Command {
     "report", "[FILE]", "turn a JSON log or journal into percentiles, the worst frames and a plot",
     options: [.plotFile, .worst], example: "frames.log -o frames.svg"
   ) { invocation in
-    let worst = try invocation.integer(.worst, in: 0...1_000_000) ?? 5
+    let worst = try invocation.integer(.worst, in: Report.worstRange) ?? Report.defaultWorst
     let reports = Report.all(in: try FrameLog(path: invocation.operand(0) ?? "-"), worst: worst)
     if let path = invocation[.plotFile] {
       try Console.save(Array(Plot.svg(of: reports.map(\.plot)).utf8), to: path)
@@ -23,6 +23,10 @@ extension Option {
 
 /// What a log says about one output.
 struct Report {
+  /// How many of the slowest frames are listed.
+  static let defaultWorst: Int = 5
+  static let worstRange: ClosedRange<Int> = 0...1_000_000
+
   let json: JSON
   let text: String
   let plot: Plot
@@ -37,7 +41,7 @@ struct Report {
 
   private init(_ output: String, frames: [Frame], worst count: Int) {
     let worst = frames.sorted { $0.milliseconds > $1.milliseconds }.prefix(count)
-    let title = "\(output.printable): \(frames.count) frames, \(frames.missedText)"
+    let title = "\(output.printable): \(frames.count) frames, \(frames.faultsText)"
     json = .object(JSONObject([("output", output.json)] + frames.figures + [("worst", .array(worst.map(\.fields)))]))
     text = [
       title, frames.percentileTable.text,
@@ -51,7 +55,8 @@ struct Report {
   /// Percentiles cannot be merged, so this gives the percentiles of each figure over the intervals.
   private init(_ output: String, summaries: [JSON], worst count: Int) {
     func column(_ key: String) -> [Double] { summaries.map { $0[key]?.number ?? 0 } }
-    let (frames, missed) = (column("frames").reduce(0, +), column("missed").reduce(0, +))
+    let frames = column("frames").reduce(0, +)
+    let missed = column("missed").reduce(0, +)
     let figures = ["p50Ms", "p99Ms", "maxMs"].map { (name: $0, values: Distribution(column($0))) }
     let worst = summaries.enumerated().sorted { $0.1["maxMs"]?.number ?? 0 > $1.1["maxMs"]?.number ?? 0 }.prefix(count)
     let title = "\(output.printable): \(frames.brief) frames in \(summaries.count) summaries, \(missed.brief) missed"

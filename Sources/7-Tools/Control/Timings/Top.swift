@@ -6,8 +6,8 @@ extension Command {
   static let top: Command = Command(
     "top", "", "watch frame times, missed frames and their cause", options: [.interval, .count]
   ) { invocation in
-    let interval = try invocation.number(.interval, in: 0.05...3600) ?? 1
-    let count = try invocation.integer(.count, in: 1...1 << 50) ?? .max
+    let interval = try invocation.number(.interval, in: Top.intervalRange) ?? Top.defaultInterval
+    let count = try invocation.integer(.count, in: Option.countRange) ?? .max
     let connection = try invocation.connect()
     try connection.call("subscribe", ["events": ["frame"]])
     Interruption.catchSignals()
@@ -38,6 +38,22 @@ extension Option {
 
 /// The frames that `top` shows.
 struct Top {
+  /// In seconds.
+  static let defaultInterval: Double = 1
+  static let intervalRange: ClosedRange<Double> = 0.05...3600
+  private static let mostHistory: Int = 2000
+  private static let mostMisses: Int = 5
+  private static let defaultRefresh: Double = 60
+  /// The rows of the terminal that the heading and the list of missed frames take.
+  private static let sharedRows: Int = 11
+  /// The rows that each output takes beside its chart.
+  private static let rowsPerOutput: Int = 9
+  private static let chartHeights: ClosedRange<Int> = 2...12
+  private static let labelWidth: Int = 9
+  private static let axis: String = " │"
+  /// From empty to full, in eighths of a row.
+  private static let blocks: [Character] = Array(" ▁▂▃▄▅▆▇█")
+
   let interval: Double
   private var current: [Frame] = []
   private var history: [Frame] = []
@@ -47,8 +63,8 @@ struct Top {
 
   mutating func startInterval() {
     current = []
-    history = history.suffix(2000)
-    misses = misses.suffix(5)
+    history = history.suffix(Self.mostHistory)
+    misses = misses.suffix(Self.mostMisses)
   }
 
   mutating func add(_ frame: Frame) {
@@ -69,42 +85,46 @@ struct Top {
     let times = Distribution(frames.map(\.milliseconds))
     let percentiles = Distribution.ranks.map { "\($0.name) \(times[$0.percent].fixed(2))" }.joined(separator: ", ")
     return
-      "\(output.printable): \((Double(frames.count) / interval).fixed(1)) fps; \(percentiles) ms; \(frames.missedText)"
+      "\(output.printable): \((Double(frames.count) / interval).fixed(1)) fps; \(percentiles) ms; \(frames.faultsText)"
   }
 
   func screen(_ info: JSON, _ stats: JSON, _ size: (columns: Int, rows: Int)) -> [String] {
     let counts = ["frames", "missed", "layers", "animations", "clients"].map { "\(stats.brief($0)) \($0)" }
     var lines = [
-      "\u{1B}[1mlaminad \(info.brief("version"))\u{1B}[m on \(info.brief("renderer"))  (q quits)",
-      (counts + ["\(stats.textureMemory) of textures"]).joined(separator: ", "),
+      Escape.bold("laminad \(info.brief("version"))") + " on \(info.brief("renderer"))  (q quits)",
+      counts.joined(separator: ", "), "memory \(stats.memoryUse(limitedBy: info)), textures \(stats.textureMemory)",
     ]
     let outputs = info["outputs"]?.array?.filter { $0["connected"] != false } ?? []
-    let chartHeight = min(max((size.rows - 10) / max(outputs.count, 1) - 9, 2), 12)
+    let freeRows = (size.rows - Self.sharedRows) / max(outputs.count, 1) - Self.rowsPerOutput
+    let chartHeight = min(max(freeRows, Self.chartHeights.lowerBound), Self.chartHeights.upperBound)
+    let chartWidth = max(size.columns - Self.labelWidth - Self.axis.count, 1)
     for output in outputs {
       let name = output["name"]?.string ?? ""
-      let budget = 1000 / max(output["refresh"]?.number ?? 60, 1)
-      let recent = Array(history.filter { $0.output == name }.suffix(max(size.columns - 11, 1)))
-      lines += ["", "\u{1B}[1m\(line(of: name))\u{1B}[m"] + Self.chart(of: recent, budget: budget, height: chartHeight)
+      let budget = 1000 / max(output["refresh"]?.number ?? Self.defaultRefresh, 1)
+      let recent = Array(history.filter { $0.output == name }.suffix(chartWidth))
+      lines += ["", Escape.bold(line(of: name))] + Self.chart(of: recent, budget: budget, height: chartHeight)
       lines += [""] + current.filter { $0.output == name }.percentileTable.lines
     }
     if !misses.isEmpty {
-      lines +=
-        ["", "Last missed frames:"] + Table(header: Frame.header, rows: misses.suffix(5).reversed().map(\.row)).lines
+      let rows = misses.suffix(Self.mostMisses).reversed().map(\.row)
+      lines += ["", "Last missed frames:"] + Table(header: Frame.header, rows: rows).lines
     }
     return Array(lines.prefix(size.rows))
   }
 
   /// A column for each frame, red if it was missed. The top is the refresh period, or the slowest frame.
   static func chart(of frames: [Frame], budget: Double, height: Int) -> [String] {
-    let blocks = Array(" ▁▂▃▄▅▆▇█")
+    let stepsPerRow = blocks.count - 1
     let top = max(budget, frames.map(\.milliseconds).max() ?? 0)
     return (0..<height).reversed().map { row in
       let label = row == height - 1 ? "\(top.fixed(1)) ms" : row == 0 ? "0" : ""
       let columns = frames.map { frame in
-        let eighths = max(Int((frame.milliseconds / top * Double(8 * height)).rounded()), 1) - 8 * row
-        return "\u{1B}[\(frame.isMissed ? 31 : 36)m\(blocks[min(max(eighths, 0), 8)])"
+        let steps = max(Int((frame.milliseconds / top * Double(stepsPerRow * height)).rounded()), 1)
+        let block = blocks[min(max(steps - stepsPerRow * row, 0), stepsPerRow)]
+        return (frame.isMissed ? Escape.red : Escape.cyan) + String(block)
       }
-      return String(repeating: " ", count: max(9 - label.count, 0)) + "\(label) │\(columns.joined())\u{1B}[m"
+      let padding = String(repeating: " ", count: max(labelWidth - label.count, 0))
+      return padding + label + axis + columns.joined() + Escape.plain
     }
   }
 }

@@ -17,7 +17,7 @@ extension Command {
     try Console.save(Array((trace.json.text + "\n").utf8), to: path)
     guard path != "-" else { return }
     try invocation.show(["file": path.json, "frames": trace.frames.count.json]) {
-      "\(path): \(trace.frames.count) frames, \(trace.frames.missedText); open it at https://ui.perfetto.dev"
+      "\(path): \(trace.frames.count) frames, \(trace.frames.faultsText); open it at https://ui.perfetto.dev"
     }
   }
 }
@@ -30,7 +30,7 @@ extension Option {
 }
 
 private func record(_ invocation: Invocation) throws -> Trace {
-  let duration = try invocation.number(.traceLength, in: 0...86400) ?? 5
+  let duration = try invocation.number(.traceLength, in: Trace.durationRange) ?? Trace.defaultDuration
   let connection = try invocation.connect()
   let kinds: [Event.Kind] = [.frame, .presented, .completed, .gesture, .output]
   try connection.call("subscribe", ["events": kinds.map(\.rawValue).json, "scene": "*"])
@@ -48,7 +48,7 @@ private func record(_ invocation: Invocation) throws -> Trace {
       }
     }
   } catch let error as ConnectionError {
-    // The frames before a crash are the most wanted ones.
+    // The frames before a crash are the most useful ones, so they are still saved.
     invocation.complain(about: error)
   }
   return trace
@@ -59,6 +59,11 @@ private func record(_ invocation: Invocation) throws -> Trace {
 /// The daemon records how long each stage took, not when it began, so a frame's stages are laid end to end from its
 /// display time.
 struct Trace {
+  /// In seconds.
+  static let defaultDuration: Double = 5
+  static let durationRange: ClosedRange<Double> = 0...24 * 60 * 60
+  private static let counters: [String] = ["layers", "drawCalls", "damagePixels", "missingContent"]
+
   var frames: [Frame] = []
   var marks: [Event] = []
 
@@ -77,7 +82,9 @@ struct Trace {
 
   private static func events(of frames: [Frame], track: Int) -> [JSON] {
     var events: [JSON] = []
-    var (end, shift, lastTime) = (-Double.infinity, 0.0, -Double.infinity)
+    var end = -Double.infinity
+    var shift = 0.0
+    var lastTime = -Double.infinity
     for frame in frames {
       // Time starts again when the daemon does; the later run then follows the earlier one.
       if frame.time < lastTime { shift = end - microseconds(frame.time) }
@@ -92,7 +99,7 @@ struct Trace {
         events.append(event("X", name, track: track, ["ts": end.json, "dur": length.json]))
         end += length
       }
-      for counter in ["layers", "drawCalls", "damagePixels"] {
+      for counter in counters {
         let value: JSON = [counter: frame.fields[counter] ?? 0]
         events.append(event("C", frame.output, track: track, ["ts": start.json, "args": value]))
       }
@@ -100,7 +107,7 @@ struct Trace {
     return events
   }
 
-  /// Whole, so that rounding never makes a stage stick out of its frame.
+  /// A whole number, so that rounding never makes a stage end after its frame.
   private static func microseconds(_ seconds: Double) -> Double { (seconds * 1e6).rounded() }
 
   private static func name(_ kind: String, _ name: String, track: Int) -> JSON {

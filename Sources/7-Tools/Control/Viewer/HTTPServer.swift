@@ -9,12 +9,22 @@ struct HTTPRequest {
   var body: [UInt8] = []
 }
 
+typealias HTTPStatus = UInt32
+
+extension HTTPStatus {
+  static let ok: HTTPStatus = 200
+  static let badRequest: HTTPStatus = 400
+  static let forbidden: HTTPStatus = 403
+  static let notFound: HTTPStatus = 404
+  static let serviceUnavailable: HTTPStatus = 503
+}
+
 struct HTTPResponse {
-  var status: UInt32 = 200
+  var status: HTTPStatus = .ok
   var type: String
   var body: [UInt8]
 
-  static func refusal(_ status: UInt32, _ reason: String) -> HTTPResponse {
+  static func refusal(_ status: HTTPStatus, _ reason: String) -> HTTPResponse {
     HTTPResponse(status: status, type: "text/plain; charset=utf-8", body: Array((reason + "\n").utf8))
   }
 }

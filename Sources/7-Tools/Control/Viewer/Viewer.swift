@@ -2,7 +2,7 @@ import LaminaClient
 import Platform
 import Wire
 
-/// Answers the page's requests. Everything lies under `/TOKEN/`, so only who has the printed address gets in.
+/// Answers the page's requests. All paths start with `/TOKEN/`, so only someone with the printed address has access.
 final class Viewer: Sendable {
   /// The page can look and touch, but not edit.
   private static let allowedMethods: [String] = ["info", "stats", "dump", "get", "hitTest", "convert", "touch"]
@@ -12,7 +12,12 @@ final class Viewer: Sendable {
     "viewer.js": HTTPResponse(type: "text/javascript; charset=utf-8", body: PackageResources.viewer_js),
   ]
 
-  let token: String = (0..<2).map { _ in String(UInt64.random(in: 1 << 60 ... .max), radix: 16) }.joined()
+  /// The page's graph shows this many frames.
+  private static let keptFrames: Int = 300
+  /// The numbers that have 16 hexadecimal digits.
+  private static let tokenHalves: ClosedRange<UInt64> = 1 << 60 ... .max
+
+  let token: String = (0..<2).map { _ in String(UInt64.random(in: tokenHalves), radix: 16) }.joined()
   private let socket: String?
   private let recent: Lock<(count: Int, frames: [JSON])> = Lock((0, []))
 
@@ -22,26 +27,26 @@ final class Viewer: Sendable {
     recent.withLock { recent in
       recent.count += 1
       recent.frames.append(frame)
-      if recent.frames.count >= 600 { recent.frames.removeFirst(300) }
+      if recent.frames.count >= 2 * Self.keptFrames { recent.frames.removeFirst(Self.keptFrames) }
     }
   }
 
   func respond(to request: HTTPRequest) -> HTTPResponse {
-    guard Self.isLoopback(host: request.host) else { return .refusal(403, "use 127.0.0.1 or localhost") }
+    guard Self.isLoopback(host: request.host) else { return .refusal(.forbidden, "use 127.0.0.1 or localhost") }
     let parts = request.path.split(separator: "/", maxSplits: 2, omittingEmptySubsequences: false).map(String.init)
     guard parts.count == 3, matchesToken(parts[1]) else {
-      return .refusal(403, "use the address that laminactl printed")
+      return .refusal(.forbidden, "use the address that laminactl printed")
     }
     if request.method == "GET", let file = Self.files[parts[2]] { return file }
-    guard request.method == "POST" else { return .refusal(404, "there is no such page") }
+    guard request.method == "POST" else { return .refusal(.notFound, "there is no such page") }
     do {
       return try answer(parts[2], JSON(parsing: request.body).asObject())
     } catch {
-      return Self.response(Failure(error).json, status: error is ConnectionError ? 503 : 400)
+      return Self.response(Failure(error).json, status: error is ConnectionError ? .serviceUnavailable : .badRequest)
     }
   }
 
-  /// Each request has a connection of its own, so a slow snapshot holds up no touch, and a restart needs no care.
+  /// Each request has a connection of its own, so a slow snapshot delays no touch, and a restart needs no handling.
   private func answer(_ method: String, _ params: JSONObject) throws -> HTTPResponse {
     switch method {
     case "snapshot":
@@ -53,16 +58,16 @@ final class Viewer: Sendable {
       return Self.response(["count": count.json, "frames": .array(frames.suffix(count - seen))])
     case _ where Self.allowedMethods.contains(method):
       return Self.response(try Connection(socket: socket).call(method, params))
-    default: return .refusal(404, "the viewer does not pass that method on")
+    default: return .refusal(.notFound, "the viewer does not pass that method on")
     }
   }
 
-  private static func response(_ json: JSON, status: UInt32 = 200) -> HTTPResponse {
+  private static func response(_ json: JSON, status: HTTPStatus = .ok) -> HTTPResponse {
     HTTPResponse(status: status, type: "application/json", body: Array(json.text.utf8))
   }
 
-  /// A page elsewhere can point a name of its own at 127.0.0.1, but cannot choose this header. Any port will do,
-  /// because `ssh -L` may forward another one.
+  /// This prevents DNS rebinding: another site can point its own name at 127.0.0.1, but cannot choose this header. Any
+  /// port is accepted, because `ssh -L` may forward another one.
   private static func isLoopback(host: String?) -> Bool {
     guard let host = host?.lowercased() else { return false }
     return ["127.0.0.1", "localhost", "[::1]"].contains { name in
@@ -70,7 +75,7 @@ final class Viewer: Sendable {
     }
   }
 
-  /// Takes as long wherever the first wrong character is.
+  /// Compares in constant time, so that the timing reveals nothing about the token.
   private func matchesToken(_ given: String) -> Bool {
     given.utf8.count == token.utf8.count && zip(given.utf8, token.utf8).reduce(0) { $0 | ($1.0 ^ $1.1) } == 0
   }

@@ -3,6 +3,7 @@
 const $ = (id) => document.getElementById(id);
 const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 const MOST_ROWS = 2000;
+const GRAPHED_FRAMES = 300;
 const STAGES = ["simulate", "render", "present"];
 
 let outputs = [];
@@ -54,8 +55,11 @@ async function updateStatus() {
       if (outputs.some((output) => output.name === chosen)) $("output").value = chosen;
       isPictureStale = true;
     }
-    const megabytes = (stats.textureBytes / 2 ** 20).toFixed(1);
-    $("status").textContent = `${stats.layers} layers · ${stats.animations} animations · ${megabytes} MiB of textures`;
+    const mebibytes = (bytes) => `${(bytes / 2 ** 20).toFixed(1)} MiB`;
+    const facts = [`${stats.layers} layers`, `${stats.animations} animations`];
+    facts.push(`${mebibytes(stats.textureBytes)} of textures`);
+    if ("memoryBytes" in stats) facts.push(`${mebibytes(stats.memoryBytes)} of memory`);
+    $("status").textContent = facts.join(" · ");
     document.body.classList.remove("offline");
     await updateTree(info.scenes);
   } catch (error) {
@@ -70,7 +74,7 @@ async function updatePicture() {
   const news = await call("frames", { after: framesSeen });
   const own = news.frames.filter((frame) => frame.output === $("output").value);
   framesSeen = news.count;
-  frames = frames.concat(own).slice(-300);
+  frames = frames.concat(own).slice(-GRAPHED_FRAMES);
   drawGraph();
   if (!own.length && !isPictureStale) return;
   const picture = await createImageBitmap(await (await post("snapshot", { output: $("output").value })).blob());
@@ -242,7 +246,7 @@ function drawGraph() {
   const percentile = (percent) => times[Math.ceil((times.length * percent) / 100) - 1] ?? 0;
   const budget = 1000 / (currentOutput()?.refresh || 60);
   const scale = (height - 20) / Math.max(budget, percentile(99));
-  const pitch = width / 300;
+  const pitch = width / GRAPHED_FRAMES;
   frames.forEach((frame, index) => {
     const x = width - (frames.length - index) * pitch;
     let y = height;
