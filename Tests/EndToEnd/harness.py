@@ -5,6 +5,7 @@ from __future__ import annotations
 import base64
 import io
 import json
+import math
 import os
 import signal
 import socket
@@ -237,6 +238,19 @@ def near(got: Json, want: Json, within: float = 1e-6) -> None:
     """Asserts that two numbers, or two lists of numbers, agree."""
     pairs = zip(got, want, strict=True) if isinstance(want, Sequence) else [(got, want)]
     assert all(abs(a - b) <= within for a, b in pairs), f"{got} is not within {within} of {want}"
+
+
+def differences(got: Json, want: Json, within: float = 0, path: str = "") -> list[str]:
+    """Where two JSON values differ. `within` is relative for large numbers, and absolute for small ones."""
+    if isinstance(got, dict) and isinstance(want, dict):
+        parts = [(got.get(key), want.get(key), f"{path}.{key}") for key in sorted(got.keys() | want.keys())]
+    elif isinstance(got, list) and isinstance(want, list) and len(got) == len(want):
+        parts = [(got[index], want[index], f"{path}[{index}]") for index in range(len(got))]
+    else:
+        are_numbers = isinstance(got, int | float) and isinstance(want, int | float)
+        is_equal = math.isclose(got, want, rel_tol=within, abs_tol=within) if are_numbers else got == want
+        return [] if is_equal else [f"{path} is {got!r}, not {want!r}"]
+    return [line for one, other, place in parts for line in differences(one, other, within, place)]
 
 
 def pixels(picture: Image.Image, colors: Mapping[tuple[int, int], Sequence[float]], within: float = 1) -> None:
