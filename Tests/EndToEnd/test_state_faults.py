@@ -9,7 +9,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import BLACK, BLUE, GREEN, LAMINAD, RED, Daemon, box, eventually, pixels
+from harness import BLACK, BLUE, GREEN, LAMINAD, RED, Daemon, box, eventually, near, pixels
 from PIL import Image
 
 PHOTO = {"id": "photo", "frame": [100, 0, 50, 50], "contents": "p.png"}
@@ -100,6 +100,20 @@ def test_animations_of_what_has_gone_do_not_cost_the_scene(tmp_path):
         daemon.commit({"op": "apply", "layer": daemon.call("dump")["layer"]})
     with Daemon("--state", tmp_path) as daemon:
         assert len(daemon.call("dump")["layer"]["sublayers"]) == 3
+
+
+def test_a_saved_animation_that_is_damaged_costs_no_other(tmp_path):
+    with Daemon("--state", tmp_path) as daemon:
+        daemon.add(box("a"), box("b"))
+        for layer, key_path in [("a", "cornerRadius"), ("b", "position.x")]:
+            slide = {"keyPath": key_path, "from": 0, "to": 80, "duration": 1, "repeatCount": "infinite"}
+            daemon.commit({"op": "animate", "id": layer, "key": "k", "animation": slide})
+    index = tmp_path / "state.json"
+    index.write_text(index.read_text().replace("cornerRadius", "cornerRadish"))
+    with Daemon("--state", tmp_path) as daemon:
+        daemon.advance(0.25)
+        near(daemon.shown("b", "position.x"), 20)
+        eventually(lambda: "cornerRadish" in messages(daemon))
 
 
 def test_a_damaged_file_of_one_large_scene_costs_no_other(tmp_path):

@@ -29,10 +29,11 @@ public final class CommitReader {
     self.imageSlot = imageSlot
   }
 
-  /// A reader is good for one commit.
-  public func commit(_ params: JSON) throws -> Commit {
+  /// A reader is good for one commit. See `Commit.isRestoring`.
+  public func commit(_ params: JSON, isRestoring: Bool = false) throws -> Commit {
     let fields = try Fields(params, "param", known: Self.commitParams)
     var commit = Commit()
+    commit.isRestoring = isRestoring
     commit.action = try fields.optional("animation", action)
     commit.wait = try fields.optional("wait") { try $0.asChoice("value") }
     commit.name = try fields.optional("name", ValueReader.name)
@@ -43,7 +44,7 @@ public final class CommitReader {
     let scene = try fields.optional("scene", ValueReader.name) ?? Commit.mainScene
     commit.ops = try fields.required("ops") { json in
       guard let list = json.array else { throw json.mismatch("a list") }
-      return try ops(from: list) { try op($0, defaultScene: scene) }
+      return try ops(from: list, stopsAtFault: !isRestoring) { try op($0, defaultScene: scene) }
     }
     commit.images = images
     return commit
@@ -52,7 +53,7 @@ public final class CommitReader {
   /// One `apply` for each file.
   public func commit(sceneFiles: [JSON]) throws -> Commit {
     var commit = Commit()
-    commit.ops = try ops(from: sceneFiles) {
+    commit.ops = try ops(from: sceneFiles, stopsAtFault: true) {
       try apply($0, to: Commit.rootID, in: nil, defaultScene: Commit.mainScene, action: nil)
     }
     commit.images = images
@@ -61,13 +62,15 @@ public final class CommitReader {
 
   private var values: ValueReader { ValueReader(image: image, curve: curve) }
 
-  /// Stops after the first op that cannot be decoded.
-  private func ops(from list: [JSON], _ read: (JSON) throws -> Op) throws -> [Op] {
+  private func ops(from list: [JSON], stopsAtFault: Bool, _ read: (JSON) throws -> Op) throws -> [Op] {
     var ops: [Op] = []
-    do {
-      for json in list { ops.append(try read(json)) }
-    } catch let error as RequestError {
-      ops.append(.invalid(error))
+    for json in list {
+      do {
+        ops.append(try read(json))
+      } catch let error as RequestError {
+        ops.append(.invalid(error))
+        if stopsAtFault { break }
+      }
     }
     return ops
   }

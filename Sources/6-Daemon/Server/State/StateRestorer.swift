@@ -75,8 +75,7 @@ struct StateRestorer {
   }
 
   private mutating func restoreScene(named name: String, from part: StateIndex<JSON>.Part) throws {
-    var commit = try host.makeReader().commit(folder.read(part))
-    commit.isRestoring = true
+    let commit = try host.makeReader().commit(folder.read(part), isRestoring: true)
     try host.commitNow(commit)
     restored.hasScenes = true
     for image in commit.images where image.slot.isMissing { restored.missingImages.insert(image.slot.name) }
