@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 import pytest
-from harness import BLUE, GREEN, RED, Daemon, Json, box, eventually, pixels
+from harness import BLUE, GREEN, RED, Daemon, Json, box, eventually, linear, pixels
 from PIL import Image, ImageChops
 from programs import laminactl, write_json
 from random_scenes import HEIGHT, WIDTH, Author, images
@@ -90,6 +90,46 @@ def test_what_comes_into_view_without_pixels_is_not_blank(change: Json) -> None:
         live.set("a", change, animation=False)
         pixels(live.picture(), {(50, 50): RED, (150, 50): GREEN, (220, 50): BLUE}, ROUNDING)
         assert_no_frame_lacked_content(live)
+
+
+# Too many segments for a frame to wait for: a lime square whose left edge is at 100, with a fine fringe on the right.
+INTRICATE = "M100 100h100" + "l9 .01l-9 .01" * 5000 + "H100z"
+SLOW: dict[str, Json] = {
+    "image": {"contents": "photo"},
+    "shape": {"type": "shape", "path": INTRICATE, "fillColor": "lime"},
+    "shadow": {"shadowPath": INTRICATE, "shadowColor": "lime", "shadowOpacity": 1, "shadowRadius": 0},
+}
+
+
+def is_at_rest(live: Daemon) -> bool:
+    """Whether no thread is running or waiting for a processor."""
+    try:
+        states = [(task / "stat").read_text() for task in Path(f"/proc/{live.process.pid}/task").iterdir()]
+    except (FileNotFoundError, ProcessLookupError):
+        return False
+    return all(state.rpartition(")")[2].split()[0] == "S" for state in states)
+
+
+@pytest.mark.parametrize("kind", SLOW)
+def test_an_animation_can_show_at_once_what_the_model_has_out_of_view(live: Daemon, kind: str) -> None:
+    live.upload("photo", Image.new("RGB", (3000, 2000), GREEN))
+    hold = {"keyPath": "position.x", "from": 200, "to": 200, "repeatCount": "infinite"}
+    watched(live, {"frame": [2000, 0, 400, 300], **SLOW[kind], "animations": {"hold": hold}})
+    pixels(live.picture(), {(150, 150): GREEN}, ROUNDING)
+    assert_no_frame_lacked_content(live)
+
+
+@pytest.mark.parametrize("kind", SLOW)
+def test_what_scrolls_past_in_a_clipped_card_is_not_blank(live: Daemon, kind: str) -> None:
+    live.upload("photo", Image.new("RGB", (3000, 2000), GREEN))
+    card = {"frame": [0, 1200, 400, 300], "masksToBounds": True, "sublayers": [{"frame": SCREEN, **SLOW[kind]}]}
+    watched(live, {"id": "list", "type": "scroll", "frame": SCREEN, "contentSize": [400, 3000], "sublayers": [card]})
+    # No commit waits for what is clipped away, so its thumbnail is made in the background.
+    eventually(lambda: is_at_rest(live))
+    live.set("list", {"contentOffset": [0, 2400]}, animation=linear(), name="scroll", paused=True)
+    live.commit({"op": "control", "name": "scroll", "fraction": 0.5}, wait="presented")
+    pixels(live.picture(), {(150, 150): GREEN}, ROUNDING)
+    assert_no_frame_lacked_content(live)
 
 
 @pytest.mark.unsanitized

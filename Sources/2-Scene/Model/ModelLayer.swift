@@ -123,7 +123,7 @@ final class ModelLayer: Sibling {
     let particles = type == .emitter ? values.steadyParticleCount.clamped(0, Load.cap).rounded() : 0
     var bytes = Footprint.layer + (id?.utf8.count ?? 0) + values.footprint + (state.motion.actions?.footprint ?? 0)
     bytes += state.itemCounts.count * Footprint.dynamicItem
-    var draws = type == .text || type == .shape
+    var draws = type == .text || type == .shape || values[object: .shadowPath] != .none
     if draws { bytes += Footprint.rasterSource }
     if type == .gradient { bytes += Footprint.gradient }
     values.forEachImage { _ in draws = true }

@@ -62,6 +62,7 @@ public final class LayerShapes: PreparedShapes {
 
   public init() {}
 
+  public var sources: [RasterSource] { [fill.wanted, stroke.wanted, shadow.wanted].compactMap(\.self) }
   public var shadowExtent: Rect { shadow.extent }
 
   public func update(_ values: LayerValues, rasters: RasterService) {

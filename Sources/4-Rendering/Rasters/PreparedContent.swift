@@ -15,12 +15,7 @@ public final class PreparedImage: PreparedContent {
   public var size: Size { picture.size }
 
   /// Makes the tiny level that is drawn when nothing better is ready. Nil once that exists.
-  public var thumbnailJob: RasterJob? {
-    guard let level = source.thumbnail, case let key = level.key(column: 0, row: 0), !source.isMade(key) else {
-      return nil
-    }
-    return RasterJob(source: source, level: level, key: key)
-  }
+  public var thumbnailJob: RasterJob? { source.thumbnailJob }
 }
 
 public final class PreparedText: PreparedContent {

@@ -55,7 +55,7 @@ extension RasterService {
     while level.area(of: level.tiles(touching: part)) > Self.mostPreparedPixels {
       level = plan.source.level(for: level.scale / 2)
     }
-    return jobs(for: plan.image, level: level, over: part)
+    return jobs(for: plan.source, level: level, over: part)
   }
 
   private func textJobs(for values: LayerValues, scale: Point, window: Rect) -> [RasterJob] {
@@ -68,14 +68,18 @@ extension RasterService {
   }
 
   private func shapeJobs(for values: LayerValues, scale: Point, window: Rect) -> [RasterJob] {
-    guard values.type == .shape else { return [] }
+    let castsShadow = values[.shadowOpacity] > 0 && values[object: .shadowPath] != .none
+    guard values.type == .shape || castsShadow else { return [] }
     let shapes = LayerShapes()
     shapes.update(values, rasters: self)
-    let slowSources = [shapes.fill.wanted, shapes.stroke.wanted].compactMap(\.self).filter { !$0.isQuick(at: scale) }
-    return slowSources.flatMap { source in
+    func jobs(for part: LayerShapes.Part, at origin: Point) -> [RasterJob] {
+      guard let source = part.wanted, !source.isQuick(at: scale) else { return [] }
       keepUntilDrawn(source)
-      return jobs(for: source, level: source.level(for: scale), over: window.offset(by: -values.bounds.origin))
+      return self.jobs(for: source, level: source.level(for: scale), over: window.offset(by: -origin))
     }
+    let origin = values.bounds.origin
+    let shadow = castsShadow ? jobs(for: shapes.shadow, at: origin + values.point(.shadowOffset)) : []
+    return shadow + jobs(for: shapes.fill, at: origin) + jobs(for: shapes.stroke, at: origin)
   }
 
   private func cellJobs(for cells: [LayerValues], of emitter: LayerValues, scale: Point) -> [RasterJob] {
@@ -84,17 +88,18 @@ extension RasterService {
       guard let image = cell.latestImage else { return nested }
       let sprite = SpriteImage(image, cell: cell)
       let level = sprite.level(for: scale * sprite.typicalScale(of: cell, emitter: emitter))
-      return jobs(for: image, level: level, over: .everything) + nested
+      return jobs(for: image.source, level: level, over: .everything) + nested
     }
   }
 
-  private func jobs(for image: PreparedImage, level: Level, over part: Rect) -> [RasterJob] {
-    let tiles = jobs(for: image.source, level: level, over: part)
-    guard let thumbnail = image.thumbnailJob, !tiles.contains(where: { $0.key == thumbnail.key }) else { return tiles }
+  /// With the thumbnail, even if `part` is empty: an animation or a finger can bring the rest into view at any time.
+  private func jobs(for source: RasterSource, level: Level, over part: Rect) -> [RasterJob] {
+    let tiles = tileJobs(for: source, level: level, over: part)
+    guard let thumbnail = source.thumbnailJob, !tiles.contains(where: { $0.key == thumbnail.key }) else { return tiles }
     return [thumbnail] + tiles
   }
 
-  private func jobs(for source: RasterSource, level: Level, over part: Rect) -> [RasterJob] {
+  private func tileJobs(for source: RasterSource, level: Level, over part: Rect) -> [RasterJob] {
     var cells = level.tiles(touching: part)
     cells.maxX = min(cells.maxX, cells.minX + Self.mostPreparedColumns)
     var jobs: [RasterJob] = []

@@ -66,6 +66,11 @@ public final class RasterService: Sendable {
     return true
   }
 
+  /// Has a worker make the thumbnail of a drawing that no commit has waited for, since it was out of view.
+  public func requestThumbnail(of source: RasterSource) {
+    if let job = source.thumbnailJob { request(job.key, of: job.level, from: source) }
+  }
+
   private func announceDelivery() {
     deliveryCount.add(1, ordering: .releasing)
     onDelivery()

@@ -21,6 +21,8 @@ public final class RasterSource: Sendable {
 
   /// A thumbnail's sides have from this many pixels to twice as many, or those of the image.
   private static let thumbnailSide = 24.0
+  /// That of a shape has thin lines to show.
+  private static let shapeThumbnailSide = 128.0
   private static let outlineScales = 0x1p-12...256.0
   private static let smallestImageScale = 0x1p-16
   private static let almostTwo = 1.999
@@ -74,9 +76,18 @@ public final class RasterSource: Sendable {
     return Level(image: extent.size, scale: Point(roundedUp(scale.x), roundedUp(scale.y)))
   }
 
-  /// The tiny level of an image that is drawn when nothing better is ready.
+  /// The tiny level that is drawn when nothing better is ready. Only what a frame cannot rasterise itself has one:
+  /// images, and shapes that may take seconds.
   public var thumbnail: Level? {
-    kind == .image ? level(for: Point(Self.thumbnailSide / extent.width, Self.thumbnailSide / extent.height)) : nil
+    guard kind == .image || (kind == .shape && !isWorthALateFrame && !extent.isEmpty) else { return nil }
+    let side = kind == .image ? Self.thumbnailSide : Self.shapeThumbnailSide
+    return level(for: Point(side / extent.width, side / extent.height))
+  }
+
+  /// Makes the thumbnail. Nil once that exists, or if there is none.
+  var thumbnailJob: RasterJob? {
+    guard let level = thumbnail, case let key = level.key(column: 0, row: 0), !isMade(key) else { return nil }
+    return RasterJob(source: self, level: level, key: key)
   }
 
   /// The levels that have any tiles, the nearest to `scale` first.
@@ -193,6 +204,6 @@ extension RasterSource {
     }
   }
 
-  /// Whether a late frame is better than one without it. An image has its thumbnail instead.
+  /// Whether a late frame is better than one without it. The others have thumbnails instead.
   public var isWorthALateFrame: Bool { kind == .text || (kind == .shape && drawing.workload == .light) }
 }

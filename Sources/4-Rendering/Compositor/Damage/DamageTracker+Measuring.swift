@@ -138,8 +138,12 @@ extension DamageTracker {
       node.drawn.shapes = nil
       return
     }
-    if node.drawn.shapes == nil { node.drawn.shapes = LayerShapes() }
-    node.drawn.shapes?.update(node.shown, rasters: rasters)
+    if let shapes = node.drawn.shapes { return shapes.update(node.shown, rasters: rasters) }
+    let shapes = LayerShapes()
+    shapes.update(node.shown, rasters: rasters)
+    // Only the first form gets one here, or a shape that is animated out of view would keep a worker busy.
+    shapes.sources.forEach(rasters.requestThumbnail)
+    node.drawn.shapes = shapes
   }
 
   /// Most shadows fall from an opaque rounded rectangle, and those need no picture of the layer.

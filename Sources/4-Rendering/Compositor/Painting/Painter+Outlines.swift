@@ -100,7 +100,8 @@ extension Painter {
     return isComplete
   }
 
-  /// The level wanted, or while the workers make that, the nearest one that is complete.
+  /// The level wanted, or while the workers make that, the nearest one that is complete. A caller that may
+  /// run late has no stand-in of its own, and so takes the thumbnail as a last resort.
   private func level(of source: RasterSource, over window: Rect, in context: Context, mayRunLate: Bool)
     -> (level: Level, isComplete: Bool)
   {
@@ -108,7 +109,8 @@ extension Painter {
     let (level, isLoaded) = tiles.loadLevel(of: source, near: scale, over: window, mayRunLate: mayRunLate)
     if isLoaded { return (level, true) }
     noteMiss(source.extent, in: context)
-    let standIn = tiles.standInLevel(of: source, near: level.scale, over: window)
+    let nearest = tiles.standInLevel(of: source, near: level.scale, over: window)
+    let standIn = nearest ?? (mayRunLate ? tiles.thumbnail(of: source) : nil)
     return (standIn ?? level, standIn != nil)
   }
 }

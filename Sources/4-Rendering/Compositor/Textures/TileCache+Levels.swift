@@ -45,7 +45,7 @@ extension TileCache {
     }
   }
 
-  /// Loads the last resort for an image.
+  /// Loads the last resort for an image or an intricate shape.
   func thumbnail(of source: RasterSource) -> Level? {
     guard let level = source.thumbnail else { return nil }
     let cells = level.tiles(touching: .everything)
