@@ -80,8 +80,7 @@ final class Rig {
   /// Changes the model, and leaves the stage to the caller.
   func transaction(_ params: JSON, isRestoring: Bool = false) throws -> Transaction? {
     let reader = CommitReader(limits: model.limits, layerType: model.type(of:), imageSlot: model.imageSlot(named:))
-    var commit = try reader.commit(params)
-    commit.isRestoring = isRestoring
+    let commit = try reader.commit(params, isRestoring: isRestoring)
     do {
       return try model.commit(commit, content: content)
     } catch let failure as ImageFailure {
