@@ -78,6 +78,26 @@ def test_the_pages_of_a_scroll_layer_join_at_any_offset(screen: Daemon, page: st
         assert darkest(screen.picture()) >= 255 - ROUNDING, f"at {offset}"
 
 
+@pytest.mark.parametrize("way", ["push", "pager"])
+def test_moving_pages_join_on_the_real_clock(live: Daemon, way: str) -> None:
+    for name, level in [("first", 255), ("second", 252)]:
+        live.upload(name, Image.new("RGB", (900, 700), (level,) * 3))
+    pages = [{"frame": [n * 400, 0, 400, 300], "contents": name} for n, name in enumerate(["first", "second"])]
+    if way == "push":
+        live.add({"id": "a", **pages[0]})
+        change, animation = {"contents": "second"}, {"type": "transition", "style": "push", **linear(1000)}
+    else:
+        live.add(
+            {"id": "a", "type": "scroll", "frame": [0, 0, 400, 300], "contentSize": [800, 300], "sublayers": pages}
+        )
+        change, animation = {"contentOffset": [400, 0]}, linear(1000)
+    live.set("a", change, animation=animation, name="turn", paused=True)
+    for step in range(1, 9):
+        live.commit({"op": "control", "name": "turn", "fraction": step * 0.1037, "paused": False}, wait="presented")
+        low, high = live.picture().convert("L").getextrema()
+        assert 252 - ROUNDING <= low < high, f"at step {step}"
+
+
 @pytest.mark.parametrize("page", WHITE_PAGES)
 def test_layers_without_edge_antialiasing_join(screen: Daemon, page: str) -> None:
     hard = {**WHITE_PAGES[page], "allowsEdgeAntialiasing": False}
