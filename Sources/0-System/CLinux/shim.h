@@ -1,5 +1,6 @@
 // The Linux calls that Swift's Glibc module leaves out.
 #include <malloc.h>
+#include <pthread.h>
 #include <stdbool.h>
 #include <sys/epoll.h>
 #include <sys/eventfd.h>
@@ -19,5 +20,7 @@ static inline bool lamina_can_allocate(size_t size) {
   return succeeded;
 }
 
-// Glibc declares this only under _GNU_SOURCE.
+// Glibc declares these only under _GNU_SOURCE.
+int pthread_getattr_default_np(pthread_attr_t *attributes);
+int pthread_setattr_default_np(const pthread_attr_t *attributes);
 int memfd_create(const char *name, unsigned int flags);

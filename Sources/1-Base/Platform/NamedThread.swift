@@ -45,6 +45,22 @@ public final class NamedThread: Sendable {
     if !isJoined.load(ordering: .relaxed) { pthread_detach(handle) }
   }
 
+  /// Sets the stack of the threads that libraries start, anywhere in the process, while `body` runs.
+  public static func withDefaultStackSize<Value>(_ size: Int, _ body: () -> Value) -> Value {
+    var attributes = pthread_attr_t()
+    guard pthread_getattr_default_np(&attributes) == 0 else { return body() }
+    var usualSize = 0
+    pthread_attr_getstacksize(&attributes, &usualSize)
+    pthread_attr_setstacksize(&attributes, size)
+    pthread_setattr_default_np(&attributes)
+    defer {
+      pthread_attr_setstacksize(&attributes, usualSize)
+      pthread_setattr_default_np(&attributes)
+      pthread_attr_destroy(&attributes)
+    }
+    return body()
+  }
+
   /// Waits for the thread to end. Later calls return at once.
   public func join() {
     if !isJoined.exchange(true, ordering: .relaxed) { pthread_join(handle, nil) }

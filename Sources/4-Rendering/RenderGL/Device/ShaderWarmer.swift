@@ -20,6 +20,9 @@ final class ShaderWarmer: Sendable {
   /// The part of the surface that is drawn.
   private static let part = PixelRect(width: 4, height: 4)
 
+  /// llvmpipe starts two threads per core for each display, and all of a stack counts toward `RLIMIT_DATA`.
+  private static let driverStackSize = 1 << 20
+
   /// What most scenes need. These are built at once.
   private static let common: [Variant] = [
     ([], .none, .normal), (.shape, .none, .normal), (.texture, .atlas, .normal), ([], .none, .replace),
@@ -64,12 +67,10 @@ final class ShaderWarmer: Sendable {
       defer { signals.isOver.store(true, ordering: .relaxed) }
       var priority = sched_param()
       pthread_setschedparam(pthread_self(), SCHED_OTHER, &priority)
-      if !isLLVMPipe {
-        Self.warm(on: display, signals)
-      } else if let own = SoftwareDisplay() {
-        // llvmpipe in Mesa 22 reads the queued work of every context on a display without a lock, and can crash when
-        // two threads draw. A display of its own still shares the disk cache.
-        withExtendedLifetime(own) { Self.warm(on: own.raw, signals) }
+      if isLLVMPipe {
+        Self.warmOnOwnDisplay(signals)
+      } else if let context = Self.makeContext(on: display) {
+        Self.warm(in: context, on: display, signals)
       }
       eglReleaseThread()
     }
@@ -86,8 +87,22 @@ final class ShaderWarmer: Sendable {
     if !signals.isOver.load(ordering: .relaxed) { signals.frame.signal() }
   }
 
-  private static func warm(on display: EGLDisplay?, _ signals: Signals) {
-    guard let context = eglCreateContext(display, nil, nil, [EGL_CONTEXT_CLIENT_VERSION, 2, EGL_NONE]) else { return }
+  /// llvmpipe in Mesa 22 reads the queued work of every context on a display without a lock, and can crash when two
+  /// threads draw. A display of its own still shares the disk cache.
+  private static func warmOnOwnDisplay(_ signals: Signals) {
+    let made = NamedThread.withDefaultStackSize(driverStackSize) {
+      SoftwareDisplay().map { (display: $0, context: makeContext(on: $0.raw)) }
+    }
+    guard let made, let context = made.context else { return }
+    withExtendedLifetime(made.display) { warm(in: context, on: made.display.raw, signals) }
+  }
+
+  private static func makeContext(on display: EGLDisplay?) -> EGLContext? {
+    eglCreateContext(display, nil, nil, [EGL_CONTEXT_CLIENT_VERSION, 2, EGL_NONE])
+  }
+
+  /// Destroys the context when it is done.
+  private static func warm(in context: EGLContext, on display: EGLDisplay?, _ signals: Signals) {
     if eglMakeCurrent(display, nil, nil, context) == EGL_TRUE { try? drawVariants(signals) }
     eglMakeCurrent(display, nil, nil, nil)
     eglDestroyContext(display, context)
