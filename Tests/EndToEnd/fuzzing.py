@@ -131,8 +131,34 @@ class Inventor:
         ends = [self.value(self.properties.get(key_path, {"type": "number"}), key_path, 3) for _ in range(3)]
         if isinstance(animation, dict):
             span = {"values": ends} if animation.get("type") == "keyframe" else {"from": ends[0], "to": ends[1]}
+            if "values" in span and self.chance(0.3):
+                # A discrete animation takes one key time for each value, or one more.
+                times = sorted(self.pick([0, 0, 0.5, 1, self.random.random()]) for _ in range(self.pick([3, 4])))
+                span |= {"calculationMode": "discrete", "keyTimes": times}
             return animation | span | {"keyPath": key_path}
         return animation
+
+    def settings(self, kind: str) -> Json:
+        """The `values` of a `set`, which can also replace or remove the mask and the actions."""
+        values = self.values(self.pick([1, 2, 6]), kind)
+        if self.chance(0.15):
+            values["mask"] = self.pick([None, self.layer(2) | {"id": None}, self.layer(1)])
+        if self.chance(0.15):
+            values["actions"] = self.pick([None, self.value(self.properties["actions"], "actions")])
+        if self.chance(0.1):
+            values["allowsEdgeAntialiasing"] = self.chance(0.3)
+        return values
+
+    def additive_changes(self, layer: str) -> list[Json]:
+        """Ops that change one value several times, so that the changes pile up on each other."""
+        key_path = self.pick([*KEY_PATHS, "position", "transform", "frame", self.pick(self.key_paths(layer))])
+        ops = []
+        for _ in range(self.pick([2, 3, 8])):
+            manner = self.pick([{"timingFunction": self.pick(CURVES)}, {"type": "spring"}, {"delay": self.number()}])
+            animation = {"additive": self.chance(0.8), "duration": self.number(), **manner}
+            value = self.value(self.properties.get(key_path, {"type": "number"}), key_path, 3)
+            ops.append({"op": "set", "id": layer, "values": {key_path: value}, "animation": animation})
+        return ops
 
     def op(self) -> Json:
         layer, other, key = self.pick(LAYERS), self.pick([*LAYERS, "root"]), self.pick(KEYS)
@@ -143,7 +169,7 @@ class Inventor:
             ("add", lambda: {"layer": self.layer(), "parent": other}),
             ("apply", lambda: {"id": other, "layer": self.layer(name=other)}),
             ("apply", lambda: {"layer": {"sublayers": [self.layer(2, name) for name in LAYERS]}}),
-            *[("set", lambda: {"id": layer, "values": self.values(self.pick([1, 2, 6]), layer)})] * 4,
+            *[("set", lambda: {"id": layer, "values": self.settings(layer)})] * 4,
             *[("animate", lambda: {"id": layer, "key": key, "animation": self.animation(layer)})] * 4,
             *[("behave", lambda: {"id": self.pick([other, "root"]), "key": key, "behavior": self.value(behavior)})] * 3,
             ("move", lambda: {"id": layer, "parent": other, "index": self.number()}),
@@ -156,6 +182,10 @@ class Inventor:
 
     def commit(self) -> Json:
         params: Json = {"ops": [self.op() for _ in range(self.pick([1, 1, 3]))]}
+        if self.chance(0.15):
+            params["ops"] += self.additive_changes(self.pick(LAYERS))
+        if self.chance(0.1):
+            params["wait"] = "presented"
         if self.chance(0.3):
             params["animation"] = self.value(self.schema["$defs"]["action"], depth=2)
         if self.chance(0.2):
@@ -172,6 +202,7 @@ class Inventor:
             *[("advance", lambda: {"frames": self.pick([1, 2])})] * 3,
             ("advance", lambda: {"seconds": self.pick([0, 1e-9, 0.1, 0.3, 2])}),
             ("snapshot", lambda: {}),
+            ("stats", lambda: {}),
             ("get", lambda: {"id": layer}),
             ("get", lambda: {"id": layer, "keyPath": self.pick([*self.key_paths(layer), "velocity"])}),
             ("hitTest", lambda: {"point": self.point()}),

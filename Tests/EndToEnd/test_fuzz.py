@@ -4,29 +4,74 @@ import os
 
 import pytest
 from fuzzing import LAYERS, Inventor, insist
-from harness import RED, Daemon, box, pixels
+from harness import RED, Daemon, box, differences, pixels
 
-FIRST = int(os.environ.get("LAMINA_FUZZ_SEED", "1"))
+# Seed 2 makes a frame that uses up its whole budget, which takes minutes under a sanitizer.
+FIRST = int(os.environ.get("LAMINA_FUZZ_SEED", "3"))
 SEEDS = range(FIRST, FIRST + int(os.environ.get("LAMINA_FUZZ_SEEDS", "4")))
+MOST_LAYERS = 2000
+
+
+def dumps(daemon):
+    return {scene: daemon.call("dump", scene=scene)["layer"] for scene in daemon.call("info")["scenes"]}
+
+
+def comparable(value):
+    """A dump without empty values. One that was set is listed, but it equals the default and so is not restored."""
+    if isinstance(value, dict):
+        return {key: comparable(part) for key, part in value.items() if part not in ("", [])}
+    if isinstance(value, list):
+        return [comparable(part) for part in value]
+    return value
+
+
+def replicators(layer):
+    if layer.get("type") == "replicator" and "id" in layer:
+        yield layer["id"]
+    for child in layer.get("sublayers", []) + ([layer["mask"]] if "mask" in layer else []):
+        yield from replicators(child)
+
+
+def send(daemon, method, params):
+    """Returns whether the request was accepted."""
+    is_accepted = insist(daemon, method, params)
+    # An animated instance count can use up the whole budget of every frame. Once the daemon has survived such a frame,
+    # more of them would only make the test slow.
+    for scene, root in dumps(daemon).items() if method == "advance" else []:
+        for name in replicators(root):
+            if daemon.shown(name, "instanceCount", scene=scene) > MOST_LAYERS:
+                daemon.commit({"op": "stop", "id": name}, scene=scene)
+    return is_accepted
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_no_request_harms_the_daemon(seed, tmp_path):
-    limits = "[limits]\nlayers = 2000\nparticles = 5000"
+    limits = f"[limits]\nlayers = {MOST_LAYERS}\nparticles = 5000\nmemoryBytes = 64M"
     with Daemon("--state", tmp_path, size="96x64", config=limits) as daemon:
         daemon.call("subscribe", events="all", scene="*")
         inventor = Inventor(daemon.call("schema"), seed)
         insist(daemon, "commit", {"ops": [{"op": "add", "layer": inventor.layer(2, name)} for name in LAYERS]})
-        accepted = sum(insist(daemon, *inventor.request()) for _ in range(250))
+        accepted = sum(send(daemon, *inventor.request()) for _ in range(250))
         assert accepted > 125, "too few requests get past validation to test anything behind it"
+        assert 0 < daemon.call("stats")["memoryBytes"] <= 64 << 20
 
         for scene in daemon.call("info")["scenes"]:
             daemon.commit({"op": "apply", "layer": daemon.call("dump", scene=scene)["layer"]}, scene=scene)
         scenes = daemon.call("info")["scenes"]
 
+        # A rotation and a transient scene are not meant to survive a restart. Everything else is.
+        daemon.call("output", rotation=0)
+        for scene in scenes:
+            daemon.set("root", {"transient": False}, scene=scene)
+        # The last request may have emptied the scenes.
+        insist(daemon, "commit", {"ops": [{"op": "add", "layer": inventor.layer(0, "survivor")}]})
+        saved = dumps(daemon)
+        assert any(root.get("sublayers") for root in saved.values())
+
     with Daemon("--state", tmp_path, size="96x64", config=limits) as daemon:
+        assert differences(comparable(dumps(daemon)), comparable(saved), within=1e-6) == []
         daemon.add(box("witness"), scene="witness")
         daemon.set("root", {"zPosition": 1e15}, scene="witness", animation=False)
         pixels(daemon.picture(), {(10, 10): RED})
-        assert set(daemon.call("info")["scenes"]) <= {*scenes, "witness"}
+        assert daemon.call("info")["scenes"] == [*scenes, "witness"]
     assert not (tmp_path / "state.json.damaged").exists()

@@ -3,6 +3,7 @@
 import json
 import os
 import resource
+import signal
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -176,15 +177,26 @@ def test_a_client_that_stops_mid_message_holds_up_no_other(daemon):
 
 
 def test_clients_are_served_in_turn(live):
+    """Two clients have a backlog at the same moment, and neither has to wait until the other has finished."""
     live.add(box("a"), wait="presented")
-    flooder = live.connect()
-    flooder.socket.setblocking(False)
-    line = json.dumps({"method": "schema"}).encode() + b"\n"
-    last = {"method": "commit", "params": {"ops": [{"op": "remove", "id": "a"}]}}
-    backlog = line * 5000 + json.dumps(last).encode() + b"\n"
-    assert flooder.socket.send(backlog) == len(backlog)
-    assert live.call("stats")["clients"] == 2
-    eventually(lambda: "sublayers" not in live.call("dump")["layer"])
+    flooders = [live.connect(), live.connect()]
+    for flooder in flooders:
+        flooder.call("info")
+    # Transaction numbers show the order of service. The requests between them wait for nothing, so only the end of a
+    # turn can let the other client in.
+    commit = json.dumps({"id": 0, "method": "commit", "params": {"ops": []}}).encode() + b"\n"
+    filler = json.dumps({"method": "schema"}).encode() + b"\n"
+    backlog = commit + filler * 1000 + commit
+    live.process.send_signal(signal.SIGSTOP)
+    try:
+        os.waitid(os.P_PID, live.process.pid, os.WSTOPPED)
+        for flooder in flooders:
+            flooder.socket.sendall(backlog)
+    finally:
+        live.process.send_signal(signal.SIGCONT)
+    assert live.call("stats")["clients"] == 3
+    firsts, lasts = ([flooder.reply()["result"]["transaction"] for flooder in flooders] for _ in range(2))
+    assert max(firsts) < min(lasts)
 
 
 def test_a_client_with_huge_commits_leaves_the_others_more_than_a_request_each(daemon):
@@ -227,6 +239,12 @@ def test_warnings_about_clients_cannot_fill_the_log(daemon):
     assert len(daemon.log("refused")) < 2500
 
 
+def hasty(**timing):
+    """An animation whose clock runs 10^18 times too fast. Each of the three speeds is the highest that is allowed."""
+    blink = {"keyPath": "opacity", "to": 0, "duration": 1e-12, "speed": 1e6, **timing}
+    return {"speed": 1e6, "sublayers": [box("inner", speed=1e6, animations={"blink": blink})]}
+
+
 CELL = {"birthRate": 3, "lifetime": 2, "scale": 1e9, "velocity": 1e12}
 ABSURD = {
     "blur": {"blurRadius": 1e9},
@@ -238,11 +256,12 @@ ABSURD = {
     "font": {"type": "text", "string": "Wide", "fontSize": 1e9},
     "zoom": {"type": "text", "string": "Wide", "transform.scale": 1e9},
     "cells": {"type": "emitter", "emitterCells": [{**CELL, "emitterCells": [{**CELL, "emitterCells": [CELL]}]}]},
-    "haste": {
-        "speed": 1e12,
-        "animations": {"a": {"keyPath": "opacity", "to": 0, "duration": 1e-12, "repeatCount": 1e15}},
-    },
+    "speed": {"speed": 1e12},
+    "haste": hasty(repeatCount=1e15),
+    "endless haste": hasty(repeatCount="infinite"),
 }
+# All the others must be accepted, or they would test nothing.
+REFUSED = {"font", "speed"}
 
 
 @pytest.mark.parametrize("name", ABSURD)
@@ -250,8 +269,20 @@ def test_an_absurd_value_is_bounded_or_refused(daemon, name):
     daemon.send("commit", ops=[{"op": "add", "layer": box("a", [50, 50, 100, 100]) | ABSURD[name]}])
     reply = daemon.reply()
     assert "result" in reply or reply["error"]["data"]["reason"] in ("limitExceeded", "invalidValue")
+    assert ("error" in reply) == (name in REFUSED), reply
     daemon.add(box("witness", zPosition=1))
     daemon.call("advance", frames=2)
     daemon.advance(3)
     pixels(daemon.picture(), {(10, 10): RED})
     assert daemon.call("stats")["textureBytes"] <= daemon.call("info")["limits"]["textureBytes"]
+
+
+@pytest.mark.parametrize(("name", "ends"), [("haste", True), ("endless haste", False)])
+def test_an_animation_in_great_haste_runs_and_stays_in_range(daemon, name, ends):
+    daemon.call("subscribe", events=["animationStarted", "animationStopped"])
+    daemon.add(box("a") | ABSURD[name])
+    for seconds in (1e-12, 1 / 60, 1e9):
+        daemon.advance(seconds)
+        assert 0 <= daemon.shown("inner", "opacity") <= 1
+    assert len(daemon.events("animationStarted")) == 1
+    assert [event["finished"] for event in daemon.events("animationStopped")] == ([True] if ends else [])
