@@ -9,10 +9,12 @@ import os
 import platform
 import subprocess
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "EndToEnd"))
 import comparison
+import growth
 import restarts
 import scaling
 import smoothness
@@ -30,10 +32,11 @@ def run_dynamics(_: Options) -> None:
         print(f"\n{script.name} **failed**, or missed its target.")
 
 
-SECTIONS = {
+SECTIONS: dict[str, Callable[[Options], None]] = {
     "scenes": comparison.run,
     "one-moving": scaling.run_one_moving,
     "loading": scaling.run_loading,
+    **growth.SECTIONS,
     "idle": scaling.run_idle,
     "commits": smoothness.run_commits,
     "photo": smoothness.run_photo,
@@ -53,13 +56,15 @@ def describe_machine() -> str:
 
 def main() -> None:
     scenes = [scene.name for scene in SCENES]
-    choices = f"sections: {', '.join(SECTIONS)}; or single scenes: {', '.join(scenes)}"
+    choices = f"sections: {', '.join(SECTIONS)}; growth, which is {', '.join(growth.SECTIONS)}; "
+    choices += f"or single scenes: {', '.join(scenes)}"
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"what to run (default: all); {choices}")
     parser.add_argument("--rounds", type=int, default=3, help="each figure is the median of this many (default: 3)")
     parser.add_argument("--software", action="store_true", help="also measure Qt Quick's software backend")
     arguments = parser.parse_args()
-    names = arguments.names or list(SECTIONS)
+    given = arguments.names or list(SECTIONS)
+    names = [name for word in given for name in (growth.SECTIONS if word == "growth" else [word])]
     if unknown := [name for name in names if name not in (*SECTIONS, *scenes)]:
         parser.error(f"there is no {unknown[0]!r}; {choices}")
     if arguments.rounds < 1:
