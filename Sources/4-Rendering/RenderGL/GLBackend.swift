@@ -32,7 +32,8 @@ public final class GLBackend: RenderBackend {
 
   public func makeSurface(width: Int, height: Int) -> TextureID { device.makeSurface(width: width, height: height) }
 
-  /// A side that is a power of two would need shader variants of its own. The largest textures have no room to avoid it.
+  /// A side that is a power of two would need shader variants of its own. The largest textures have no room to avoid
+  /// it.
   public func preferredSurfaceSide(for side: Int) -> Int {
     side.nonzeroBitCount == 1 && side < Device.leastTextureLimit ? side + Self.surfacePadding : side
   }

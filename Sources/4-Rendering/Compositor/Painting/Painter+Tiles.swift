@@ -11,7 +11,8 @@ extension Painter {
   /// In half octaves. Up to a sixteenth of enlargement does not show, and spares a pulsing layer a second raster.
   private static let toleratedEnlargement = 0.175
 
-  /// The scale at which to rasterise. At rest it is exact. In motion it goes by steps, so that a zoom needs few rasters.
+  /// The scale at which to rasterise. At rest it is exact. In motion it goes by steps, so that a zoom needs few
+  /// rasters.
   func rasterScale(at point: Point, in context: Context) -> Point {
     guard context.toTarget.lift(point).z > 0 else { return Point(naturalScale, naturalScale) }
     let scale = context.toTarget.lengthScale(at: point)

@@ -1,6 +1,7 @@
 import Geometry
 
-/// The large opaque quadrangles of one pass that are rotated or in perspective. A backend can cut them out of one another.
+/// The large opaque quadrangles of one pass that are rotated or in perspective. A backend can cut them out of one
+/// another.
 public struct RotatedOcclusion {
   private struct Occluder {
     /// In the pass's pixels. Each is the distance from an edge, and positive inside.

@@ -4,7 +4,8 @@ import Memory
 
 /// Takes glyphs out of pango's fonts.
 ///
-/// cairo 1.16 would put each glyph on a whole pixel, which spaces unhinted text unevenly, so outlines are filled instead.
+/// cairo 1.16 would put each glyph on a whole pixel, which spaces unhinted text unevenly, so outlines are filled
+/// instead.
 final class GlyphCache {
   /// Pixels to the em for colour glyphs. The first is the size of the bitmaps in Noto Color Emoji.
   enum Detail: Int {

@@ -64,7 +64,7 @@ final class GlyphDrawing: Drawing {
     for (index, mark) in marks.enumerated() where mark.bounds.intersects(visible) && areaLeft > 0 {
       let shown = mark.bounds.intersection(visible)
       areaLeft -= shown.width * shown.height
-      switch mark.shape.look {
+      switch mark.shape.form {
       case .outline(let outline):
         if mark.color != color || index % Self.mostMarksInFill == 0 {
           canvas.fill()

@@ -1,9 +1,9 @@
 import Geometry
 import Memory
 
-/// The look of a glyph, in ems from its origin. It no longer depends on its font, so any thread can draw it.
+/// The form of a glyph, in ems from its origin. It no longer depends on its font, so any thread can draw it.
 final class GlyphShape: Sendable {
-  enum Look {
+  enum Form {
     case outline(Path)
     case image(Bitmap)
   }
@@ -17,7 +17,7 @@ final class GlyphShape: Sendable {
   /// For the objects themselves, and for an entry in a cache.
   private static let overheadBytes: Int = 256
 
-  let look: Look
+  let form: Form
   let bounds: Rect
   /// Caches and layouts share shapes, so each shape is charged by itself.
   private let reservation: Reservation
@@ -25,13 +25,13 @@ final class GlyphShape: Sendable {
   var byteCount: Int { reservation.bytes }
 
   init(outline: Path, budget: MemoryBudget) {
-    look = .outline(outline)
+    form = .outline(outline)
     bounds = outline.bounds
     reservation = budget.charge(Self.overheadBytes + outline.segments.capacity * MemoryLayout<Path.Segment>.stride)
   }
 
   init(image: Bitmap, bounds: Rect, budget: MemoryBudget) {
-    look = .image(image)
+    form = .image(image)
     self.bounds = bounds
     reservation = budget.charge(Self.overheadBytes + image.byteCount)
   }

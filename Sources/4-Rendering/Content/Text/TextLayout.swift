@@ -18,8 +18,8 @@ public final class TextLayout: Sendable {
   private let leftShare: Double
   private let reservation: Reservation
 
-  /// Never refuses, although the layout counts towards `memoryBytes`. If a font cannot be opened for now, its glyphs are
-  /// left out and `fonts.generation` grows, so that no cache gives this layout again.
+  /// Never refuses, although the layout counts towards `memoryBytes`. If a font cannot be opened for now, its glyphs
+  /// are left out and `fonts.generation` grows, so that no cache gives this layout again.
   public convenience init(_ spec: TextSpec, fonts: FontLibrary = .shared) {
     let spec = spec.normalized.bounded
     let block = fonts.withTypesetter { TextBlock(spec, typesetter: $0) }.result

@@ -1,8 +1,8 @@
 import Compositor
 import Geometry
 
-// Primitives that are axis-aligned on the target. They are cut along pixel boundaries, so pieces join exactly and can be
-// carved by what is in front of them.
+// Primitives that are axis-aligned on the target. They are cut along pixel boundaries, so pieces join exactly and can
+// be carved by what is in front of them.
 extension Tessellator {
   /// No banding can show in a smaller corner.
   private static var leastDitheredArea: Int { 1024 }

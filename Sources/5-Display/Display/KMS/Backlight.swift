@@ -7,7 +7,8 @@ struct Backlight {
   private let folder: String
   private let maximum: Int
 
-  /// The one named, else the one that the kernel files under the connector, else for a built-in panel the best there is.
+  /// The one named, else the one that the kernel files under the connector, else for a built-in panel the best there
+  /// is.
   init?(in classFolder: String, named name: String?, for connector: DRMConnector) {
     let all = ((try? File.names(in: classFolder)) ?? []).map { classFolder + "/" + $0 }
     func own() -> String? {
