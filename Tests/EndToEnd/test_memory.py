@@ -145,13 +145,14 @@ def test_the_default_is_half_of_what_the_process_may_have():
 
 def test_memory_that_one_kind_gave_back_serves_another(tmp_path):
     with small_board(config="[limits]\nlayers = 10000000") as daemon:
-        idle = daemon.call("stats")["memoryBytes"]
+        idle, resident = daemon.call("stats")["memoryBytes"], daemon.status("VmRSS")
         repeat_until_refused(daemon, keyframes(tmp_path), most=2000)
         daemon.commit({"op": "remove", "id": "root"})
         daemon.advance(1)
         eventually(lambda: daemon.call("stats")["memoryBytes"] < idle + MIB)
         count = repeat_until_refused(daemon, uploads(tmp_path), most=200)
         assert count * 3_000_000 > BOARD / 3
+        assert (daemon.status("VmRSS") - resident) * 1024 < BOARD * 0.55
         for n in range(count):
             daemon.call("asset", name=f"p{n}", data=None)
         eventually(lambda: daemon.call("stats")["memoryBytes"] < idle + 8 * MIB)

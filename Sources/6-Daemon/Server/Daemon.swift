@@ -1,5 +1,6 @@
 import Engine
 import Layers
+import Memory
 import Platform
 
 /// The I/O thread: it owns the model and the clients, and connects them to the render thread and the workers.
@@ -29,6 +30,7 @@ final class Daemon {
   private var events: [RenderEvent] = Array(reserving: eventCapacity)
   /// Whether the scenes of the start have been on screen.
   private var hasShownFirstFrame = false
+  private var heapTrimmer: HeapTrimmer = HeapTrimmer()
   private var isStopping = false
 
   init(arguments: Arguments, settings: Settings, listener: Listener, signals: Signals, log: Log) throws {
@@ -113,6 +115,7 @@ final class Daemon {
     while hasSignal, let action = signals.next() {
       if action == .reload { reload() } else { isStopping = true }
     }
+    heapTrimmer.trimIfWorthwhile()
     let now = monotonicTime()
     state?.work(now: now)
     if statistics.summariesDue ?? .infinity <= now { statistics.takeSummaries().forEach(log.write) }
