@@ -130,8 +130,10 @@ def measure_icon_repaint(count: int) -> Figures:
     """One icon is replaced among `count` other images, and as many texts and shapes."""
     with start() as daemon:
         show_icons(daemon, count + 1)
-        texts = [{"type": "text", "string": str(index), "fontSize": 7} for index in range(count)]
-        shapes = [{"type": "shape", "path": f"M0 0L8 {index % 8}L4 8z", "fillColor": "red"} for index in range(count)]
+        texts: Json = [{"type": "text", "string": str(index), "fontSize": 7} for index in range(count)]
+        shapes: Json = [
+            {"type": "shape", "path": f"M0 0L8 {index % 8}L4 8z", "fillColor": "red"} for index in range(count)
+        ]
         send(daemon, [add(*({**each, "frame": cell(count + 1 + index)} for index, each in enumerate(texts + shapes)))])
         daemon.call("subscribe", events=["frame"])
         cpu = sum(send(daemon, [upload(0, version)]) for version in range(1, REPLACEMENTS + 1))

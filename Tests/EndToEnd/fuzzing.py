@@ -130,7 +130,7 @@ class Inventor:
         key_path = self.pick([self.pick(self.key_paths(kind)), self.pick(KEY_PATHS), "position", "opacity"])
         ends = [self.value(self.properties.get(key_path, {"type": "number"}), key_path, 3) for _ in range(3)]
         if isinstance(animation, dict):
-            span = {"values": ends} if animation.get("type") == "keyframe" else {"from": ends[0], "to": ends[1]}
+            span: Json = {"values": ends} if animation.get("type") == "keyframe" else {"from": ends[0], "to": ends[1]}
             if "values" in span and self.chance(0.3):
                 # A discrete animation takes one key time for each value, or one more.
                 times = sorted(self.pick([0, 0, 0.5, 1, self.random.random()]) for _ in range(self.pick([3, 4])))
@@ -154,7 +154,9 @@ class Inventor:
         key_path = self.pick([*KEY_PATHS, "position", "transform", "frame", self.pick(self.key_paths(layer))])
         ops = []
         for _ in range(self.pick([2, 3, 8])):
-            manner = self.pick([{"timingFunction": self.pick(CURVES)}, {"type": "spring"}, {"delay": self.number()}])
+            manner: Json = self.pick(
+                [{"timingFunction": self.pick(CURVES)}, {"type": "spring"}, {"delay": self.number()}]
+            )
             animation = {"additive": self.chance(0.8), "duration": self.number(), **manner}
             value = self.value(self.properties.get(key_path, {"type": "number"}), key_path, 3)
             ops.append({"op": "set", "id": layer, "values": {key_path: value}, "animation": animation})

@@ -1,5 +1,6 @@
 """Seeded fuzzing of the protocol. LAMINA_FUZZ_SEED is the first seed, and LAMINA_FUZZ_SEEDS how many to run."""
 
+import math
 import os
 
 import pytest
@@ -16,10 +17,12 @@ def dumps(daemon):
     return {scene: daemon.call("dump", scene=scene)["layer"] for scene in daemon.call("info")["scenes"]}
 
 
-def comparable(value):
-    """A dump without empty values. One that was set is listed, but it equals the default and so is not restored."""
+def comparable(value, name=""):
+    """A dump without what a restart may drop: empty values, which equal the default, and whole turns about z."""
+    if name == "transform.rotation.z" and isinstance(value, int | float):
+        return math.remainder(value, math.tau)
     if isinstance(value, dict):
-        return {key: comparable(part) for key, part in value.items() if part not in ("", [])}
+        return {key: comparable(part, key) for key, part in value.items() if part not in ("", [])}
     if isinstance(value, list):
         return [comparable(part) for part in value]
     return value
@@ -63,6 +66,9 @@ def test_no_request_harms_the_daemon(seed, tmp_path):
         daemon.call("output", rotation=0)
         for scene in scenes:
             daemon.set("root", {"transient": False}, scene=scene)
+            # A scrolling root gets its size anew at the start, and then springs back from an offset past its end.
+            if daemon.call("dump", scene=scene)["layer"].get("type") == "scroll":
+                daemon.set("root", {"contentOffset": [0, 0]}, scene=scene, animation=False)
         # The last request may have emptied the scenes.
         insist(daemon, "commit", {"ops": [{"op": "add", "layer": inventor.layer(0, "survivor")}]})
         saved = dumps(daemon)
