@@ -23,6 +23,7 @@ final class FakeContent: ContentProvider {
   var isReady: Bool = true
   /// Makes each letter half as wide as the font size instead.
   var measuresText: Bool = false
+  var lastWindow: Rect?
   var questionsAboutPixels: Int = 0
   var images: [String: any PreparedContent] = ["one": Prepared(Size(8, 8)), "two": Prepared(Size(8, 8))]
 
@@ -39,6 +40,7 @@ final class FakeContent: ContentProvider {
 
   func hasPixels(for values: LayerValues, scale: Point, in window: Rect) -> Bool {
     questionsAboutPixels += 1
+    lastWindow = window
     return true
   }
 

@@ -116,6 +116,15 @@ import Wire
     #expect(costs == [4])
   }
 
+  @Test func moreIsPreparedOfALayerThatAnAnimationMoves() throws {
+    let rig = try Rig()
+    let banner = "'frame': [0, 0, 4000, 20], 'contents': 'one'"
+    try rig.commit("{'op': 'add', 'layer': {\(banner)}}")
+    #expect(rig.content.lastWindow?.maxX == 500)
+    try rig.commit("{'op': 'add', 'layer': {\(banner), 'animations': {'k': {'keyPath': 'position.x', 'to': 0}}}}")
+    #expect(rig.content.lastWindow?.maxX == 1100)
+  }
+
   @Test func aDumpHasWhatDiffersFromTheDefaults() throws {
     let kept = "'transform.rotation.z': 7, 'actions': {'opacity': false}, 'animations': {'k': {\(slide)}}"
     let rig = try Rig(a: "'frame': [0, 0, 10, 20], 'opacity': 1, \(kept)")

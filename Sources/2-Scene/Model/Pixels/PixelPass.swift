@@ -52,6 +52,9 @@ final class PixelPass {
   private func prepare(_ layer: ModelLayer, in outer: View) {
     guard prepared.insert(layer.handle).inserted else { return }
     var values = layer.state.resolved
+    var outer = outer
+    // A ticker or a slide soon shows what lies a whole view away.
+    if edit.pixelRequests.moving.contains(layer.handle) { outer.nearby = Self.widened(outer.nearby, by: 1) }
     requestPixels(for: values, in: outer)
     noteTextureNeed(of: values, in: outer)
     guard case .pressed(let pressed) = values[object: .pressed],
@@ -144,7 +147,7 @@ final class PixelPass {
     return Point(x.length, y.length) * outer.scale
   }
 
-  private static func widened(_ rect: Rect) -> Rect {
-    rect.isEmpty ? rect : rect.outset(x: margin * rect.width, y: margin * rect.height)
+  private static func widened(_ rect: Rect, by share: Double = margin) -> Rect {
+    rect.isEmpty ? rect : rect.outset(x: share * rect.width, y: share * rect.height)
   }
 }

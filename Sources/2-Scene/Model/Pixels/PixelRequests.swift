@@ -10,6 +10,8 @@ struct PixelRequests {
   private(set) var redrawn: [ModelLayer] = []
   /// Layers whose whole subtree may have come into view.
   private(set) var exposed: [LayerHandle: ModelLayer] = [:]
+  /// Layers that an explicit animation moves away from where the model has them.
+  private(set) var moving: Set<LayerHandle> = []
   /// The images that animations will show.
   private(set) var keyframes: [(layer: ModelLayer, path: PropertyPath, image: Value)] = []
 
@@ -45,6 +47,7 @@ struct PixelRequests {
           keyframes.append((layer, path, value))
         }
       }
+    case .position, .transform: if layer.hasDrawing { moving.insert(layer.handle) }
     case .opacity, .hidden: if layer.state.resolved.alpha == 0 { expose(layer) }
     default: break
     }

@@ -79,10 +79,14 @@ final class Preparation: ContentProvider {
     guard !mustAwaitUpload(named: name), let picture = try picture(named: name) else { return nil }
     if let image = library.imageInUse(of: picture, named: name) { return image }
     if let image = images[name], image.picture === picture { return image }
+    let isFirstVersion = images[name] == nil
     let image = PreparedImage(picture)
     images[name] = image
-    makeThumbnail(of: image)
-    return image
+    // Even an image that is out of view gets its thumbnail, since a finger or an animation may reveal it at any time.
+    guard let thumbnail = image.thumbnailJob else { return image }
+    make(thumbnail.workload, { thumbnail.run() }, keep: { _ in })
+    // An image that is replaced again and again must not hold the edit up for ever.
+    return jobs != nil && isFirstVersion ? nil : image
   }
 
   private func mustAwaitUpload(named name: String) -> Bool {
@@ -106,13 +110,6 @@ final class Preparation: ContentProvider {
       make(workload, { try load().get() }, keep: { [self] in files[name] = $0 })
       return try files[name]??.get()
     }
-  }
-
-  /// An image that is out of view gets its thumbnail too, but the edit does not wait for that.
-  private func makeThumbnail(of image: PreparedImage) {
-    guard let thumbnail = image.thumbnailJob else { return }
-    guard let jobs else { return thumbnail.run() }
-    jobs.run(thumbnail.workload, by: library.inbox, { thumbnail.run() }, then: { _ in })
   }
 
   // MARK: Text
