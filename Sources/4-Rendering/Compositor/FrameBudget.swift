@@ -14,7 +14,8 @@ final class FrameBudget {
   private static let clearedPixelsPerCost = 4
 
   /// A display list may take one part in this many of the limit `memoryBytes`, but never less than `leastListBytes`.
-  private static let partsOfMemoryLimit = 8
+  /// With `Footprint.drawnLayer`, that is room for as many plain layers as the limit admits.
+  private static let partsOfMemoryLimit = 6
   private static let leastListBytes = 16 << 20
 
   /// A step is the visit of one node, copy or pair of particles.

@@ -4,10 +4,10 @@ import Wire
 /// Estimates of what things take in memory, in bytes, for the limit `memoryBytes`. Each counts the model, the stage
 /// and the renderer together, and errs on the high side.
 public enum Footprint {
-  /// A layer with no values set.
-  public static let layer: Int = 1600
+  /// A layer with no values set, to which `drawnLayer` is added.
+  public static let layer: Int = 1300
   /// What a frame takes for drawing a layer, or one replicated copy of it: primitives, vertices and the driver's share.
-  public static let drawnLayer: Int = 1400
+  public static let drawnLayer: Int = 2000
   /// What the renderer keeps for a shape or a text besides its textures, and for a gradient.
   public static let rasterSource: Int = 4000
   public static let gradient: Int = 1200
