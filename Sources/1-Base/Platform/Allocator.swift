@@ -3,7 +3,7 @@ import CLinux
 /// The C library's `malloc`, which all of the process's memory comes from.
 public enum Allocator {
   /// A block of this size gets pages of its own, which go back to the system when it is freed.
-  private static let smallestMappedBlock: Int32 = 1 << 20
+  private static let smallestMappedBlock: Int32 = 512 << 10
   /// So much free memory stays at the top of the heap, so that a steady flow of tiles makes no system calls.
   private static let mostIdleHeap: Int32 = 8 << 20
 

@@ -21,6 +21,7 @@ struct ImageTable {
   }
 
   mutating func takeUnusedNames() -> [String] {
+    guard !entries.isEmpty else { return [] }
     let names = unusedNames.withLock { exchange(&$0, with: []) }.filter { self[$0] == nil }
     for name in names { entries[name] = nil }
     return names
@@ -51,6 +52,7 @@ struct FontTable {
 
   /// Returns whether there were any.
   mutating func forgetUnusedNames() -> Bool {
+    guard !entries.isEmpty else { return false }
     let names = unusedNames.withLock { exchange(&$0, with: []) }.filter { entries[$0]?.use == nil }
     for name in names { entries[name] = nil }
     return !names.isEmpty

@@ -12,7 +12,9 @@ extension Stage {
   /// Writes a value to model and presentation at once, ending implicit animations of it. In steady use it allocates
   /// nothing. The value's numbers are in the lanes of the path: a z rotation is in lane 2.
   public func place(_ path: PropertyPath, of node: Node, at value: SIMD4<Double>) {
-    var vector = node.model.vector(path)
+    // A simulation calls this for each item and frame, and `vector` would copy the values even to read a stored one.
+    let isStored = path.form != .frame && (path.form != .component || node.model.vectors[path.property.slot].w == 0)
+    var vector = isStored ? node.model.vectors[path.slot] : node.model.vector(path)
     var hasChanged = false
     for lane in path.lanes {
       let number = value[lane & 3].clamped(-JSON.largestMagnitude, JSON.largestMagnitude)
@@ -29,7 +31,7 @@ extension Stage {
     for lane in path.lanes { shown[lane & 3] = vector[lane & 3] }
     node.shown.vectors[path.slot] = shown
     node.mark(path.changesAppearance ? .appearance : .placement)
-    noteDivergence(Node.Divergence(path: path), of: node)
+    noteDivergence(at: path, of: node)
     guard node.isAnimated else { return }
     supersede(path, on: node)
     invalidate(node)

@@ -44,6 +44,16 @@ extension Stage {
     node.awaitsWriteBack = true
   }
 
+  /// For a value that is set again in each frame, and so has usually been noted already.
+  func noteDivergence(at path: PropertyPath, of node: Node) {
+    for index in node.divergences.indices where node.divergences[index].path == path {
+      if !node.divergences[index].isDerived, node.divergences[index].animation == nil {
+        return queueWriteBack(of: node)
+      }
+    }
+    noteDivergence(Node.Divergence(path: path), of: node)
+  }
+
   func noteDivergence(_ divergence: Node.Divergence, of node: Node) {
     if let index = node.divergences.firstIndex(where: { $0.path == divergence.path }) {
       node.divergences[index] = divergence

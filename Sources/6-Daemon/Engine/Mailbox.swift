@@ -5,8 +5,8 @@ import Synchronization
 /// capacity, so a steady flow allocates nothing.
 public final class Mailbox<Item: Sendable>: Sendable {
   public let wakeup: Wakeup
-  private let items: Lock<[Item]>
-  private let wantsEveryItem = Atomic(false)
+  @usableFromInline let items: Lock<[Item]>
+  @usableFromInline let wantsEveryItem: Atomic<Bool> = Atomic(false)
 
   public init(capacity: Int = 0) throws {
     wakeup = try Wakeup()
@@ -14,18 +14,18 @@ public final class Mailbox<Item: Sendable>: Sendable {
   }
 
   /// Leaves the item for when the receiver next polls, without waking it.
-  public func leave(_ item: Item) { items.withLock { $0.append(item) } }
+  @inlinable public func leave(_ item: Item) { items.withLock { $0.append(item) } }
 
   /// The receiver gets all of them in one batch.
   func leave(contentsOf batch: [Item]) { items.withLock { $0.append(contentsOf: batch) } }
 
-  public func send(_ item: Item) {
+  @inlinable public func send(_ item: Item) {
     leave(item)
     wakeup.signal()
   }
 
   /// Wakes the receiver only if it has said that it would not poll by itself.
-  public func sendQuietly(_ item: Item) {
+  @inlinable public func sendQuietly(_ item: Item) {
     leave(item)
     if wantsEveryItem.exchange(false, ordering: .sequentiallyConsistent) { wakeup.signal() }
   }
@@ -44,7 +44,7 @@ public final class Mailbox<Item: Sendable>: Sendable {
   }
 
   /// Replaces the contents of `batch` with all that has arrived.
-  public func receive(into batch: inout [Item]) {
+  @inlinable public func receive(into batch: inout [Item]) {
     batch.removeAll(keepingCapacity: true)
     items.withLock { swap(&$0, &batch) }
   }

@@ -54,7 +54,7 @@ final class TileCache {
   private static let tilesPerSource = 24
   private static let staleFrames = 120
   /// Text is cheap to make again, so it is kept only up to this, lest a long list fill the whole budget.
-  private static let textAllowance = 8 << 20
+  private static let textAllowance = 4 << 20
   /// If the text in use exceeds the allowance, the next attempt to trim it waits for so many more bytes.
   private static let textBytesBetweenTrims = 2 << 20
   /// Text that was drawn within so many frames is in use, on one output or another.

@@ -48,6 +48,8 @@ final class Ownership {
 extension Commit {
   /// The named commits that it starts or controls.
   var animatorNames: [String] {
-    ops.compactMap { if case .control(let name, _) = $0 { name } else { nil } } + [name].compactMap(\.self)
+    var names = name.map { [$0] } ?? []
+    for case .control(let name, _) in ops { names.append(name) }
+    return names
   }
 }
