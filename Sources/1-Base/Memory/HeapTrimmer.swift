@@ -4,7 +4,7 @@ import Platform
 /// while another thread asked the system for more.
 public struct HeapTrimmer {
   /// Trimming goes over every free block, so it waits until so much has been freed.
-  private static let leastFreedBytes: Int = 32 << 20
+  private static let leastFreedBytes: Int = 8 << 20
 
   private var peakBytes: Int = 0
 

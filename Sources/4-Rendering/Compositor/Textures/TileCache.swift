@@ -58,7 +58,7 @@ final class TileCache {
   /// If the text in use exceeds the allowance, the next attempt to trim it waits for so many more bytes.
   private static let textBytesBetweenTrims = 2 << 20
   /// Text that was drawn within so many frames is in use, on one output or another.
-  private static let recentFrames = 8
+  private static let recentFrames = 4
   /// Eviction visits every tile in each round.
   private static let evictionRounds = 8
 
