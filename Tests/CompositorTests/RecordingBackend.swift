@@ -29,18 +29,19 @@ final class RecordingBackend: RenderBackend {
   private(set) var firstPixels: [TextureID: UInt32] = [:]
   private var lastID: UInt32 = 0
 
-  func makeTexture(width: Int, height: Int, from bitmap: Bitmap?) -> TextureID {
+  func makeTexture(width: Int, height: Int, from bitmap: Bitmap?) -> TextureID? {
     lastID += 1
     let id = TextureID(rawValue: lastID)
     firstPixels[id] = bitmap?.pixels.first
     return id
   }
 
-  func makeSurface(width: Int, height: Int) -> TextureID { makeTexture(width: width, height: height, from: nil) }
+  func makeSurface(width: Int, height: Int) -> TextureID? { makeTexture(width: width, height: height, from: nil) }
   func preferredSurfaceSide(for side: Int) -> Int { side }
-  func write(_ bitmap: Bitmap, to texture: TextureID, at place: PixelRect) {}
+  func write(_ bitmap: Bitmap, to texture: TextureID, at place: PixelRect) -> Bool { true }
   func delete(_ texture: TextureID) { firstPixels[texture] = nil }
   func beginFrame(options: RenderOptions) { passes = [] }
+  func endFrame() -> Bool { true }
   func read(_ destination: Pass.Destination, width: Int, height: Int) -> Bitmap { Bitmap(width: width, height: height) }
   func takeFailure() -> RenderError? { nil }
 

@@ -33,6 +33,8 @@ public struct FrameReport: Equatable, Sendable {
   public var damagePixels: Int = 0
   /// The images, texts and shapes that were left out, in whole or in part, with nothing to stand in for them.
   public var missingContent: Int = 0
+  /// Whether memory ran out, so that the output needs another frame even if nothing changes.
+  public var needsRedraw: Bool = false
 }
 
 public struct RenderError: Error, Hashable, CustomStringConvertible {
@@ -44,6 +46,12 @@ public struct RenderError: Error, Hashable, CustomStringConvertible {
 
   static let textureBudget: RenderError = RenderError(
     description: "the scenes need more than the limit textureBytes; images are drawn coarser, and effects left out")
+  static func outOfMemory(budget: Int) -> RenderError {
+    RenderError(
+      description: "the renderer ran out of memory; textures are limited to \(budget >> 10) KiB for now, "
+        + "and what does not fit is drawn coarser")
+  }
+
   static let tooMuchWork: RenderError = RenderError(
     description: "the scenes ask for more drawing than one frame may take; the frontmost layers are left out")
 }

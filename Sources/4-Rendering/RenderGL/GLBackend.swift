@@ -10,11 +10,15 @@ public final class GLBackend: RenderBackend {
   private static let surfacePadding = 4
 
   private let device: Device
+  private let queue: DrawQueue
   private var tessellator: Tessellator?
   private let batcher = Batcher()
   private var warmer: ShaderWarmer?
 
-  public init() throws(RenderError) { device = try Device() }
+  public init() throws(RenderError) {
+    device = try Device()
+    queue = DrawQueue(device: device)
+  }
 
   deinit { device.close() }
 
@@ -26,11 +30,11 @@ public final class GLBackend: RenderBackend {
   /// Starts building likely shader variants in the background. Without it, they are built when first drawn with.
   public func warmUpShaders() { warmer = try? ShaderWarmer(isLLVMPipe: device.isLLVMPipe) }
 
-  public func makeTexture(width: Int, height: Int, from bitmap: Bitmap?) -> TextureID {
+  public func makeTexture(width: Int, height: Int, from bitmap: Bitmap?) -> TextureID? {
     device.makeTexture(width: width, height: height, from: bitmap)
   }
 
-  public func makeSurface(width: Int, height: Int) -> TextureID { device.makeSurface(width: width, height: height) }
+  public func makeSurface(width: Int, height: Int) -> TextureID? { device.makeSurface(width: width, height: height) }
 
   /// A side that is a power of two would need shader variants of its own. The largest textures have no room to avoid
   /// it.
@@ -38,13 +42,19 @@ public final class GLBackend: RenderBackend {
     side.nonzeroBitCount == 1 && side < Device.leastTextureLimit ? side + Self.surfacePadding : side
   }
 
-  public func write(_ bitmap: Bitmap, to texture: TextureID, at place: PixelRect) {
+  public func write(_ bitmap: Bitmap, to texture: TextureID, at place: PixelRect) -> Bool {
     device.write(bitmap, to: texture, at: place)
   }
 
-  public func delete(_ texture: TextureID) { device.delete(texture) }
+  public func delete(_ texture: TextureID) {
+    // A frame deletes no tile that it has drawn, but it may delete a surface that it is done with.
+    if device.isSurface(texture) { queue.flush() }
+    device.delete(texture)
+  }
 
   public func beginFrame(options: RenderOptions) {
+    queue.discard()
+    device.isOutOfMemory = false
     warmer?.noteFrame()
     batcher.isEnabled = !options.disabled.contains(.batching)
   }
@@ -53,26 +63,37 @@ public final class GLBackend: RenderBackend {
     if tessellator?.visibility !== pass.visibility {
       tessellator = Tessellator(list: pass.list, visibility: pass.visibility, batcher: batcher)
     }
-    device.begin(pass.target, within: pass.clearArea, clearingTo: pass.clearColor)
+    queue.begin(pass.target, within: pass.clearArea, clearingTo: pass.clearColor)
     var drawCalls = 0
     tessellator?.run(in: pass.area) {
-      drawCalls += drawBatches(of: pass.list)
+      drawCalls += drawBatches(of: pass)
+      queue.flush()
       device.drainQueuedWork()
     }
-    return drawCalls + drawBatches(of: pass.list)
+    return drawCalls + drawBatches(of: pass)
+  }
+
+  public func endFrame() -> Bool {
+    queue.flush()
+    return device.checkMemory()
   }
 
   public func read(_ destination: Pass.Destination, width: Int, height: Int) -> Bitmap {
-    device.read(destination, width: width, height: height)
+    queue.flush()
+    return device.read(destination, width: width, height: height)
   }
 
   public func takeFailure() -> RenderError? { device.failures.popLast() }
 
   /// Returns the number of draw calls.
-  private func drawBatches(of list: DisplayList) -> Int {
+  private func drawBatches(of pass: Pass) -> Int {
     var drawCalls = 0
-    for batch in batcher.front { drawCalls += device.draw(batch, uniforms: Uniforms(for: batch.key, in: list)) }
-    for batch in batcher.ordered { drawCalls += device.draw(batch, uniforms: Uniforms(for: batch.key, in: list)) }
+    func draw(_ batch: Batch) {
+      queue.draw(batch, uniforms: Uniforms(for: batch.key, in: pass.list))
+      drawCalls += Device.drawCalls(for: batch, onOpaqueTarget: pass.target.isOpaque)
+    }
+    batcher.front.forEach(draw)
+    batcher.ordered.forEach(draw)
     return drawCalls
   }
 }

@@ -11,18 +11,23 @@ public protocol RenderBackend: AnyObject {
   /// Whether rotated polygons that overlap by `RotatedOcclusion.overlap` leave no crack between them.
   var canCarveRotatedPrimitives: Bool { get }
 
-  /// Without a bitmap its pixels are undefined. Sampling beyond its edge repeats the last pixel.
-  func makeTexture(width: Int, height: Int, from bitmap: Bitmap?) -> TextureID
-  /// A texture that passes can draw into.
-  func makeSurface(width: Int, height: Int) -> TextureID
+  /// Without a bitmap its pixels are undefined. Sampling beyond its edge repeats the last pixel. Nil if there is no
+  /// memory for it.
+  func makeTexture(width: Int, height: Int, from bitmap: Bitmap?) -> TextureID?
+  /// A texture that passes can draw into. Nil if there is no memory for it.
+  func makeSurface(width: Int, height: Int) -> TextureID?
   /// The side that a surface should have in place of `side`. It may not be less.
   func preferredSurfaceSide(for side: Int) -> Int
-  func write(_ bitmap: Bitmap, to texture: TextureID, at place: PixelRect)
+  /// No pass of this frame has shown `place` yet. False if there is no memory for the upload.
+  func write(_ bitmap: Bitmap, to texture: TextureID, at place: PixelRect) -> Bool
   func delete(_ texture: TextureID)
 
+  /// If the last frame was not ended, its passes are no longer wanted.
   func beginFrame(options: RenderOptions)
   /// Draws one pass, and returns the number of draw calls. A pass comes after all those whose surfaces it shows.
   func execute(_ pass: Pass) -> Int
+  /// A backend may put off its passes until this call, or until `read`. False if it ran out of memory in this frame.
+  func endFrame() -> Bool
   /// The first `width` by `height` pixels.
   func read(_ destination: Pass.Destination, width: Int, height: Int) -> Bitmap
 

@@ -15,6 +15,8 @@ public final class OutputDamage {
   /// The count of deliveries before `incomplete` was drawn.
   var deliveries: Int = 0
   var screenSerial: Int?
+  /// By how many halvings large images and shapes are drawn coarser. Nil unless the backend is short of memory.
+  var halvings: Int?
   /// Areas that can only be drawn whole, because a backdrop blur reads them.
   var indivisible: [PixelRect] = []
   /// What the frame in progress draws.

@@ -26,7 +26,7 @@ extension Painter {
     let (level, isLoaded) = tiles.loadLevel(of: plan.source, near: scale, over: part, mayRunLate: true)
     if !isLoaded {
       noteMiss(plan.frame, in: context)
-      let hasOtherLevel = tiles.standInLevel(of: plan.source, near: scale, over: part) != nil
+      let hasOtherLevel = tiles.standInLevel(of: plan.source, near: level.scale, over: part) != nil
       if !hasOtherLevel, paintLastImage(of: node, insteadOf: plan, over: window, in: context) { return }
     }
     if node.drawn.lastPictures.image !== plan.image {

@@ -82,9 +82,11 @@ final class SurfacePool {
     return surface
   }
 
-  func make(for region: PixelRect) -> Surface {
+  /// Nil if the backend has no memory for it.
+  func make(for region: PixelRect) -> Surface? {
     let size = size(for: region)
-    inUse.append(Surface(texture: textures.makeSurface(width: size.width, height: size.height), region: region))
+    guard let texture = textures.makeSurface(width: size.width, height: size.height) else { return nil }
+    inUse.append(Surface(texture: texture, region: region))
     return inUse[inUse.count - 1]
   }
 

@@ -9,6 +9,9 @@ final class TextureStore {
   private(set) var bytes: Int = 0
   /// Whether something that a frame needed has found no room.
   var hasRefused: Bool = false
+  /// The bytes that would have been held after an allocation that the backend refused. No other is tried while
+  /// this is set.
+  var failedAt: Int?
 
   init(backend: any RenderBackend, budget: Int) {
     self.backend = backend
@@ -17,12 +20,17 @@ final class TextureStore {
 
   func hasRoom(for more: Int) -> Bool { bytes + more <= budget }
 
-  func makeTexture(width: Int, height: Int, from bitmap: Bitmap?) -> Texture {
-    count(Texture(id: backend.makeTexture(width: width, height: height, from: bitmap), width: width, height: height))
+  func makeTexture(width: Int, height: Int, from bitmap: Bitmap?) -> Texture? {
+    make(width: width, height: height) { backend.makeTexture(width: width, height: height, from: bitmap) }
   }
 
-  func makeSurface(width: Int, height: Int) -> Texture {
-    count(Texture(id: backend.makeSurface(width: width, height: height), width: width, height: height))
+  func makeSurface(width: Int, height: Int) -> Texture? {
+    make(width: width, height: height) { backend.makeSurface(width: width, height: height) }
+  }
+
+  func write(_ bitmap: Bitmap, to texture: Texture, at place: PixelRect) -> Bool {
+    if failedAt == nil, !backend.write(bitmap, to: texture.id, at: place) { failedAt = bytes }
+    return failedAt == nil
   }
 
   func delete(_ texture: Texture) {
@@ -30,8 +38,14 @@ final class TextureStore {
     bytes -= texture.byteCount
   }
 
-  private func count(_ texture: Texture) -> Texture {
-    bytes += texture.byteCount
-    return texture
+  private func make(width: Int, height: Int, with allocate: () -> TextureID?) -> Texture? {
+    guard failedAt == nil else { return nil }
+    let total = bytes + PixelRect(width: width, height: height).byteCount
+    guard let id = allocate() else {
+      failedAt = total
+      return nil
+    }
+    bytes = total
+    return Texture(id: id, width: width, height: height)
   }
 }

@@ -9,6 +9,8 @@ extension TileCache {
   private static let mostHalvings = 24
   /// What the texture budget has no room for is shown coarser, by up to so many halvings.
   private static let mostRefusals = 5
+  /// A level of up to so many pixels is never made coarser for the sake of other drawings.
+  private static let smallLevelArea = 128 * 128
 
   /// Loads the level that suits `scale` over `window`, or has workers make it. With `mayRunLate` the frame makes it
   /// itself if no other level can stand in.
@@ -18,6 +20,10 @@ extension TileCache {
     var level = source.level(for: scale)
     for _ in 0..<Self.mostHalvings where level.tiles(touching: window).area > Self.mostTiles {
       level = source.level(for: level.scale / 2)
+    }
+    for _ in 0..<halvings where isReducible(level, of: source) { level = source.level(for: level.scale / 2) }
+    if isReducible(level, of: source) {
+      reducibleBytes += level.area(of: level.tiles(touching: window)) * MemoryLayout<UInt32>.size
     }
     for _ in 0..<Self.mostRefusals {
       let cells = level.tiles(touching: window)
@@ -38,6 +44,8 @@ extension TileCache {
   func standInLevel(of source: RasterSource, near scale: Point, over window: Rect) -> Level? {
     let wanted = source.level(for: scale)
     return source.knownLevels(near: wanted.scale).first { level in
+      // A finer level would take the very memory that the halvings are to save.
+      if halvings > 0, level.pixels.area > wanted.pixels.area, isReducible(level, of: source) { return false }
       let cells = level.tiles(touching: window)
       return (level == wanted || level != source.thumbnail) && cells.area <= Self.mostTiles
         && cells.allCells { source.isMade(level.key(column: $0, row: $1)) }
@@ -52,5 +60,10 @@ extension TileCache {
     let outcome = load(cells, of: level, from: source, effort: .urgent)
     if outcome == .notReady { request(cells, of: level, from: source) }
     return outcome == .loaded ? level : nil
+  }
+
+  /// Text has to stay legible.
+  private func isReducible(_ level: Level, of source: RasterSource) -> Bool {
+    source.kind != .text && level.pixels.area > Self.smallLevelArea
   }
 }

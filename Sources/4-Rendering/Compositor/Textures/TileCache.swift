@@ -26,7 +26,7 @@ final class TileCache {
   enum Outcome: Comparable {
     case loaded
     case notReady
-    /// The texture budget has no room.
+    /// The texture budget, or the backend, has no room.
     case refused
   }
 
@@ -65,6 +65,10 @@ final class TileCache {
   let service: RasterService
   /// Makes a frame rasterise whatever it lacks.
   var waits: Bool = false
+  /// Large images and shapes are drawn coarser by so many halvings.
+  var halvings: Int = 0
+  /// What this frame has wanted for such drawings.
+  var reducibleBytes: Int = 0
   private let textures: TextureStore
   private let surfaces: SurfacePool
   private var storage: TileStorage
@@ -96,6 +100,7 @@ final class TileCache {
     frame += 1
     rasterizingSeconds = 0
     bytesInUse = 0
+    reducibleBytes = 0
     hasEvictedAll = false
     releaseEndedSources()
     if textBytes > textBytesAtNextTrim { trimText() }
@@ -149,7 +154,7 @@ final class TileCache {
 
   /// Gets tiles ready that will probably be drawn soon, while the frame needs less than half of the budget.
   func prefetch(_ cells: PixelRect, of level: Level, from source: RasterSource) {
-    guard !waits else { return }
+    guard !waits, halvings == 0 else { return }
     _ = cells.allCells { column, row in
       let key = level.key(column: column, row: row)
       let bytes = level.window(of: key).byteCount
@@ -172,6 +177,7 @@ final class TileCache {
   }
 
   private func load(_ key: TileKey, of level: Level, from source: RasterSource, effort: Effort) -> Outcome {
+    guard textures.failedAt == nil else { return .refused }
     let isReady = source.status(of: key) == .ready
     // Nothing is evicted for a tile that is yet to come, since that might be its stand-in.
     guard isReady || mayRasterize(source, at: level.scale, effort: effort) else { return .notReady }
@@ -182,7 +188,7 @@ final class TileCache {
     let bitmap = source.take(key) ?? (waits || !isReady ? source.makeAndTake(key, of: level) : nil)
     rasterizingSeconds += monotonicTime() - start
     guard let bitmap else { return .notReady }
-    insert(bitmap, as: key, of: level, from: source, lastUse: frame)
+    guard insert(bitmap, as: key, of: level, from: source, lastUse: frame) else { return .refused }
     bytesInUse += window.byteCount
     return .loaded
   }
@@ -203,19 +209,28 @@ final class TileCache {
   }
 
   private func upload(_ key: TileKey, of level: Level, from source: RasterSource, lastUse: Int) {
-    guard residents[source.id]?.tiles[key] == nil, let bitmap = source.take(key) else { return }
-    insert(bitmap, as: key, of: level, from: source, lastUse: lastUse)
+    guard textures.failedAt == nil, residents[source.id]?.tiles[key] == nil, let bitmap = source.take(key) else {
+      return
+    }
+    _ = insert(bitmap, as: key, of: level, from: source, lastUse: lastUse)
   }
 
-  private func insert(_ bitmap: Bitmap, as key: TileKey, of level: Level, from source: RasterSource, lastUse: Int) {
+  /// False if the backend has no memory for it.
+  private func insert(_ bitmap: Bitmap, as key: TileKey, of level: Level, from source: RasterSource, lastUse: Int)
+    -> Bool
+  {
     if let resident = residents[source.id], resident.tiles.count >= Self.tilesPerSource {
       evict(from: resident, unusedSince: frame - Self.staleFrames)
     }
+    guard let (texture, place) = storage.store(bitmap, pageSide: Level.atlasSide(for: level.core(of: key))) else {
+      source.forget(key)
+      return false
+    }
     let resident = residents[source.id] ?? Resident(source)
     residents[source.id] = resident
-    let (texture, place) = storage.store(bitmap, pageSide: Level.atlasSide(for: level.core(of: key)))
     resident.tiles[key] = Tile(texture: texture, place: place, lastUse: lastUse)
     if resident.isText { textBytes += place.byteCount }
+    return true
   }
 
   // MARK: Eviction
@@ -231,6 +246,7 @@ final class TileCache {
     guard !textures.hasRoom(for: bytes) else { return true }
     guard bytes <= textures.budget else { return false }
     surfaces.trim()
+    storage.deleteEmptyPages()
     if !hasEvictedAll {
       evictOldest(of: Array(residents.values), before: frame) { textures.hasRoom(for: bytes) }
       hasEvictedAll = !textures.hasRoom(for: bytes)

@@ -21,16 +21,20 @@ struct TileStorage {
     return true
   }
 
-  mutating func store(_ bitmap: Bitmap, pageSide: Int?) -> (texture: Texture, place: PixelRect) {
+  /// Nil if the backend has no memory for it.
+  mutating func store(_ bitmap: Bitmap, pageSide: Int?) -> (texture: Texture, place: PixelRect)? {
     var found = allocate(width: bitmap.width, height: bitmap.height, pageSide: pageSide)
     if found == nil, let pageSide, addPage(side: pageSide) {
       found = allocate(width: bitmap.width, height: bitmap.height, pageSide: pageSide)
     }
     guard let (page, place) = found else {
       let texture = textures.makeTexture(width: bitmap.width, height: bitmap.height, from: bitmap)
-      return (texture, PixelRect(width: bitmap.width, height: bitmap.height))
+      return texture.map { ($0, PixelRect(width: bitmap.width, height: bitmap.height)) }
     }
-    textures.backend.write(bitmap, to: pages[page].texture.id, at: place)
+    guard textures.write(bitmap, to: pages[page].texture, at: place) else {
+      pages[page].atlas.free(place)
+      return nil
+    }
     return (pages[page].texture, place)
   }
 
@@ -45,6 +49,12 @@ struct TileStorage {
     }
   }
 
+  mutating func deleteEmptyPages() {
+    for index in pages.indices.reversed() where pages[index].atlas.count == 0 {
+      textures.delete(pages.remove(at: index).texture)
+    }
+  }
+
   private mutating func allocate(width: Int, height: Int, pageSide: Int?) -> (page: Int, place: PixelRect)? {
     for index in pages.indices where pages[index].atlas.side == pageSide {
       if let place = pages[index].atlas.allocate(width: width, height: height) { return (index, place) }
@@ -52,15 +62,18 @@ struct TileStorage {
     return nil
   }
 
-  /// False if the budget does not allow it.
+  /// False if the budget or the backend does not allow it.
   private mutating func addPage(side: Int) -> Bool {
     let bytes = PixelRect(width: side, height: side).byteCount
     guard textures.hasRoom(for: bytes), bytes <= textures.budget / Self.leastPagesInBudget else { return false }
-    var texture = textures.makeTexture(width: side, height: side, from: nil)
+    guard var texture = textures.makeTexture(width: side, height: side, from: nil) else { return false }
     texture.isAtlas = true
     let block = Atlas.whiteBlock
     let white = Bitmap(width: block.width, height: block.height, pixels: Array(repeating: .max, count: block.area))
-    textures.backend.write(white, to: texture.id, at: block)
+    guard textures.write(white, to: texture, at: block) else {
+      textures.delete(texture)
+      return false
+    }
     pages.append((texture, Atlas(side: side)))
     return true
   }

@@ -19,6 +19,8 @@ final class Device {
   let isLLVMPipe: Bool
   /// What could not be drawn, until someone takes it for the log.
   var failures: [RenderError] = []
+  /// While this is set nothing is drawn, because some drivers crash in a draw that follows a failed allocation.
+  var isOutOfMemory: Bool = false
 
   private struct ProgramKey: Hashable {
     let features: Features
@@ -59,6 +61,10 @@ final class Device {
     largestTexture = min(largest, max(wanted, Self.leastTextureLimit))
     isLLVMPipe = renderer.hasPrefix("llvmpipe")
     indices = QuadIndices(inRuns: isLLVMPipe && extensions.contains("GL_EXT_multi_draw_arrays"))
+    guard checkMemory() else {
+      indices.delete()
+      throw RenderError(description: "\(renderer) has no memory for an index buffer")
+    }
     glDisable(GLenum(GL_DITHER))
     if isLLVMPipe { Self.settleVertexLayout() }
   }
@@ -91,9 +97,17 @@ final class Device {
     programs = [:]
   }
 
+  /// Takes GL's error. False if the driver has run out of memory since `isOutOfMemory` was cleared.
+  func checkMemory() -> Bool {
+    if glGetError() == GL_OUT_OF_MEMORY { isOutOfMemory = true }
+    return !isOutOfMemory
+  }
+
   // MARK: Textures
 
-  func makeTexture(width: Int, height: Int, from bitmap: Bitmap?) -> TextureID {
+  func makeTexture(width: Int, height: Int, from bitmap: Bitmap?) -> TextureID? {
+    // GL keeps only its first error, so an earlier one would hide this call's.
+    guard checkMemory() else { return nil }
     var name: GLuint = 0
     glGenTextures(1, &name)
     glBindTexture(GLenum(GL_TEXTURE_2D), name)
@@ -104,26 +118,38 @@ final class Device {
     glTexImage2D(
       GLenum(GL_TEXTURE_2D), 0, GLint(format), GLsizei(width), GLsizei(height), 0, format, GLenum(GL_UNSIGNED_BYTE),
       bitmap.map(pixels))
+    guard checkMemory() else {
+      glDeleteTextures(1, &name)
+      return nil
+    }
     textures.insert(name)
     return TextureID(rawValue: name)
   }
 
-  func makeSurface(width: Int, height: Int) -> TextureID {
-    let texture = makeTexture(width: width, height: height, from: nil)
+  func makeSurface(width: Int, height: Int) -> TextureID? {
+    guard let texture = makeTexture(width: width, height: height, from: nil) else { return nil }
     var name: GLuint = 0
     glGenFramebuffers(1, &name)
     glBindFramebuffer(GLenum(GL_FRAMEBUFFER), name)
     glFramebufferTexture2D(
       GLenum(GL_FRAMEBUFFER), GLenum(GL_COLOR_ATTACHMENT0), GLenum(GL_TEXTURE_2D), texture.rawValue, 0)
     surfaces[texture.rawValue] = Framebuffer(name: name, isTopDown: true)
+    guard checkMemory() else {
+      delete(texture)
+      return nil
+    }
     return texture
   }
 
-  func write(_ bitmap: Bitmap, to texture: TextureID, at place: PixelRect) {
+  func isSurface(_ texture: TextureID) -> Bool { surfaces[texture.rawValue] != nil }
+
+  func write(_ bitmap: Bitmap, to texture: TextureID, at place: PixelRect) -> Bool {
+    guard checkMemory() else { return false }
     glBindTexture(GLenum(GL_TEXTURE_2D), texture.rawValue)
     glTexSubImage2D(
       GLenum(GL_TEXTURE_2D), 0, GLint(place.minX), GLint(place.minY), GLsizei(place.width), GLsizei(place.height),
       format, GLenum(GL_UNSIGNED_BYTE), pixels(of: bitmap))
+    return checkMemory()
   }
 
   func delete(_ texture: TextureID) {
@@ -171,6 +197,7 @@ final class Device {
 
   /// Directs drawing to `area` of a target.
   func begin(_ target: Pass.Target, within area: PixelRect, clearingTo color: SIMD4<Float>?) {
+    guard !isOutOfMemory else { return }
     let frame = target.frame
     let isTopDown = bind(target.destination).isTopDown
     let scale = Point(2 / frame.rect.width, (isTopDown ? 2 : -2) / frame.rect.height)
@@ -189,9 +216,15 @@ final class Device {
     glClear(GLbitfield(GL_COLOR_BUFFER_BIT))
   }
 
-  /// Returns the number of draw calls.
-  func draw(_ batch: Batch, uniforms: Uniforms?) -> Int {
-    guard !batch.vertices.isEmpty, let program = program(for: batch.key) else { return 0 }
+  /// How many calls `draw` makes for a batch.
+  static func drawCalls(for batch: Batch, onOpaqueTarget: Bool) -> Int {
+    let quads = batch.vertices.count / Program.attributeCount(for: batch.key.features) / QuadIndices.verticesPerQuad
+    let rounds = batch.key.blending == .multiply && !onOpaqueTarget ? 2 : 1
+    return rounds * ((quads + QuadIndices.mostQuads - 1) / QuadIndices.mostQuads)
+  }
+
+  func draw(_ vertices: ArraySlice<SIMD4<Float>>, with key: BatchKey, uniforms: Uniforms?) {
+    guard !isOutOfMemory, !vertices.isEmpty, let program = program(for: key) else { return }
     glUseProgram(program.name)
     glUniform4f(program.view, view.x, view.y, view.z, view.w)
     if let uniforms {
@@ -201,9 +234,9 @@ final class Device {
         glUniform4fv(program.offsets, GLsizei(Uniforms.offsetCount), numbers)
       }
     }
-    if batch.key.features.contains(.texture) {
-      glBindTexture(GLenum(GL_TEXTURE_2D), batch.key.texture.id.rawValue)
-      setFilter(isNearest: batch.key.isNearest)
+    if key.features.contains(.texture) {
+      glBindTexture(GLenum(GL_TEXTURE_2D), key.texture.id.rawValue)
+      setFilter(isNearest: key.isNearest)
     }
     for location in 0..<Program.mostAttributes {
       if location < program.attributeCount {
@@ -212,9 +245,8 @@ final class Device {
         glDisableVertexAttribArray(GLuint(location))
       }
     }
-    if batch.key.blending == .replace { glDisable(GLenum(GL_BLEND)) } else { glEnable(GLenum(GL_BLEND)) }
-    var drawCalls = 0
-    switch batch.key.blending {
+    if key.blending == .replace { glDisable(GLenum(GL_BLEND)) } else { glEnable(GLenum(GL_BLEND)) }
+    switch key.blending {
     case .replace: break
     case .normal: glBlendFunc(GLenum(GL_ONE), GLenum(GL_ONE_MINUS_SRC_ALPHA))
     case .add: glBlendFunc(GLenum(GL_ONE), GLenum(GL_ONE))
@@ -224,10 +256,10 @@ final class Device {
       glBlendFunc(GLenum(GL_DST_COLOR), GLenum(GL_ONE_MINUS_SRC_ALPHA))
       guard !isTargetOpaque else { break }
       // Where the target is transparent there is nothing to multiply by, and the source must show as it is.
-      drawCalls = drawQuads(batch.vertices, attributes: program.attributeCount)
+      drawQuads(vertices, attributes: program.attributeCount)
       glBlendFunc(GLenum(GL_ONE_MINUS_DST_ALPHA), GLenum(GL_ONE))
     }
-    return drawCalls + drawQuads(batch.vertices, attributes: program.attributeCount)
+    drawQuads(vertices, attributes: program.attributeCount)
   }
 
   /// llvmpipe queues any amount of work in the process's own memory, and crashes when that runs out.
@@ -235,7 +267,7 @@ final class Device {
     if isLLVMPipe { glFinish() }
   }
 
-  private func drawQuads(_ vertices: [SIMD4<Float>], attributes: Int) -> Int {
+  private func drawQuads(_ vertices: ArraySlice<SIMD4<Float>>, attributes: Int) {
     let quads = vertices.count / attributes / QuadIndices.verticesPerQuad
     let size = MemoryLayout<SIMD4<Float>>.stride
     vertices.withUnsafeBytes { bytes in
@@ -250,10 +282,9 @@ final class Device {
         indices.draw(quads: count)
       }
     }
-    return (quads + QuadIndices.mostQuads - 1) / QuadIndices.mostQuads
   }
 
-  /// Nil if the driver refuses it, which is found out once.
+  /// Nil if the driver refuses it, which is found out once, or has no memory for it now.
   private func program(for batch: BatchKey) -> Program? {
     var key = ProgramKey(features: batch.features)
     if isLLVMPipe {
@@ -269,6 +300,7 @@ final class Device {
     do {
       programs[key] = try Program(key.features)
     } catch {
+      guard checkMemory() else { return nil }
       programs[key] = .some(nil)
       failures.append(error)
     }

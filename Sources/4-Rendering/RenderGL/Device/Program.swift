@@ -21,6 +21,11 @@ struct Program {
     attributes.filter { $0.features?.isDisjoint(with: features) != true }.map(\.name)
   }
 
+  /// The same as counting `attributeNames`, with no allocation.
+  static func attributeCount(for features: Features) -> Int {
+    attributes.count { $0.features?.isDisjoint(with: features) != true }
+  }
+
   /// The vertex and the fragment shader.
   static func sources(for features: Features) -> (vertex: String, fragment: String) {
     let macros = Features.macros.indices.filter { features.rawValue >> $0 & 1 == 1 }.map {

@@ -113,13 +113,13 @@ final class ShaderWarmer: Sendable {
     let poller = try Poller()
     defer { device.close() }
     try poller.add(signals.frame.descriptor)
-    func texture(side: Int) -> Texture {
-      Texture(id: device.makeTexture(width: side, height: side, from: nil), width: side, height: side)
+    func texture(side: Int) -> Texture? {
+      device.makeTexture(width: side, height: side, from: nil).map { Texture(id: $0, width: side, height: side) }
     }
-    let atlas = texture(side: atlasSide)
-    let image = texture(side: imageSide)
     let frame = PixelRect(width: surfaceSide, height: surfaceSide)
-    let surface = device.makeSurface(width: frame.width, height: frame.height)
+    guard let atlas = texture(side: atlasSide), let image = texture(side: imageSide),
+      let surface = device.makeSurface(width: frame.width, height: frame.height)
+    else { return }
     // Clearing a part of a target takes a shader too.
     device.begin(Pass.Target(.surface(surface), frame: frame, isOpaque: true), within: part, clearingTo: .zero)
     for (index, variant) in (common + rare).enumerated() {
@@ -128,15 +128,14 @@ final class ShaderWarmer: Sendable {
         if !signals.isOver.load(ordering: .relaxed) { poller.wait(until: nil) { _, _ in } }
       }
       guard !signals.isOver.load(ordering: .relaxed) else { return }
-      let batch = Batch(
-        key: BatchKey(
-          features: variant.features, texture: variant.source == .atlas ? atlas : image, uniforms: -1,
-          blending: variant.blending, isNearest: variant.source == .alignedImage))
+      let key = BatchKey(
+        features: variant.features, texture: variant.source == .atlas ? atlas : image, uniforms: -1,
+        blending: variant.blending, isNearest: variant.source == .alignedImage)
       let corners = (0..<QuadIndices.verticesPerQuad).map(part.rect.corner).map {
         SIMD4(Float($0.x), Float($0.y), 1, 0)
       }
-      batch.vertices = corners.flatMap { repeatElement($0, count: Program.attributeNames(for: variant.features).count) }
-      _ = device.draw(batch, uniforms: nil)
+      let vertices = corners.flatMap { repeatElement($0, count: Program.attributeCount(for: variant.features)) }
+      device.draw(vertices[...], with: key, uniforms: nil)
       glFinish()
       // Only the disk cache needs it, and llvmpipe's code for all of them would take megabytes.
       device.deletePrograms()
