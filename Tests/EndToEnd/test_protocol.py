@@ -81,6 +81,25 @@ def test_ids_come_back_as_sent_and_blank_lines_are_skipped(daemon):
     assert [daemon.reply()["id"] for _ in range(2)] == ["é", -2.5]
 
 
+@pytest.mark.parametrize("digits", ["9007199254740993", "-123456789012345678901234567890", "1.0", "1e2", "0.10", "-0"])
+@pytest.mark.parametrize(("method", "member"), [("stats", "result"), ("nothing", "error")])
+def test_a_numeric_id_keeps_its_digits(daemon, digits, method, member):
+    daemon.send_line(f'{{"method": "{method}", "id": {digits} , "params": {{}}}}'.encode())
+    assert daemon.stream.readline().decode().startswith(f'{{"jsonrpc":"2.0","id":{digits},"{member}":')
+
+
+def test_an_id_inside_the_params_is_not_the_id_of_the_request(daemon):
+    daemon.send_line(b'{"id": "mine", "method": "get", "params": {"id": 7}}')
+    assert daemon.reply()["id"] == "mine"
+
+
+def test_an_empty_list_counts_as_no_params(daemon):
+    daemon.send_line(b'{"id": 1, "method": "info", "params": []}')
+    assert daemon.reply()["result"]["protocol"] == 1
+    daemon.send_line(b'{"id": 2, "method": "get", "params": ["root"]}')
+    assert daemon.reply()["error"]["code"] == -32602
+
+
 def test_a_request_without_an_id_is_carried_out_and_its_error_logged(daemon):
     for layer in (box("a"), {"opacty": 1}):
         daemon.send_line(json.dumps({"method": "commit", "params": {"ops": [{"op": "add", "layer": layer}]}}).encode())

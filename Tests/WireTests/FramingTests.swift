@@ -45,7 +45,7 @@ extension LineBuffer {
     Array((#""}, "id": "a b"}"# + "\nnext\n").utf8).withUnsafeBytes { buffer.append($0) }
     let unread = #expect(throws: UnreadMessage.self) { try buffer.next { $0.count } }
     #expect(unread?.cause == cause)
-    #expect(unread?.outline.json == ["method": "asset", "params": [:], "id": "a b"])
+    #expect(unread?.outline.message?.json == ["method": "asset", "params": [:], "id": "a b"])
     #expect(buffer.feed("") == ["next"])
   }
 }

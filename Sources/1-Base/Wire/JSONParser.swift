@@ -13,12 +13,7 @@ public struct JSONLimits: Sendable {
 extension JSON {
   /// Parses strict JSON, as sent on the socket. Files go through `JSONFile`.
   public init(parsing bytes: UnsafeRawBufferPointer, limits: JSONLimits = JSONLimits()) throws(RequestError) {
-    var parser = JSONParser(bytes, relaxed: false, limits: limits)
-    do {
-      self = try parser.document()
-    } catch {
-      throw RequestError(error.reason, "\(error.message) (at byte \(parser.offset + 1))")
-    }
+    self = try ParsedMessage(parsing: bytes, limits: limits).json
   }
 
   public init(parsing bytes: [UInt8], limits: JSONLimits = JSONLimits()) throws {
@@ -37,6 +32,8 @@ struct JSONParser {
   /// Holds a string while its escapes are undone.
   var unescaped: [UInt8] = []
   var recentStrings: RecentStrings
+  /// Where the document's own member `id` is written, if that is a number.
+  private(set) var numericID: Range<Int>?
   private let relaxed: Bool
   private let limits: JSONLimits
   private var depth = 0
@@ -163,9 +160,17 @@ struct JSONParser {
         offset = keyOffset
         throw RequestError(.parseError, "the key \(key.quoted) appears twice in one object")
       }
-      members.append((key, try value()))
+      members.append((key, depth == 1 && key == "id" ? try id() : try value()))
     } while try hasMore(until: "}")
     return .object(JSONObject(members.splitOff(from: start)))
+  }
+
+  private mutating func id() throws(RequestError) -> JSON {
+    try skipSpace()
+    let start = offset
+    let id = try value()
+    if id.number != nil { numericID = start..<offset }
+    return id
   }
 
   /// Searching is quicker than hashing for a few keys, but quadratic for many.

@@ -23,7 +23,14 @@ public enum Message: Equatable, Sendable {
   }
 
   /// Appends the message and its line feed.
-  public func write(to output: inout [UInt8]) {
+  public func write(to output: inout [UInt8]) { write(to: &output, idDigits: nil) }
+
+  /// `idDigits` are written in place of the id.
+  public func write(to output: inout [UInt8], idDigits: String?) {
+    func member(id: JSON) {
+      output += #","id":"#.utf8
+      if let idDigits { output += idDigits.utf8 } else { id.write(to: &output) }
+    }
     func member(_ head: String, _ value: JSON) {
       output += head.utf8
       value.write(to: &output)
@@ -31,14 +38,14 @@ public enum Message: Equatable, Sendable {
     output += #"{"jsonrpc":"2.0""#.utf8
     switch self {
     case .request(let id, let method, let params):
-      if let id { member(#","id":"#, id) }
+      if let id { member(id: id) }
       member(#","method":"#, .string(method))
       member(#","params":"#, params)
     case .result(let id, let result):
-      member(#","id":"#, id)
+      member(id: id)
       member(#","result":"#, result)
     case .failure(let id, let error):
-      member(#","id":"#, id)
+      member(id: id)
       member(#","error":"#, error.json)
     }
     output += "}\n".utf8

@@ -11,7 +11,7 @@ public struct MessageOutline: Sendable {
   public init() {}
 
   /// Nil if the message is not JSON, or its top level alone is large.
-  public var json: JSON? { try? JSON(parsing: text) }
+  public var message: ParsedMessage? { text.withUnsafeBytes { try? ParsedMessage(parsing: $0) } }
 
   /// Takes the next part of the line.
   public mutating func append(_ bytes: UnsafeRawBufferPointer) {

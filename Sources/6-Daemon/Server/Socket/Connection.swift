@@ -50,7 +50,7 @@ final class Connection {
     return interest == nil || (owedReplies == 0 && unreadBytes == 0 && subscription == nil && transientScenes.isEmpty)
   }
 
-  func send(_ message: Message) { enqueue(message.write) }
+  func send(_ message: Message, idDigits: String? = nil) { enqueue { message.write(to: &$0, idDigits: idDigits) } }
 
   /// An event that is `superseded` soon, by another like it, is not worth adding to a backlog.
   func send(event line: [UInt8], superseded: Bool) {

@@ -4,7 +4,7 @@ import Wire
 /// What a client has sent and the daemon has yet to parse, within the limit `memoryBytes`.
 struct InputQueue {
   struct ParsedLine {
-    let json: JSON
+    let message: ParsedMessage
     let byteCount: Int
     /// For the parsed values. Nil for a short line.
     var memory: Reservation?
@@ -39,7 +39,8 @@ struct InputQueue {
     defer { memory.charge(total: lines.capacity) }
     return try lines.next { line in
       let memory = line.count > Self.mostShortBytes ? try Self.reserveMemory(toParse: line) : nil
-      return ParsedLine(json: try JSON(parsing: line, limits: limits.json), byteCount: line.count, memory: memory)
+      let message = try ParsedMessage(parsing: line, limits: limits.json)
+      return ParsedLine(message: message, byteCount: line.count, memory: memory)
     }
   }
 

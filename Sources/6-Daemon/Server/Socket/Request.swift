@@ -18,12 +18,13 @@ final class Request {
   let byteCount: Int
   private(set) var params: JSON
   private let id: JSON?
+  private let idDigits: String?
   private let warnings: ClientWarnings
   private var paramsMemory: Reservation?
   private var waitingMemory: Reservation?
 
   init(_ line: InputQueue.ParsedLine, from connection: Connection, warnings: ClientWarnings) throws {
-    let json = line.json
+    let json = line.message.json
     do {
       if json.array != nil { throw RequestError(.invalidRequest, "batches are not supported; send one request a line") }
       let fields = try Fields(json, "member", known: ["jsonrpc", "id", "method", "params"])
@@ -32,11 +33,13 @@ final class Request {
         if $0.string == nil, $0.number == nil { throw $0.mismatch("a number or a string") }
       }
       method = try fields.required("method") { try $0.asString() }
-      params = try fields.optional("params") { $0 } ?? [:]
+      // JSON-RPC libraries send an empty list for a call without arguments.
+      params = try fields.optional("params") { $0.array?.isEmpty == true ? [:] : $0 } ?? [:]
       id = json["id"]
     } catch let error as RequestError {
       throw RequestError(.invalidRequest, error.message, path: error.path)
     }
+    idDigits = line.message.idDigits
     byteCount = line.byteCount
     paramsMemory = line.memory
     self.connection = connection
@@ -50,7 +53,7 @@ final class Request {
     guard connection.owedReplies <= limit else {
       throw RequestError.limit("pendingReplies", limit, "the number of this client's unanswered requests")
     }
-    let bytes = Self.waitingBytes + (id?.footprint ?? 0)
+    let bytes = Self.waitingBytes + (id?.footprint ?? 0) + (idDigits?.utf8.count ?? 0)
     guard connection.owedReplies > 1 || bytes > 2 * Self.waitingBytes else { return }
     waitingMemory = try MemoryBudget.shared.reserve(bytes, .request, for: "an unanswered request")
   }
@@ -72,7 +75,7 @@ final class Request {
       let bytes = Self.copiesOfReply * result.footprint
       let memory =
         bytes > Self.mostSmallReplyBytes ? try MemoryBudget.shared.reserve(bytes, .request, for: "the reply") : nil
-      if let id { withExtendedLifetime(memory) { connection.send(.result(id: id, result)) } }
+      if let id { withExtendedLifetime(memory) { connection.send(.result(id: id, result), idDigits: idDigits) } }
       finish()
     } catch {
       fail(error)
@@ -82,7 +85,7 @@ final class Request {
   func fail(_ error: any Error) {
     let error = RequestError(error)
     if let id {
-      connection.send(.failure(id: id, error))
+      connection.send(.failure(id: id, error), idDigits: idDigits)
     } else {
       let fields: JSONObject = [
         "method": .string(String(method.unicodeScalars.prefix(Self.longestLoggedMethod))),

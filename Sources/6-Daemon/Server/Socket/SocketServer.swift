@@ -148,8 +148,8 @@ final class SocketServer {
 
   private func refuseLine(of connection: Connection, _ error: any Error) {
     guard let unread = error as? UnreadMessage else { return connection.send(.failure(id: .null, RequestError(error))) }
-    let line = InputQueue.ParsedLine(json: unread.outline.json ?? .null, byteCount: 0)
-    guard let request = try? Request(line, from: connection, warnings: warnings) else {
+    let line = unread.outline.message.map { InputQueue.ParsedLine(message: $0, byteCount: 0) }
+    guard let line, let request = try? Request(line, from: connection, warnings: warnings) else {
       return connection.send(.failure(id: .null, unread.cause))
     }
     request.fail(unread.cause)
