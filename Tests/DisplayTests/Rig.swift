@@ -10,6 +10,8 @@ final class ScriptedHost: KMSHost {
   var backlightFolder: String = "/nonexistent"
   var card: ScriptedCard?
   var hasHotplug: Bool = false
+  var hasConsoleReturned: Bool = false
+  private(set) var keptPictures: Int = 0
   private(set) var isConsoleHidden: Bool = false
   private(set) weak var graphics: ScriptedGraphics?
 
@@ -32,6 +34,12 @@ final class ScriptedHost: KMSHost {
 
   func hideConsole() { isConsoleHidden = true }
   func restoreConsole() { isConsoleHidden = false }
+  func keepPicture() { keptPictures += 1 }
+
+  func takeConsoleReturn() -> Bool {
+    defer { hasConsoleReturned = false }
+    return hasConsoleReturned
+  }
 }
 
 final class ScriptedGraphics: Graphics {

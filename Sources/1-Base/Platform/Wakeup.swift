@@ -15,9 +15,10 @@ public final class Wakeup: Sendable {
   /// Never blocks or allocates.
   public func signal() { eventfd_write(event.raw, 1) }
 
-  /// Call this before looking for the work that was signalled, so that no signal is lost.
-  public func clear() {
+  /// Call this before looking for the work that was signalled, so that no signal is lost. Tells if there was one.
+  @discardableResult
+  public func clear() -> Bool {
     var count: eventfd_t = 0
-    eventfd_read(event.raw, &count)
+    return eventfd_read(event.raw, &count) == 0
   }
 }

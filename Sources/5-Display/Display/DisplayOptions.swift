@@ -18,11 +18,14 @@ public struct DisplayOptions: Equatable, Sendable {
   public init() {}
 
   /// Call this on the render thread. The backend's first events say what was chosen and which outputs need a frame.
-  public func open(drawingWith driver: any GraphicsDriver) throws(DisplayError) -> any DisplayBackend {
+  /// With a `store`, the last picture stays on the screen after a crash.
+  public func open(drawingWith driver: any GraphicsDriver, store: (any DescriptorStore)? = nil) throws(DisplayError)
+    -> any DisplayBackend
+  {
     let events = EventQueue()
     if backend != .headless {
       do {
-        return try openKMS(driver: driver, events: events)
+        return try openKMS(driver: driver, store: store, events: events)
       } catch {
         // A card that was asked for by name is wanted as much as the backend would be.
         guard backend == .auto, device == nil else { throw error }
@@ -32,8 +35,12 @@ public struct DisplayOptions: Equatable, Sendable {
     return try HeadlessBackend(options: self, driver: driver, events: events)
   }
 
-  private func openKMS(driver: any GraphicsDriver, events: EventQueue) throws(DisplayError) -> KMSBackend {
-    let host = try DisplayError.wrapping { () throws(SystemError) in try LinuxHost(options: self, driver: driver) }
+  private func openKMS(driver: any GraphicsDriver, store: (any DescriptorStore)?, events: EventQueue)
+    throws(DisplayError) -> KMSBackend
+  {
+    let host = try DisplayError.wrapping { () throws(SystemError) in
+      try LinuxHost(options: self, driver: driver, store: store)
+    }
     let card = try host.findCard()
     guard card.isMaster || backend == .drm || device != nil else {
       throw DisplayError("another program is DRM master of \(card.path)")

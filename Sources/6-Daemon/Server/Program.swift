@@ -50,7 +50,7 @@ public enum Program {
     let signals = try Signals()
     let settings = try arguments.settings()
     allowMostDescriptors()
-    let inherited = settings.socket == nil ? Systemd.takeSocket() : nil
+    let inherited = Systemd.takeSocket().flatMap { settings.socket == nil ? $0 : nil }
     let listener = try inherited.map(Listener.init) ?? Listener(path: settings.socket ?? SocketPath.forDaemon)
     let log = try Log(format: settings.logFormat)
     defer { log.flush() }

@@ -1,4 +1,5 @@
 import CSystemd
+import Display
 import Glibc
 import Platform
 
@@ -16,10 +17,23 @@ enum Systemd {
   }
 
   /// The listening socket of `lamina.socket`. It can be taken once.
+  /// Other descriptors come from the descriptor store, which keeps them open by itself, and are closed.
   static func takeSocket() -> FileDescriptor? {
-    guard sd_listen_fds(1) > 0, sd_is_socket_unix(SD_LISTEN_FDS_START, Int32(SOCK_STREAM.rawValue), 1, nil, 0) > 0
-    else { return nil }
-    return FileDescriptor(owning: SD_LISTEN_FDS_START)
+    let passed = (0..<max(sd_listen_fds(1), 0)).map { FileDescriptor(owning: SD_LISTEN_FDS_START + $0) }
+    return passed.first { sd_is_socket_unix($0.raw, Int32(SOCK_STREAM.rawValue), 1, nil, 0) > 0 }
+  }
+
+  static var descriptorStore: (any DescriptorStore)? {
+    environmentVariable("NOTIFY_SOCKET") == nil ? nil : FramebufferStore()
+  }
+
+  private struct FramebufferStore: DescriptorStore {
+    private static let name: String = "FDNAME=framebuffers"
+
+    func replace(with descriptor: Int32?) {
+      notify("FDSTOREREMOVE=1\n\(Self.name)")
+      if let descriptor { sd_pid_notify_with_fds(0, 0, "FDSTORE=1\n\(Self.name)", [descriptor], 1) }
+    }
   }
 
   /// The variable alone proves nothing, since a process inherits it even if its output is redirected.

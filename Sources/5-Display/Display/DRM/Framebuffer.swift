@@ -20,29 +20,53 @@ public final class Framebuffer {
   private static let planeCount = 4
 
   public let id: UInt32
+  /// Keeps `owner` open.
   private let card: LinuxCard
+  private let owner: Int32
 
   /// An invalid `modifier` means that the driver knows the tiling by itself, which need not be linear.
-  public init(card: LinuxCard, layout: BufferLayout, planes: [Plane], modifier: UInt64 = lamina_modifier_invalid)
-    throws(SystemError)
-  {
+  public convenience init(
+    card: LinuxCard, layout: BufferLayout, planes: [Plane], modifier: UInt64 = lamina_modifier_invalid
+  ) throws(SystemError) {
+    let sharedID = try? card.framebufferOwner?.withHandles(for: planes, of: card.descriptor) {
+      shared throws(SystemError) in
+      try Self.add(to: card.framebufferDescriptor, of: card, layout: layout, planes: shared, modifier: modifier)
+    }
+    if let sharedID {
+      self.init(id: sharedID, owner: card.framebufferDescriptor, card: card)
+    } else {
+      // A driver that cannot share buffers between files still shows them, but not after a crash.
+      let id = try Self.add(to: card.descriptor, of: card, layout: layout, planes: planes, modifier: modifier)
+      self.init(id: id, owner: card.descriptor, card: card)
+    }
+  }
+
+  fileprivate init(id: UInt32, owner: Int32, card: LinuxCard) {
+    self.id = id
+    self.owner = owner
+    self.card = card
+  }
+
+  deinit { drmModeRmFB(owner, id) }
+
+  fileprivate static func add(
+    to owner: Int32, of card: LinuxCard, layout: BufferLayout, planes: [Plane],
+    modifier: UInt64 = lamina_modifier_invalid
+  ) throws(SystemError) -> UInt32 {
     let padded = (planes + Array(repeating: Plane(handle: 0, stride: 0), count: Self.planeCount)).prefix(
       Self.planeCount)
     let (width, height) = (UInt32(layout.width), UInt32(layout.height))
     var id: UInt32 = 0
     func add(modifiers: [UInt64]?) -> Int32 {
       drmModeAddFB2WithModifiers(
-        card.descriptor, width, height, layout.format.fourCC, padded.map(\.handle), padded.map(\.stride),
+        owner, width, height, layout.format.fourCC, padded.map(\.handle), padded.map(\.stride),
         padded.map(\.offset), modifiers, &id, modifiers == nil ? 0 : UInt32(DRM_MODE_FB_MODIFIERS))
     }
     let hasModifier = modifier != lamina_modifier_invalid && !layout.modifiers.isEmpty
     let modifiers = padded.map { $0.handle == 0 ? 0 : modifier }
     try card.check(add(modifiers: hasModifier ? modifiers : nil), "add a framebuffer")
-    self.id = id
-    self.card = card
+    return id
   }
-
-  deinit { drmModeRmFB(card.descriptor, id) }
 }
 
 /// A framebuffer in memory that the CPU can write, which every display driver offers.
@@ -52,19 +76,21 @@ public final class DumbBuffer {
   public let bytes: UnsafeMutableRawBufferPointer
 
   public init(card: LinuxCard, layout: BufferLayout) throws(SystemError) {
+    let owner = card.framebufferDescriptor
     var plane = Framebuffer.Plane(handle: 0, stride: 0)
     var size: UInt64 = 0
     var offset: UInt64 = 0
     try card.check(
       drmModeCreateDumbBuffer(
-        card.descriptor, UInt32(layout.width), UInt32(layout.height),
+        owner, UInt32(layout.width), UInt32(layout.height),
         UInt32(layout.format.bytesPerPixel * UInt8.bitWidth), 0,
         &plane.handle, &plane.stride, &size), "allocate a buffer")
     // The framebuffer and the mapping each keep the memory alive.
-    defer { drmModeDestroyDumbBuffer(card.descriptor, plane.handle) }
-    framebuffer = try Framebuffer(card: card, layout: layout, planes: [plane])
-    try card.check(drmModeMapDumbBuffer(card.descriptor, plane.handle, &offset), "map a buffer")
-    let start = mmap(nil, Int(size), PROT_READ | PROT_WRITE, MAP_SHARED, card.descriptor, off_t(offset))
+    defer { drmModeDestroyDumbBuffer(owner, plane.handle) }
+    let id = try Framebuffer.add(to: owner, of: card, layout: layout, planes: [plane])
+    framebuffer = Framebuffer(id: id, owner: owner, card: card)
+    try card.check(drmModeMapDumbBuffer(owner, plane.handle, &offset), "map a buffer")
+    let start = mmap(nil, Int(size), PROT_READ | PROT_WRITE, MAP_SHARED, owner, off_t(offset))
     try card.check(start == MAP_FAILED ? -errno : 0, "map a buffer")
     stride = Int(plane.stride)
     bytes = UnsafeMutableRawBufferPointer(start: start, count: Int(size))

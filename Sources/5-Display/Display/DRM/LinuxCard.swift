@@ -7,10 +7,14 @@ public final class LinuxCard: DRMDevice {
   public let path: String
   let isMaster: Bool
   let isAtomic: Bool
+  /// Nil where the card's own file owns its framebuffers.
+  var framebufferOwner: FramebufferOwner?
   private let file: FileDescriptor
   private let request: drmModeAtomicReqPtr
 
   public var descriptor: Int32 { file.raw }
+  /// The file in which framebuffers are added, if their buffers can be made or imported there.
+  var framebufferDescriptor: Int32 { framebufferOwner?.descriptor ?? descriptor }
 
   /// Opening a card that has no master makes this process its master. That is the only way to become one without
   /// privileges, so waiting for another master to leave means opening the card again and again.

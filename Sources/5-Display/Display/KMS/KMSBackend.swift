@@ -59,7 +59,9 @@ final class KMSBackend: DisplayBackend {
         for output in connectors { output.scanout?.handle(flip) }
       }
       let hasHotplug = host.takeHotplug()
+      let hasConsoleReturned = host.takeConsoleReturn()
       guard !hasFailed else { return }
+      if hasConsoleReturned { try retakeScreens() }
       if hasHotplug { try probe() }
       if let wait, host.now >= wait.nextTry { try lookForCard() }
       // The first monitor may well appear on another card.
@@ -160,6 +162,20 @@ final class KMSBackend: DisplayBackend {
     publishStatus()
   }
 
+  /// The console has set modes of its own on every connector.
+  private func retakeScreens() throws(CardFault) {
+    events.send(.log(.warning, "another program switched the console to text; taking the screen back"))
+    for output in connectors { output.scanout?.darken() }
+    try probe()
+  }
+
+  /// The picture that a crashed process left must stay until every output has a new one.
+  private func keepPictureOnceShown() {
+    guard let card, !card.isPictureKept, !connectors.contains(where: \.awaitsFirstFrame) else { return }
+    card.isPictureKept = true
+    host.keepPicture()
+  }
+
   // MARK: Monitors
 
   private func probe() throws(CardFault) {
@@ -215,6 +231,7 @@ final class KMSBackend: DisplayBackend {
     } catch {
       recover(from: error)
     }
+    keepPictureOnceShown()
     publish()
   }
 

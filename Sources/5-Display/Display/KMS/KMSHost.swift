@@ -14,6 +14,10 @@ protocol KMSHost: AnyObject {
   func takeHotplug() -> Bool
   func hideConsole() throws(DisplayError)
   func restoreConsole()
+  /// Whether the text console has taken the screen since the last call. If so, it has been hidden again.
+  func takeConsoleReturn() -> Bool
+  /// From now on a crash leaves this process's picture on the screen. That of an earlier process is let go.
+  func keepPicture()
 }
 
 /// A card of which this process is master.
@@ -21,6 +25,7 @@ final class Card {
   let device: any DRMDevice
   let graphics: any Graphics
   let modeSetter: any ModeSetter
+  var isPictureKept: Bool = false
   private var lastToken: UInt = 0
 
   init(device: any DRMDevice, graphics: any Graphics) {

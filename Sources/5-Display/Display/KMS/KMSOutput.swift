@@ -23,6 +23,7 @@ final class KMSOutput {
   var name: String { report.name }
   var wantsPipe: Bool { connector?.hasMonitor == true && settings.mode != .off }
   var isReady: Bool { report.isPowered && scanout?.isIdle == true }
+  var awaitsFirstFrame: Bool { report.isPowered && scanout?.mode != nil && scanout?.isLit == false }
   var hasRefusedEveryMode: Bool { scanout != nil && scanout?.mode == nil }
 
   /// Brings the report up to date and returns it.

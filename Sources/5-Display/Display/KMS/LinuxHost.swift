@@ -6,6 +6,7 @@ import Platform
 final class LinuxHost: KMSHost {
   private let options: DisplayOptions
   private let driver: any GraphicsDriver
+  private let store: (any DescriptorStore)?
   private let poller: Poller
   private let udev: OpaquePointer?
   private let monitor: OpaquePointer?
@@ -16,9 +17,10 @@ final class LinuxHost: KMSHost {
   var now: Double { monotonicTime() }
   var descriptor: Int32? { poller.descriptor }
 
-  init(options: DisplayOptions, driver: any GraphicsDriver) throws(SystemError) {
+  init(options: DisplayOptions, driver: any GraphicsDriver, store: (any DescriptorStore)?) throws(SystemError) {
     self.options = options
     self.driver = driver
+    self.store = store
     poller = try Poller()
     udev = udev_new()
     // The kernel's own events, because udev's never come in a container or on a system without udevd.
@@ -61,8 +63,9 @@ final class LinuxHost: KMSHost {
   }
 
   func use(_ card: (any DRMDevice)?) throws(DisplayError) -> any Graphics {
-    if let cardInUse { poller.remove(cardInUse.descriptor) }
+    releaseCard()
     cardInUse = card as? LinuxCard
+    if let cardInUse, store != nil { cardInUse.framebufferOwner = try? FramebufferOwner(cardPath: cardInUse.path) }
     if let cardInUse { try DisplayError.wrapping { () throws(SystemError) in try poller.add(cardInUse.descriptor) } }
     return try driver.makeGraphics(for: cardInUse, renderDevice: options.renderDevice)
   }
@@ -86,11 +89,29 @@ final class LinuxHost: KMSHost {
   func hideConsole() throws(DisplayError) {
     guard console == nil else { return }
     console = try DisplayError.wrapping { () throws(SystemError) in try Console() }
+    guard let console else { return }
+    try DisplayError.wrapping { () throws(SystemError) in try poller.add(console.textReturned.descriptor) }
   }
+
+  func takeConsoleReturn() -> Bool {
+    guard let console, console.textReturned.clear() else { return false }
+    try? console.hide()
+    return true
+  }
+
+  func keepPicture() { store?.replace(with: cardInUse?.framebufferOwner?.descriptor) }
 
   func restoreConsole() {
     // The kernel only repaints the console once the card has no master.
-    cardInUse = nil
+    releaseCard()
+    if let console { poller.remove(console.textReturned.descriptor) }
     console = nil
+  }
+
+  private func releaseCard() {
+    guard let card = cardInUse else { return }
+    poller.remove(card.descriptor)
+    store?.replace(with: nil)
+    cardInUse = nil
   }
 }

@@ -36,7 +36,7 @@ final class Scanout {
   /// What has not been refused yet. The first is in use.
   private var choices: [Choice]
   private var swapchain: (any Swapchain)?
-  private var isLit: Bool = false
+  private(set) var isLit: Bool = false
   private var frame: Frame?
   private var damage: [PixelRect] = []
   /// Names the flip under way, so that a late event for an abandoned one is not taken for it.

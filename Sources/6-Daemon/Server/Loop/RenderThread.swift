@@ -41,7 +41,7 @@ final class RenderThread {
   private static func runEngine(
     settings: Settings, rasters: RasterService, commands: Mailbox<RenderCommand>, events: Mailbox<RenderEvent>, log: Log
   ) throws {
-    let display = try settings.display.open(drawingWith: GLDriver())
+    let display = try settings.display.open(drawingWith: GLDriver(), store: Systemd.descriptorStore)
     let painter = try OutputPainter(settings: settings, rasters: rasters)
     var options = RenderLoop.Options()
     options.hasManualClock = settings.clock == .manual
