@@ -1,4 +1,8 @@
 /// The one shader, in GLSL ES 1.00. The macros of `Features` pick its parts.
+///
+/// Some GPUs compute fragments in half precision whatever a shader declares, and Mesa defines
+/// `GL_FRAGMENT_PRECISION_HIGH` for them too. The arithmetic therefore always suits half precision: it measures from
+/// the nearest edge, where numbers are small, and squares no length above 255.
 enum Shaders {
   static let varyings: String = """
     varying vec4 vColor;
@@ -12,13 +16,13 @@ enum Shaders {
     varying vec3 vExtra;  // corner radius, share of the texture's colours, weight of the clip's coordinates
     #endif
     #ifdef SHAPE
-    varying vec4 vShape;  // position, half the distance between the corners' centres
+    varying vec4 vShape;  // the distances inward from the left, top, right and bottom edges
     #endif
     #ifdef OUTLINE
     varying vec4 vOutline;  // border, exponent, stretch
     #endif
     #ifdef CLIP
-    varying vec4 vClip;  // position, half size
+    varying vec4 vClip;  // the same for the clip, times its weight
     varying vec4 vClipRadii;
     #endif
     #if defined(CLIP) && !defined(CUT)
@@ -87,10 +91,8 @@ enum Shaders {
     #ifdef GL_FRAGMENT_PRECISION_HIGH
     precision highp float;
     precision highp sampler2D;
-    #define LENGTH(v) length(v)
     #else
     precision mediump float;
-    #define LENGTH(v) (16.0 * length((v) * 0.0625))
     #endif
 
     """
@@ -108,18 +110,22 @@ enum Shaders {
     #endif
 
     #if defined(OUTLINE) || defined(CLIP)
-    // The distance to the edge, and the pixels per unit of it. `past` counts from the centre of the corner.
-    vec2 edge(vec2 past, float radius, vec3 style) {
+    // The distance to the edge, and the pixels per unit of it. `inside` counts from the nearest two sides.
+    vec2 edge(vec2 inside, float radius, vec3 style) {
+      vec2 past = radius - inside;
+      float depth = min(inside.x, inside.y);
       float reach = max(past.x, past.y);
       vec2 ray = reach > 0.01 ? max(past, 0.0) / reach : vec2(step(past.y, past.x), 1.0 - step(past.y, past.x));
     #ifdef CONTINUOUS
       vec2 slope = pow(ray + 0.0001, vec2(style.x - 1.0));
       float sum = dot(slope, ray);
       float norm = pow(sum, 1.0 / style.x);
-      float distance = (reach * norm - radius) * sum / (norm * length(slope));
+      float distance = (reach * (norm - 1.0) - depth) * sum / (norm * length(slope));
     #else
       vec2 slope = ray;
-      float distance = reach * length(ray) - radius;
+      // This is length(past) - radius, rearranged so as not to subtract two large numbers.
+      float slant = min(ray.x, ray.y);
+      float distance = reach * slant * slant / (1.0 + length(ray)) - depth;
     #endif
       return vec2(distance, length(slope) / length(slope * style.yz));
     }
@@ -128,14 +134,18 @@ enum Shaders {
     #ifdef RAMP
     // Eight stops: the first colour and seven steps, their starts, their steepness, then the span of this pass.
     vec4 ramp() {
+      // Beyond any stop, and yet finite in half precision.
+      const float FAR = 30000.0;
     #if defined(RADIAL)
-      float t = length(vPlace);
+      vec2 place = min(abs(vPlace), FAR);
+      float unit = max(max(place.x, place.y), 1.0);
+      float t = unit * length(place / unit);
     #elif defined(CONIC)
       // A pixel on the seam mixes the last colour with the first.
       float seam = vPlace.x > 0.0 && abs(vPlace.y) < 0.5 ? table[12].z * (vPlace.y + 0.5) : 0.0;
       float t = seam > 0.0 ? 1.0 : fract(atan(vPlace.y, vPlace.x) * 0.15915494);
     #else
-      float t = vPlace.x;
+      float t = clamp(vPlace.x, -FAR, FAR);
     #endif
       vec4 a = clamp((t - table[8]) * table[10], 0.0, 1.0);
       vec4 b = clamp((t - table[9]) * table[11], 0.0, 1.0);
@@ -174,19 +184,19 @@ enum Shaders {
     #endif
 
     #if defined(OUTLINE)
-      vec2 own = edge(abs(vShape.xy) - vShape.zw, vExtra.x, vOutline.yzw);
+      vec2 own = edge(min(vShape.xy, vShape.zw), vExtra.x, vOutline.yzw);
       float coverage = clamp(0.5 - own.x * own.y, 0.0, 1.0) - clamp(0.5 - (own.x + vOutline.x) * own.y, 0.0, 1.0);
     #elif defined(SHAPE)
-      vec2 past = abs(vShape.xy) - vShape.zw;
-      float coverage = clamp(0.5 + vExtra.x - LENGTH(max(past, 0.0)) - min(max(past.x, past.y), 0.0), 0.0, 1.0);
+      vec2 past = vExtra.x - min(vShape.xy, vShape.zw);
+      float coverage = clamp(vExtra.x - length(max(past, 0.0)) - min(max(past.x, past.y), 0.0) + 0.5, 0.0, 1.0);
     #elif defined(CLIP)
       float coverage = 1.0;
     #endif
     #ifdef CLIP
-      vec2 place = vClip.xy / vExtra.z;
-      vec2 side = place.y > 0.0 ? vClipRadii.zw : vClipRadii.xy;
-      float radius = place.x > 0.0 ? side.y : side.x;
-      vec2 limit = edge(abs(place) - vClip.zw + radius, radius, vClipStyle);
+      vec4 inside = vClip / vExtra.z;
+      vec2 side = inside.y > inside.w ? vClipRadii.zw : vClipRadii.xy;
+      float radius = inside.x > inside.z ? side.y : side.x;
+      vec2 limit = edge(min(inside.xy, inside.zw), radius, vClipStyle);
       coverage = min(coverage, clamp(0.5 - limit.x * limit.y, 0.0, 1.0));
     #endif
     #if defined(SHAPE) || defined(CLIP)

@@ -7,14 +7,14 @@ struct DistanceField {
   private static var widestBorder: Double { 1e4 }
   /// Down to this ratio of its two scales, a shape is drawn as if it were scaled evenly.
   private static var evenEnough: Double { 0.95 }
+  /// A larger corner needs the arithmetic of `Features.outline` to be smooth in half precision.
+  private static var largestPlainRadius: Double { 128 }
 
   private(set) var features: Features = []
-  fileprivate var origin = Point.zero
+  /// In the primitive's units. Nil covers everything.
+  fileprivate var rect: Rect?
   /// Pixels per unit along the axis that has more.
   fileprivate var unit = 0.0
-  /// From the origin to the centres of the corners.
-  fileprivate var half = Point.zero
-  /// With nothing else set, any positive radius covers everything.
   private(set) var radius: Double = 1
   fileprivate var border = DistanceField.widestBorder
   fileprivate var exponent = 2.0
@@ -27,19 +27,11 @@ struct DistanceField {
 
   @inline(__always) init(_ shape: RoundedRect, over piece: Rect, scale: Point, inPerspective: Bool = false) {
     unit = max(scale.x, scale.y)
-    let corner = shape.radius(toward: piece.center)
-    radius = corner * unit
-    // A piece that lies to one side counts from near itself, so that half-precision GPUs see only small numbers.
-    func axis(_ center: Double, _ extent: Double, _ low: Double, _ high: Double) -> (origin: Double, half: Double) {
-      let half = extent / 2 - corner
-      let shift = low > center ? min(low - center, half) : high < center ? -min(center - high, half) : 0
-      return (center + shift, (half - abs(shift)) * unit)
-    }
-    (origin.x, half.x) = axis(shape.rect.center.x, shape.rect.width, piece.minX, piece.maxX)
-    (origin.y, half.y) = axis(shape.rect.center.y, shape.rect.height, piece.minY, piece.maxY)
+    rect = shape.rect
+    radius = shape.radius(toward: piece.center) * unit
     features = .shape
     let isStretched = inPerspective || min(scale.x, scale.y) < Self.evenEnough * unit
-    guard isStretched || shape.hasBorder || shape.isContinuous else { return }
+    guard isStretched || shape.hasBorder || shape.isContinuous || radius > Self.largestPlainRadius else { return }
     features = shape.isContinuous ? [.shape, .outline, .continuous] : [.shape, .outline]
     border = min(shape.border * unit, Self.widestBorder)
     exponent = shape.exponent
@@ -84,8 +76,7 @@ extension Tessellator {
       batch.vertices.append(coordinates)
     }
     if features.contains(.shape) {
-      let offset = (local - field.origin) * field.unit
-      batch.vertices.append(SIMD4<Float>(SIMD4(offset.x, offset.y, field.half.x, field.half.y)))
+      batch.vertices.append(field.rect.map { SIMD4<Float>($0.distancesInward(to: point) * field.unit) } ?? .one)
     }
     if !features.isDisjoint(with: [.outline, .clip, .cut]) {
       writeRareAttributes(local, inClip: inClip, field, to: batch)
@@ -107,9 +98,8 @@ extension Tessellator {
     if features.contains(.clip), let shape = clip.shape {
       let outline = shape.outline
       let unit = max(shape.scale.x, shape.scale.y)
-      let offset = (Point(inClip.x, inClip.y) - outline.rect.center * inClip.z) * unit
       let stretch = stretch(unit, shape.scale)
-      append(offset.x, offset.y, outline.rect.width / 2 * unit, outline.rect.height / 2 * unit)
+      batch.vertices.append(SIMD4<Float>(outline.rect.distancesInward(to: inClip) * unit))
       append(
         outline.radius * unit, outline.exponent + Self.cornersFactor * Double(outline.corners), stretch.x, stretch.y)
     }
@@ -117,5 +107,12 @@ extension Tessellator {
       let point = SIMD3(local.x, local.y, 1)
       append(softCuts[0].dot(point), softCuts[1].dot(point), softCuts[2].dot(point), softCuts[3].dot(point))
     }
+  }
+}
+
+extension Rect {
+  /// From the left, top, right and bottom edges to a homogeneous point, times its weight.
+  @inline(__always) fileprivate func distancesInward(to point: SIMD3<Double>) -> SIMD4<Double> {
+    SIMD4(point.x - minX * point.z, point.y - minY * point.z, maxX * point.z - point.x, maxY * point.z - point.y)
   }
 }
