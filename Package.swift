@@ -124,7 +124,7 @@ let display: [Target] = [
   tests(of: "Display", uses: ["CDRM"]),
 
   module("DisplayGL", in: .display, uses: ["Display", "Geometry", "Platform", "CDRM", "CEGL", "CGBM", "CGLES"]),
-  tests(of: "DisplayGL", uses: ["CGLES"]),
+  tests(of: "DisplayGL", uses: ["CEGL", "CGLES"]),
 ]
 
 let daemon: [Target] = [

@@ -37,6 +37,30 @@ private func box(_ color: String, _ frame: [Int], _ more: String = "") -> String
     #expect(pass.colors == [green] && pass.area == PixelRect(x: 8, y: 8, width: 24, height: 24))
   }
 
+  @Test func whatAnOlderBufferLacksIsAnnouncedBeforeAnyPass() throws {
+    let rig = try Rig(box("red", [10, 10, 20, 20], "'id': 'a'") + ", " + box("blue", [500, 500, 20, 20], "'id': 'b'"))
+    rig.draw()
+    try rig.commit("{'op': 'set', 'id': 'a', 'values': {'backgroundColor': 'lime'}}")
+    rig.draw()
+    try rig.commit("{'op': 'set', 'id': 'b', 'values': {'backgroundColor': 'red'}}")
+    var announced: [PixelRect] = []
+    rig.draw(age: 2) { rects in
+      announced = rects
+      #expect(rig.backend.passes.map(\.colors) == [[green]])
+    }
+    #expect(announced.count == 2 && announced == rig.backend.passes.map(\.area))
+  }
+
+  @Test func aFrameThatCannotBeDrawnAtAllAsksForAnother() throws {
+    let rig = try Rig(box("red", [10, 10, 20, 20]))
+    rig.backend.isOutOfMemory = true
+    #expect(rig.draw()?.needsRedraw == true && rig.draw()?.needsRedraw == true)
+    #expect(rig.renderer.takeFailure()?.description.contains("ran out of memory") == true)
+    #expect(rig.renderer.takeFailure() == nil)
+    rig.backend.isOutOfMemory = false
+    #expect(try rig.drawLastPass().colors == [red] && rig.draw() == nil)
+  }
+
   @Test func aGroupsPassComesBeforeTheOneThatShowsItsSurface() throws {
     let rig = try Rig(box("red", [0, 0, 90, 90], "'opacity': 0.5, 'sublayers': [\(box("blue", [9, 9, 9, 9]))]"))
     let last = try rig.drawLastPass()

@@ -27,6 +27,8 @@ final class RecordingBackend: RenderBackend {
   private(set) var passes: [RecordedPass] = []
   /// The first pixel of each texture that was made from a bitmap and has not been deleted.
   private(set) var firstPixels: [TextureID: UInt32] = [:]
+  /// Makes every frame run out of memory.
+  var isOutOfMemory: Bool = false
   private var lastID: UInt32 = 0
 
   func makeTexture(width: Int, height: Int, from bitmap: Bitmap?) -> TextureID? {
@@ -41,7 +43,7 @@ final class RecordingBackend: RenderBackend {
   func write(_ bitmap: Bitmap, to texture: TextureID, at place: PixelRect) -> Bool { true }
   func delete(_ texture: TextureID) { firstPixels[texture] = nil }
   func beginFrame(options: RenderOptions) { passes = [] }
-  func endFrame() -> Bool { true }
+  func endFrame() -> Bool { !isOutOfMemory }
   func read(_ destination: Pass.Destination, width: Int, height: Int) -> Bitmap { Bitmap(width: width, height: height) }
   func takeFailure() -> RenderError? { nil }
 

@@ -40,11 +40,11 @@ final class Rig: ContentProvider {
   func node(_ id: String) throws -> Node { try #require(stage.node(model.handle(scene: "main", id: id))) }
 
   /// Nil if nothing has changed.
-  @discardableResult func draw() -> FrameReport? {
+  @discardableResult func draw(age: Int = 1, willDraw: ([PixelRect]) -> Void = { _ in }) -> FrameReport? {
     let screen = stage.screen(named: "panel")
     let viewport = Viewport(width: Self.screen.width, height: Self.screen.height)
     guard renderer.prepare(screen, at: stage.time, on: damage, viewport: viewport) else { return nil }
-    return renderer.draw(screen, on: damage, into: RenderTarget(buffer: Self.buffer, age: 1))
+    return renderer.draw(screen, on: damage, into: RenderTarget(buffer: Self.buffer, age: age), willDraw: willDraw)
   }
 
   /// Draws a frame, and returns its pass into the output's buffer.

@@ -37,10 +37,10 @@ import Testing
     #expect(pixel == [255, 102, 51, 255])
     #expect(display.beginFrame(on: 0)?.age == 1)
 
-    try display.change(0, OutputChange(rotation: .clockwise))
+    display.change(0, OutputChange(rotation: .clockwise)) { #expect($0 == nil) }
     #expect(events(of: display) == [.outputsChanged, .needsFrame(output: 0)])
     #expect(display.beginFrame(on: 0)?.age == 0)
-    try display.change(0, OutputChange(isPowered: false))
+    display.change(0, OutputChange(isPowered: false)) { #expect($0 == nil) }
     #expect(display.beginFrame(on: 0) == nil)
   }
 

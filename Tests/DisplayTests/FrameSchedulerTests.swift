@@ -11,6 +11,7 @@ private struct Simulation {
   }
 
   let hasVblank: Bool
+  var hasFences: Bool = false
   var scheduler: FrameScheduler = FrameScheduler(refresh: 50)
   var now: Double = 1000.003
 
@@ -24,9 +25,10 @@ private struct Simulation {
     scheduler.submitFrame(at: now)
     scheduler.requestFrame(at: now)
     #expect(scheduler.startTime == nil)
+    let gpuFinishTime = hasFences ? now + gpu : nil
     now = hasVblank ? ((now + gpu) * 50).rounded(.up) / 50 : now
-    return Frame(
-      start: start, predicted: predicted, shown: now, missed: scheduler.framePresented(at: now, atVblank: hasVblank))
+    let missed = scheduler.framePresented(at: now, atVblank: hasVblank, gpuFinishTime: gpuFinishTime)
+    return Frame(start: start, predicted: predicted, shown: now, missed: missed)
   }
 
   mutating func frames(_ count: Int, cost: Double, gpu: Double = 0) throws -> [Frame] {
@@ -80,6 +82,18 @@ private func near(_ left: Double, _ right: Double) -> Bool { abs(left - right) <
     var simulation = Simulation(hasVblank: true)
     let frames = try simulation.frames(1000, cost: 0.001, gpu: 0.01)
     #expect((1...3).contains(frames.count { $0.missed }))
+  }
+
+  @Test func aFastGPUStillLetsFramesStartLate() throws {
+    var simulation = Simulation(hasVblank: true, hasFences: true)
+    let frames = try simulation.frames(100, cost: 0.001, gpu: 0.0005).dropFirst()
+    #expect(frames.allSatisfy { !$0.missed && $0.shown - $0.start < 0.0051 })
+  }
+
+  @Test func framesOnASlowGPUArePredictedForTheVblankThatTheyReach() throws {
+    var simulation = Simulation(hasVblank: true, hasFences: true)
+    let frames = try simulation.frames(20, cost: 0.001, gpu: 0.03).dropFirst(3)
+    #expect(frames.allSatisfy { $0.missed && near($0.predicted, $0.shown) })
   }
 
   @Test(arguments: [0.026, 0.07])

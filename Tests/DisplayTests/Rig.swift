@@ -14,6 +14,10 @@ final class ScriptedHost: KMSHost {
   private(set) var keptPictures: Int = 0
   private(set) var isConsoleHidden: Bool = false
   private(set) weak var graphics: ScriptedGraphics?
+  var canFallBackToCopying: Bool = false
+  /// While this is set, work in the background makes no progress.
+  var isBackgroundStalled: Bool = false
+  private var jobs: [() -> Void] = []
 
   func findCard() throws(DisplayError) -> any DRMDevice {
     guard let card, !card.isRemoved else { throw DisplayError("no card can scan out") }
@@ -23,6 +27,7 @@ final class ScriptedHost: KMSHost {
   func use(_ card: (any DRMDevice)?) -> any Graphics {
     #expect(graphics == nil, "the last context must be released first")
     let new = ScriptedGraphics(card: card as? ScriptedCard)
+    new.canFallBackToCopying = canFallBackToCopying
     graphics = new
     return new
   }
@@ -30,6 +35,14 @@ final class ScriptedHost: KMSHost {
   func takeHotplug() -> Bool {
     defer { hasHotplug = false }
     return hasHotplug
+  }
+
+  func inBackground<Value>(_ work: @escaping () -> Value, then finish: @escaping (Value) -> Void) {
+    jobs.append { finish(work()) }
+  }
+
+  func finishBackgroundWork() {
+    while !isBackgroundStalled, !jobs.isEmpty { jobs.removeFirst()() }
   }
 
   func hideConsole() { isConsoleHidden = true }
@@ -47,6 +60,9 @@ final class ScriptedGraphics: Graphics {
   let route: String = "by script"
   var isContextLost: Bool = false
   var canReplaceContext: Bool = true
+  var canFallBackToCopying: Bool = false
+  var hasMemory: (BufferLayout) -> Bool = { _ in true }
+  private(set) weak var swapchain: ScriptedSwapchain?
   var canDraw: (BufferLayout) -> Bool = { _ in true }
   private let card: ScriptedCard?
   private var lastFramebuffer: UInt32 = 0
@@ -61,8 +77,11 @@ final class ScriptedGraphics: Graphics {
 
   func makeSwapchain(_ layout: BufferLayout) throws(DisplayError) -> any Swapchain {
     guard let card, canDraw(layout) else { throw DisplayError("cannot draw \(layout.format)") }
+    guard hasMemory(layout) else { throw DisplayError("no memory", isOutOfMemory: true) }
     lastFramebuffer += 2
-    return ScriptedSwapchain(card: card, layout: layout, ids: [lastFramebuffer - 1, lastFramebuffer])
+    let new = ScriptedSwapchain(card: card, layout: layout, ids: [lastFramebuffer - 1, lastFramebuffer])
+    swapchain = new
+    return new
   }
 }
 
@@ -71,6 +90,9 @@ final class ScriptedSwapchain: Swapchain {
   private let layout: BufferLayout
   private let ids: [UInt32]
   private var shownCount: Int = 0
+  var hasMemory: Bool = true
+  var gpuFinishTime: Double?
+  private(set) var drawingLimits: [PixelRect]?
 
   init(card: ScriptedCard, layout: BufferLayout, ids: [UInt32]) {
     (self.card, self.layout, self.ids) = (card, layout, ids)
@@ -79,8 +101,11 @@ final class ScriptedSwapchain: Swapchain {
 
   deinit { for id in ids { card.framebuffers[id] = nil } }
 
-  func begin() -> FrameTarget {
-    FrameTarget(
+  func limitDrawing(to rects: [PixelRect]) { drawingLimits = rects }
+
+  func begin() throws(DisplayError) -> FrameTarget {
+    guard hasMemory else { throw DisplayError("no memory", isOutOfMemory: true) }
+    return FrameTarget(
       framebuffer: 0, width: layout.width, height: layout.height, isTopDown: false, age: shownCount < 2 ? 0 : 2)
   }
 
@@ -98,9 +123,13 @@ final class Rig {
   private var answerCount: Int = 0
 
   /// Unless `drawing` is false, the first frames are on the screen when this returns.
-  init(_ card: ScriptedCard = ScriptedCard(), outputs: [String: OutputSettings] = [:], drawing: Bool = true) throws {
+  init(
+    _ card: ScriptedCard = ScriptedCard(), outputs: [String: OutputSettings] = [:], drawing: Bool = true,
+    canCopy: Bool = false
+  ) throws {
     self.card = card
     host.card = card
+    host.canFallBackToCopying = canCopy
     display = try KMSBackend(
       device: card, host: host, settings: DisplaySettings(outputs: outputs), events: EventQueue())
     if drawing { run(for: 0) }
@@ -152,5 +181,15 @@ final class Rig {
     change(&card.state.connectors)
     host.hasHotplug = true
     run(for: 0)
+  }
+}
+
+extension KMSBackend {
+  /// Applies a change, with whatever it has to do in the background.
+  func change(_ output: Int, _ change: OutputChange) throws {
+    var outcome: DisplayError??
+    self.change(output, change) { outcome = $0 }
+    if outcome == nil { dispatch() }
+    if let error = try #require(outcome) { throw error }
   }
 }

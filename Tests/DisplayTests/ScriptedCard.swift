@@ -44,6 +44,7 @@ final class ScriptedCard: DRMDevice {
   private(set) var shown: [UInt32: UInt32] = [:]
   private(set) var flipsUnderWay: [UInt32: (token: UInt, framebuffer: UInt32)] = [:]
   private(set) var modesetCount: Int = 0
+  private(set) var probeCount: Int = 0
   private(set) var lastClips: [PixelRect]?
   private(set) var blobs: [UInt32: [UInt8]] = [:]
   private(set) var hiddenCursors: [UInt32] = []
@@ -80,6 +81,7 @@ final class ScriptedCard: DRMDevice {
 
   func resources(probing: Bool) throws(SystemError) -> DRMResources {
     if isRemoved { throw SystemError("list the outputs", code: ENODEV) }
+    if probing { probeCount += 1 }
     return state
   }
 

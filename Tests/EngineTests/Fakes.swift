@@ -11,7 +11,7 @@ final class FakeClock: EngineClock {
   var now: Double = 100
 }
 
-/// One output at 50 Hz, which shows each frame at its next vblank.
+/// One output at 50 Hz, which shows each frame at the first vblank after its GPU has finished.
 final class FakeDisplay: DisplayBackend {
   static let period: Double = 0.02
 
@@ -24,6 +24,11 @@ final class FakeDisplay: DisplayBackend {
   private(set) var deadline: Double?
   /// What the next call of `present` takes, in seconds.
   var nextPresentCost: Double = 0
+  /// What the GPU takes for the frame that is presented at this time, in seconds. Nil is a GPU that needs no time and
+  /// has no fences.
+  var gpuCost: ((Double) -> Double)?
+  private(set) var drawingLimits: [[PixelRect]] = []
+  private var gpuFinishTime: Double?
   private let clock: FakeClock
   private var events: [DisplayEvent] = [.needsFrame(output: 0)]
 
@@ -42,14 +47,21 @@ final class FakeDisplay: DisplayBackend {
 
   func present(on output: Int, damage: [PixelRect]) {
     clock.now += exchange(&nextPresentCost, with: 0)
-    deadline = ((clock.now / Self.period + 1e-6).rounded(.down) + 1) * Self.period
+    gpuFinishTime = gpuCost.map { clock.now + $0(clock.now) }
+    let period = 1 / outputs[output].refresh
+    deadline = (((gpuFinishTime ?? clock.now) / period + 1e-6).rounded(.down) + 1) * period
   }
+
+  func limitDrawing(on output: Int, to rects: [PixelRect]) { drawingLimits.append(rects) }
+  func gpuFinishTime(on output: Int) -> Double? { gpuFinishTime }
+  func send(_ event: DisplayEvent) { events.append(event) }
 
   func presentedTarget(of output: Int) -> FrameTarget? { nil }
 
-  func change(_ output: Int, _ change: OutputChange) {
+  func change(_ output: Int, _ change: OutputChange, then finish: (DisplayError?) -> Void) {
     outputs[output].isPowered = change.isPowered ?? outputs[output].isPowered
     events += outputs[output].isPowered ? [.outputsChanged, .needsFrame(output: output)] : [.outputsChanged]
+    finish(nil)
   }
 
   func configure(_ settings: DisplaySettings) {}
@@ -59,18 +71,24 @@ final class FakeDisplay: DisplayBackend {
 /// Has damage whenever a node has changed.
 final class FakePainter: FramePainter {
   static let usualCost: Double = 0.001
+  static let repainted: PixelRect = PixelRect(width: 7, height: 7)
 
   let textureBytes: Int = 0
   /// What the next frame takes to draw, in seconds.
   var nextCost: Double = usualCost
   /// The clock's time at the start of each frame that had damage.
   var starts: [Double] = []
+  var failsNextFrame: Bool = false
+  private(set) var hasTextures: Bool = true
   private let clock: FakeClock
   private var isInvalid: Bool = true
 
   init(clock: FakeClock) { self.clock = clock }
 
-  func draw(_ stage: Stage, on output: DisplayOutput, index: Int, into target: FrameTarget, record: inout FrameRecord)
+  func draw(
+    _ stage: Stage, on output: DisplayOutput, index: Int, into target: FrameTarget, record: inout FrameRecord,
+    willDraw: ([PixelRect]) -> Void
+  )
     -> [PixelRect]?
   {
     guard let screen = stage.screen(named: output.name), exchange(&isInvalid, with: false) || !screen.changes.isEmpty
@@ -79,6 +97,9 @@ final class FakePainter: FramePainter {
       node.changes = []
       node.changedSublayers = []
     }
+    willDraw([Self.repainted])
+    record.needsRedraw = exchange(&failsNextFrame, with: false)
+    isInvalid = record.needsRedraw
     starts.append(clock.now)
     clock.now += exchange(&nextCost, with: Self.usualCost)
     return []
@@ -87,6 +108,7 @@ final class FakePainter: FramePainter {
   func invalidate(_ output: Int) { isInvalid = true }
   func configure(_ settings: EngineSettings) {}
   func takeFailure() -> String? { nil }
+  func releaseTextures() { hasTextures = false }
   func releaseGraphics() {}
   func acquireGraphics() {}
   func frameWasShown() {}

@@ -68,6 +68,9 @@ import Testing
       rig.send(.activate(try rig.moving(to: 1)))
     case .render: rig.painter.nextCost = stall
     case .present: rig.display.nextPresentCost = stall
+    case .gpu:
+      var cost = stall
+      rig.display.gpuCost = { _ in exchange(&cost, with: 0) }
     case .schedule: rig.clock.now += stall
     }
     rig.run(for: 0.5)

@@ -44,6 +44,20 @@ import Wire
     #expect(times.count == 101)
   }
 
+  @Test func timeOnTheGPUIsLoggedOnlyWhereItWasMeasured() throws {
+    var statistics = FrameStatistics()
+    var measured = frame(at: 0, missed: true)
+    #expect(measured.fields["gpuMs"] == nil)
+    for gpuMs in [3.0, 5, 25] {
+      measured.gpuMs = gpuMs
+      statistics.addToSummary(measured, now: 0)
+    }
+    #expect(measured.fields["gpuMs"] == 25 && measured.logRecord.message.contains("and 25 ms on the GPU"))
+    let summary = try #require(statistics.takeSummaries().first)
+    #expect(summary.message.hasSuffix("GPU p50 5 ms, p99 25 ms, max 25 ms; 3 missed (1 in gpu, 2 in schedule)"))
+    #expect(summary.fields["gpuP50Ms"] == 5 && summary.fields["gpuMaxMs"] == 25)
+  }
+
   @Test func aRestDoesNotLowerTheRateAndAMissIsBlamed() {
     var statistics = FrameStatistics()
     #expect(statistics.summariesDue == nil)

@@ -1,5 +1,6 @@
 #include <drm_fourcc.h>
 #include <linux/kd.h>
+#include <linux/sync_file.h>
 #include <linux/vt.h>
 #include <sys/ioctl.h>
 #include <xf86drm.h>
@@ -11,3 +12,8 @@ static const uint32_t lamina_format_argb8888 = DRM_FORMAT_ARGB8888;
 static const uint32_t lamina_format_xbgr8888 = DRM_FORMAT_XBGR8888;
 static const uint32_t lamina_format_rgb565 = DRM_FORMAT_RGB565;
 static const uint64_t lamina_modifier_invalid = DRM_FORMAT_MOD_INVALID;
+
+// Swift imports no variadic function.
+static inline int lamina_sync_file_info(int file, struct sync_file_info *info) {
+  return ioctl(file, SYNC_IOC_FILE_INFO, info);
+}

@@ -1,4 +1,5 @@
 import Geometry
+import Glibc
 import Platform
 
 /// Outputs, and the graphics context that draws on them.
@@ -30,14 +31,19 @@ public protocol DisplayBackend: AnyObject {
   /// Nil if the output is not ready or has just failed. A frame in which nothing was drawn needs no `present`.
   /// This and `present` may change which framebuffer is bound.
   func beginFrame(on output: Int) -> FrameTarget?
+  /// Promises that this frame overwrites these rectangles and touches nothing else. Call it before any drawing.
+  func limitDrawing(on output: Int, to rects: [PixelRect])
   /// `damage` is what changed since this output's last frame, in buffer pixels from the top left.
   /// Exactly one `presented` or `dropped` event answers.
   func present(on output: Int, damage: [PixelRect])
+  /// The `monotonicTime()` at which the GPU finished the frame that `presented` has just answered. It never waits. Nil
+  /// if the driver has no fences, or if there is no GPU.
+  func gpuFinishTime(on output: Int) -> Double?
   /// The last frame presented, where it can be read back. A frame scanned out by a display cannot.
   func presentedTarget(of output: Int) -> FrameTarget?
 
-  /// Applies all of `change` or nothing.
-  func change(_ output: Int, _ change: OutputChange) throws(DisplayError)
+  /// Applies all of `change` or nothing, and then calls `finish`: at once, or from a later `dispatch`.
+  func change(_ output: Int, _ change: OutputChange, then finish: @escaping (DisplayError?) -> Void)
   /// Replaces the settings. Outputs whose settings are the same as before are not disturbed.
   func configure(_ settings: DisplaySettings)
   /// Gives the display and the console back. Release every GL object first, and use the backend no more.
@@ -57,6 +63,8 @@ public enum DisplayEvent: Equatable, Sendable {
   case dropped(output: Int)
   /// The GL context was lost, and a new one is current. Release every old GL object before making any new one.
   case contextReplaced
+  /// There is no memory for an output's buffers. Free what can be made again; the backend will try once more.
+  case memoryIsShort
   /// One line for `systemctl status`, sent when it changes.
   case status(String)
   case log(Severity, String)
@@ -85,14 +93,21 @@ public struct FrameTarget: Equatable, Sendable {
 
 public struct DisplayError: Error, Equatable, CustomStringConvertible {
   public let description: String
+  /// Such a failure says nothing about the mode or format that was tried.
+  public let isOutOfMemory: Bool
 
-  public init(_ description: String) { self.description = description }
+  public init(_ description: String, isOutOfMemory: Bool = false) {
+    self.description = description
+    self.isOutOfMemory = isOutOfMemory
+  }
+
+  public init(_ error: SystemError) { self.init(error.description, isOutOfMemory: error.code == ENOMEM) }
 
   public static func wrapping<Value>(_ work: () throws(SystemError) -> Value) throws(DisplayError) -> Value {
     do {
       return try work()
     } catch {
-      throw DisplayError(error.description)
+      throw DisplayError(error)
     }
   }
 }

@@ -58,6 +58,8 @@ public struct DisplaySettings: Equatable, Sendable {
     self.rotation = rotation
   }
 
+  func hasSection(for name: String) -> Bool { outputs.keys.contains { $0.lowercased() == name.lowercased() } }
+
   subscript(output name: String) -> OutputSettings {
     var settings = outputs.first { $0.key.lowercased() == name.lowercased() }?.value ?? OutputSettings()
     settings.rotation = settings.rotation ?? rotation

@@ -14,10 +14,11 @@ public struct FrameScheduler: Sendable {
   private static let leastMargin: Double = 0.002
   /// Per frame. A margin of 4 ms is forgotten after about a minute at 60 Hz.
   private static let marginDecay: Double = 1e-6
-  /// The start of a frame allows for the dearest of so many earlier ones.
-  private static let rememberedCosts: Int = 64
+  /// The GPU's time varies with its clock and its other users as well as with the scene, and none of that can be seen
+  /// coming. A frame therefore allows for this multiple of the GPU's last time.
+  private static let gpuHeadroom: Double = 4
   // The next three are shares of the period.
-  /// What the margin grows by when a frame that was submitted in time misses its vblank.
+  /// What the margin grows by when a frame that was complete in time misses its vblank.
   private static let marginStep: Double = 0.25
   /// A request that comes this long after the last refresh is not part of a running animation.
   private static let restAfter: Double = 0.25
@@ -33,10 +34,11 @@ public struct FrameScheduler: Sendable {
   private var lastSlot: Double = -.infinity
   private var lastDisplayTime: Double = -.infinity
   private var followsVblank: Bool = false
-  /// Time allowed for what the CPU cannot see: waking up late, and the GPU's work after submission.
+  /// Time allowed for what the CPU cannot see: waking up late, and any work of the GPU that is not measured.
   private var margin: Double = leastMargin
-  /// What recent frames took from start to submission, the newest last.
-  private var costs: [Double] = Array(repeating: 0, count: rememberedCosts)
+  /// What recent frames took from start to submission, and from then until the GPU had finished.
+  private var costs: RecentDurations = RecentDurations()
+  private var gpuCosts: RecentDurations = RecentDurations()
 
   public init(refresh: Double) { period = 1 / refresh }
 
@@ -46,8 +48,9 @@ public struct FrameScheduler: Sendable {
   /// When to call `beginFrame`; a time in the past means at once. Nil if no frame is wanted or one is under way.
   public var startTime: Double? {
     guard frame == nil, let requestTime else { return nil }
-    if costs[costs.count - 1] >= period { return requestTime }
-    let worstCost = isHurried ? period : costs.reduce(0, max)
+    if costs.latest >= period { return requestTime }
+    let gpuAllowance = max(gpuCosts.worst, Self.gpuHeadroom * gpuCosts.latest)
+    let worstCost = isHurried ? period : costs.worst + gpuAllowance
     return max(requestTime, lastSlot + period - min(worstCost + margin, period))
   }
 
@@ -92,7 +95,7 @@ public struct FrameScheduler: Sendable {
   public mutating func submitFrame(at now: Double) {
     guard let start = frame?.start else { return }
     frame?.cost = now - start
-    record(cost: now - start)
+    costs.add(now - start)
   }
 
   /// The frame had nothing to draw, or the display dropped it. It still uses up its refresh, so that nothing spins.
@@ -100,15 +103,18 @@ public struct FrameScheduler: Sendable {
     guard let frame else { return }
     self.frame = nil
     lastSlot = frame.displayTime
-    if frame.cost == 0 { record(cost: 0) }
+    if frame.cost == 0 { costs.add(0) }
   }
 
-  /// Returns whether the frame missed its refresh.
-  public mutating func framePresented(at time: Double, atVblank: Bool) -> Bool {
+  /// Returns whether the frame missed its refresh. `gpuFinishTime` is nil if it is not known.
+  public mutating func framePresented(at time: Double, atVblank: Bool, gpuFinishTime: Double? = nil) -> Bool {
     guard let frame else { return false }
     self.frame = nil
+    let submission = frame.start + frame.cost
+    let completion = max(gpuFinishTime ?? submission, submission)
+    gpuCosts.add(completion - submission)
     let isLate = time > frame.displayTime + period / 2
-    if atVblank, followsVblank, isLate, frame.start + frame.cost < frame.displayTime {
+    if atVblank, followsVblank, isLate, completion < frame.displayTime {
       margin = min(margin + period * Self.marginStep, period)
     } else {
       margin = max(margin - Self.marginDecay, Self.leastMargin)
@@ -118,14 +124,27 @@ public struct FrameScheduler: Sendable {
     return time > frame.dueTime + period / 2 || frame.cost > period
   }
 
+  private var typicalCost: Double { costs.typical + gpuCosts.typical }
+}
+
+/// What one step took in the latest frames.
+private struct RecentDurations {
+  private static let capacity: Int = 64
+
+  /// The newest is last.
+  private var durations: [Double] = Array(repeating: 0, count: capacity)
+
+  var latest: Double { durations[Self.capacity - 1] }
+  var worst: Double { durations.reduce(0, max) }
+
   /// The median of the last three, so that one slow frame does not throw the next prediction.
-  private var typicalCost: Double {
-    let (a, b, c) = (costs[costs.count - 1], costs[costs.count - 2], costs[costs.count - 3])
+  var typical: Double {
+    let (a, b, c) = (latest, durations[Self.capacity - 2], durations[Self.capacity - 3])
     return max(min(a, b), min(max(a, b), c))
   }
 
-  private mutating func record(cost: Double) {
-    costs.removeFirst()
-    costs.append(cost)
+  mutating func add(_ duration: Double) {
+    durations.removeFirst()
+    durations.append(duration)
   }
 }

@@ -22,8 +22,14 @@ public protocol GraphicsContext: AnyObject {
 public protocol Graphics: GraphicsContext {
   /// How frames reach the card, for the log.
   var route: String { get }
+  /// Whether a layout with `isCopied` gives another kind of swapchain, which may work where the usual one does not.
+  var canFallBackToCopying: Bool { get }
 
   func makeSwapchain(_ layout: BufferLayout) throws(DisplayError) -> any Swapchain
+}
+
+extension Graphics {
+  public var canFallBackToCopying: Bool { false }
 }
 
 public struct BufferLayout: Equatable {
@@ -32,16 +38,27 @@ public struct BufferLayout: Equatable {
   public var format: PixelFormat
   /// The tilings to choose from. None leaves the choice to the driver.
   public var modifiers: [UInt64]
+  /// Frames are drawn elsewhere and copied into the card's own buffers.
+  public var isCopied: Bool = false
 }
 
 /// One output's buffers. Releasing it while one of them is on the screen blanks the output.
 public protocol Swapchain: AnyObject {
   /// The same target until `finish`.
   func begin() throws(DisplayError) -> FrameTarget
+  /// See `DisplayBackend.limitDrawing`.
+  func limitDrawing(to rects: [PixelRect])
   /// Returns the DRM framebuffer that holds the frame.
   func finish(damage: [PixelRect]) throws(DisplayError) -> UInt32
   /// The finished frame is on the screen, so the one before it is free.
   func frameWasShown()
+  /// See `DisplayBackend.gpuFinishTime`.
+  var gpuFinishTime: Double? { get }
+}
+
+extension Swapchain {
+  public func limitDrawing(to rects: [PixelRect]) {}
+  public var gpuFinishTime: Double? { nil }
 }
 
 /// A context with no card, and buffers that are only ever read back.
@@ -51,6 +68,12 @@ public protocol HeadlessGraphics: GraphicsContext {
   func makeBuffer(width: Int, height: Int) throws(DisplayError) -> any HeadlessBuffer
   /// Blocks until everything has been drawn.
   func finishDrawing()
+  /// See `DisplayBackend.gpuFinishTime`.
+  var gpuFinishTime: Double? { get }
+}
+
+extension HeadlessGraphics {
+  public var gpuFinishTime: Double? { nil }
 }
 
 public protocol HeadlessBuffer: AnyObject {

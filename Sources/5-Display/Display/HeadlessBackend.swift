@@ -8,6 +8,8 @@ final class HeadlessBackend: DisplayBackend {
     /// Made when first drawn on. The next to be drawn on is first, the one presented last is last.
     var buffers: [any HeadlessBuffer] = []
     var presentedCount: Int = 0
+    var gpuFinishTime: Double?
+    var retry: AllocationRetry = AllocationRetry()
   }
 
   private let graphics: any HeadlessGraphics
@@ -22,7 +24,7 @@ final class HeadlessBackend: DisplayBackend {
   let hasScreens: Bool = false
   let defaultOutput: Int = 0
   let descriptor: Int32? = nil
-  let deadline: Double? = nil
+  var deadline: Double? { panels.lazy.compactMap(\.retry.deadline).min() }
   var rendererName: String { graphics.rendererName }
 
   init(options: DisplayOptions, driver: any GraphicsDriver, events: EventQueue) throws(DisplayError) {
@@ -37,9 +39,19 @@ final class HeadlessBackend: DisplayBackend {
     for output in outputs { try graphics.checkFits(width: output.width, height: output.height) }
   }
 
-  func dispatch() {}
+  func dispatch() {
+    for index in panels.indices where panels[index].retry.takeDue(at: monotonicTime()) {
+      events.send(.needsFrame(output: index))
+    }
+  }
+
   func nextEvent() -> DisplayEvent? { events.next() }
-  func isReady(_ output: Int) -> Bool { outputs[output].isConnected && outputs[output].isPowered }
+  func isReady(_ output: Int) -> Bool {
+    outputs[output].isConnected && outputs[output].isPowered && panels[output].retry.deadline == nil
+  }
+
+  func limitDrawing(on output: Int, to rects: [PixelRect]) {}
+  func gpuFinishTime(on output: Int) -> Double? { panels[output].gpuFinishTime }
 
   func beginFrame(on output: Int) -> FrameTarget? {
     guard isReady(output) else { return nil }
@@ -49,7 +61,12 @@ final class HeadlessBackend: DisplayBackend {
           try graphics.makeBuffer(width: outputs[output].width, height: outputs[output].height))
       }
     } catch {
-      events.send(.failed("\(outputs[output].name): \(error)"))
+      let name = outputs[output].name
+      if !error.isOutOfMemory
+        || !panels[output].retry.schedule(after: error, on: name, now: monotonicTime(), events: events)
+      {
+        events.send(.failed("\(name): \(error)"))
+      }
       return nil
     }
     return panels[output].buffers[0].target(age: panels[output].presentedCount < chainLength ? 0 : chainLength)
@@ -63,6 +80,7 @@ final class HeadlessBackend: DisplayBackend {
     }
     panels[output].buffers.append(panels[output].buffers.removeFirst())
     panels[output].presentedCount += 1
+    panels[output].gpuFinishTime = graphics.gpuFinishTime
     events.send(.presented(output: output, time: monotonicTime(), atVblank: false))
   }
 
@@ -70,12 +88,13 @@ final class HeadlessBackend: DisplayBackend {
     panels[output].presentedCount > 0 ? panels[output].buffers.last?.target(age: 1) : nil
   }
 
-  func change(_ output: Int, _ change: OutputChange) {
+  func change(_ output: Int, _ change: OutputChange, then finish: (DisplayError?) -> Void) {
     var changed = outputs[output]
     changed.isPowered = change.isPowered ?? changed.isPowered
     changed.brightness = change.brightness ?? changed.brightness
     changed.rotation = change.rotation ?? changed.rotation
     update(output, to: changed)
+    finish(nil)
   }
 
   func configure(_ settings: DisplaySettings) {

@@ -25,13 +25,16 @@ final class CardGraphics: Graphics {
 
   var rendererName: String { context.rendererName }
   var route: String { scanoutDevice == nil ? "copying each frame" : "scanning out GBM buffers" }
+  var canFallBackToCopying: Bool { scanoutDevice != nil }
   var isContextLost: Bool { context.isContextLost }
 
   func replaceContext() throws(DisplayError) { try context.replaceContext() }
 
   func makeSwapchain(_ layout: BufferLayout) throws(DisplayError) -> any Swapchain {
     guard let card else { throw DisplayError("there is no card") }
-    guard let scanoutDevice else { return try CopySwapchain(card: card, context: context, layout: layout) }
+    guard let scanoutDevice, !layout.isCopied else {
+      return try CopySwapchain(card: card, context: context, layout: layout)
+    }
     return try GBMSwapchain(card: card, device: scanoutDevice, context: context, layout: layout)
   }
 

@@ -3,6 +3,7 @@ import CGBM
 import CGLES
 import Display
 import Geometry
+import Glibc
 import Platform
 
 /// An EGL window whose buffers the card scans out with no copy.
@@ -13,6 +14,8 @@ final class GBMSwapchain: Swapchain {
   private let window: OpaquePointer
   private let surface: EGLSurface
   private let reportsAge: Bool
+  private let fence: GPUFence?
+  private var damageRegion: DamageRegion?
   private var shown: OpaquePointer?
   private var finished: OpaquePointer?
 
@@ -46,6 +49,8 @@ final class GBMSwapchain: Swapchain {
     self.window = window
     self.surface = surface
     reportsAge = context.has("EGL_EXT_buffer_age") || context.has("EGL_KHR_partial_update")
+    fence = GPUFence(in: context)
+    damageRegion = DamageRegion(in: context)
   }
 
   deinit {
@@ -59,15 +64,23 @@ final class GBMSwapchain: Swapchain {
     var age: EGLint = 0
     // GBM allocates lazily, so this is where buffers that cannot be made are found out.
     if reportsAge {
+      errno = 0
       try context.check(eglQuerySurface(context.display, surface, EGL_BUFFER_AGE_EXT, &age), "get a buffer")
     }
     return FrameTarget(framebuffer: 0, width: layout.width, height: layout.height, isTopDown: false, age: Int(age))
   }
 
+  var gpuFinishTime: Double? { fence?.signalTime }
+
+  func limitDrawing(to rects: [PixelRect]) { damageRegion?.set(rects, on: surface, height: layout.height) }
+
   func finish(damage: [PixelRect]) throws(DisplayError) -> UInt32 {
     // The kernel waits for a GPU's fence before it flips, but knows nothing of a software renderer's threads.
     if context.isSoftware { glFinish() }
+    errno = 0
     try context.check(eglSwapBuffers(context.display, surface), "finish a frame")
+    // After the swap, since some GPUs then copy the frame into a tiling that the card can read.
+    fence?.place()
     guard let buffer = gbm_surface_lock_front_buffer(window) else { throw DisplayError("GBM has no finished buffer") }
     finished = buffer
     if let known = gbm_bo_get_user_data(buffer) {

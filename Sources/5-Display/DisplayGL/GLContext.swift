@@ -1,6 +1,7 @@
 import CEGL
 import CGLES
 import Display
+import Glibc
 import Platform
 
 /// An EGL display and the one GLES context on it, current on the thread that made it.
@@ -18,6 +19,8 @@ final class GLContext {
   private var currentSurface: EGLSurface?
   private var resetStatus: PFNGLGETGRAPHICSRESETSTATUSEXTPROC?
   private var eglReportedLoss: Bool = false
+  /// For headless frames. A swapchain has a fence of its own.
+  private(set) lazy var fence: GPUFence? = GPUFence(in: self)
 
   /// `owner` keeps `native` valid. `visuals` are the pixel formats of the windows that will be drawn on, best first.
   init(platform: EGLint, native: UnsafeMutableRawPointer?, owner: AnyObject? = nil, visuals: [UInt32] = [])
@@ -150,7 +153,7 @@ final class GLContext {
     currentSurface = nil
   }
 
-  private static func function<Function>(_ name: String, as type: Function.Type) -> Function? {
+  static func function<Function>(_ name: String, as type: Function.Type) -> Function? {
     eglGetProcAddress(name).map { unsafeBitCast($0, to: type) }
   }
 
@@ -159,6 +162,8 @@ final class GLContext {
   }
 
   private static func failure(_ action: String, code: EGLint = eglGetError()) -> DisplayError {
-    DisplayError("cannot \(action): EGL error 0x\(String(code, radix: 16))")
+    // Mesa gives the same EGL error for a tiling that the GPU lacks, so the kernel's error has to agree.
+    let isOutOfMemory = code == EGL_BAD_ALLOC && errno == ENOMEM
+    return DisplayError("cannot \(action): EGL error 0x\(String(code, radix: 16))", isOutOfMemory: isOutOfMemory)
   }
 }

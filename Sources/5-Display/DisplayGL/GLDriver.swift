@@ -17,5 +17,10 @@ extension GLContext: HeadlessGraphics {
     try OffscreenBuffer(in: self, width: width, height: height)
   }
 
-  func finishDrawing() { glFinish() }
+  func finishDrawing() {
+    fence?.place()
+    glFinish()
+  }
+
+  var gpuFinishTime: Double? { fence?.signalTime }
 }

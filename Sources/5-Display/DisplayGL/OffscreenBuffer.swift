@@ -29,9 +29,18 @@ final class OffscreenBuffer: HeadlessBuffer {
       glTexParameteri(GLenum(GL_TEXTURE_2D), GLenum(parameter), value)
     }
     // llvmpipe's fast paths for fills and copies only take BGRA targets.
-    guard context.has("GL_EXT_texture_format_BGRA8888") && attach(GL_BGRA_EXT) || attach(GL_RGBA) else {
-      throw DisplayError("\(context.rendererName) cannot make a \(width)x\(height) framebuffer")
+    let formats = context.has("GL_EXT_texture_format_BGRA8888") ? [GL_BGRA_EXT, GL_RGBA] : [GL_RGBA]
+    for format in formats {
+      // GL keeps only its first error, so an earlier one would hide this attempt's.
+      _ = glGetError()
+      let isComplete = attach(format)
+      guard glGetError() != GL_OUT_OF_MEMORY else {
+        throw DisplayError(
+          "\(context.rendererName) has no memory for a \(width)x\(height) framebuffer", isOutOfMemory: true)
+      }
+      if isComplete { return }
     }
+    throw DisplayError("\(context.rendererName) cannot make a \(width)x\(height) framebuffer")
   }
 
   deinit {

@@ -12,11 +12,16 @@ public protocol FramePainter: AnyObject {
   /// For a graphics context that has been lost, and one that has replaced it.
   func releaseGraphics()
   func acquireGraphics() throws
+  /// Frees the graphics memory that later frames can fill again.
+  func releaseTextures()
   /// Makes the next frame of this output a whole one.
   func invalidate(_ output: Int)
-  /// Draws and returns the damage, or nil if nothing has changed.
-  func draw(_ stage: Stage, on output: DisplayOutput, index: Int, into target: FrameTarget, record: inout FrameRecord)
-    -> [PixelRect]?
+  /// Draws and returns the damage, or nil if nothing has changed. Before it draws, it tells `willDraw` what it will
+  /// overwrite, which is more than the damage in an older buffer.
+  func draw(
+    _ stage: Stage, on output: DisplayOutput, index: Int, into target: FrameTarget, record: inout FrameRecord,
+    willDraw: ([PixelRect]) -> Void
+  ) -> [PixelRect]?
   func frameWasShown()
   func snapshot(of stage: Stage, on output: DisplayOutput, index: Int, presented: FrameTarget?) -> Bitmap?
 }

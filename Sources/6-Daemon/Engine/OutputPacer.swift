@@ -9,6 +9,7 @@ struct OutputPacer {
     let transaction: Int
     /// The time of the oldest input that it answers.
     let input: Double?
+    let presentStart: Double
   }
 
   /// The share of a refresh period that transactions may take.

@@ -108,7 +108,9 @@ extension RenderLoop {
       pacers[output].dropFrame()
       return nil
     }
-    let damage = painter.draw(stage, on: display.outputs[output], index: output, into: target, record: &record)
+    let damage = painter.draw(stage, on: display.outputs[output], index: output, into: target, record: &record) {
+      display.limitDrawing(on: output, to: $0)
+    }
     while let failure = painter.takeFailure() { send(.log(.warning, event: "render", message: failure)) }
     let presentStart = clock.now
     record.renderMs = (presentStart - renderStart).milliseconds
@@ -122,14 +124,19 @@ extension RenderLoop {
     record.presentMs = (end - presentStart).milliseconds
     pacers[output].drawingSeconds = end - renderStart
     pacers[output].scheduler.submitFrame(at: end)
-    pacers[output].inFlight = OutputPacer.PendingFrame(record: record, transaction: queue.lastActivated, input: input)
+    pacers[output].inFlight = OutputPacer.PendingFrame(
+      record: record, transaction: queue.lastActivated, input: input, presentStart: presentStart)
+    if record.needsRedraw { pacers[output].scheduler.requestFrame(at: end) }
     return nil
   }
 
   func framePresented(on output: Int, at time: Double, atVblank: Bool) {
     guard var frame = pacers[output].inFlight.take() else { return }
     frame.record.inputMs = frame.input.map { max(time - $0, 0).milliseconds }
-    frame.record.missed = pacers[output].scheduler.framePresented(at: time, atVblank: atVblank) && manualClock == nil
+    let gpuFinishTime = display.gpuFinishTime(on: output)
+    frame.record.gpuMs = gpuFinishTime.map { max($0 - frame.presentStart, 0).milliseconds }
+    let isLate = pacers[output].scheduler.framePresented(at: time, atVblank: atVblank, gpuFinishTime: gpuFinishTime)
+    frame.record.missed = isLate && manualClock == nil
     pacers[output].shownTransaction = frame.transaction
     count(frame.record, on: output)
     painter.frameWasShown()

@@ -19,8 +19,7 @@ extension RenderLoop {
     case .snapshot(let name, let reply): answer(reply) { try snapshot(of: outputs.index(named: name, in: "output")) }
     case .touch(let touch, let reply):
       answer(reply) { take(touch, on: try outputs.index(named: touch.output, in: "output")) }
-    case .changeOutput(let name, let change, let reply):
-      answer(reply) { try apply(change, to: outputs.index(named: name, in: "name")) }
+    case .changeOutput(let name, let change, let reply): apply(change, to: name, reply: reply)
     case .advance(let distance, let reply): manualClock?.advances.append((distance, reply))
     }
   }
@@ -44,13 +43,19 @@ extension RenderLoop {
     requestFrames()
   }
 
-  private func apply(_ change: OutputChange, to index: Int) throws -> DisplayOutput {
+  /// The reply may come later, since frames go on while a backlight is being set.
+  private func apply(_ change: OutputChange, to name: String?, reply: @escaping RenderRequest.Reply<DisplayOutput>) {
     do {
-      try display.change(index, change)
+      let index = try outputs.index(named: name, in: "name")
+      display.change(index, change) { [self] error in
+        answer(reply) {
+          if let error { throw RequestError(.notAvailable, "\(error)") }
+          return display.outputs[index]
+        }
+      }
     } catch {
-      throw RequestError(.notAvailable, "\(error)")
+      answer(reply) { throw error }
     }
-    return display.outputs[index]
   }
 
   private func snapshot(of index: Int) throws -> Bitmap {
@@ -58,7 +63,10 @@ extension RenderLoop {
     let output = display.outputs[index]
     guard
       let bitmap = painter.snapshot(of: stage, on: output, index: index, presented: display.presentedTarget(of: index))
-    else { throw RequestError(.notAvailable, "the output \(output.name.quoted) has only just appeared") }
+    else {
+      throw RequestError(
+        .notAvailable, "the output \(output.name.quoted) has only just appeared, or the renderer is out of memory")
+    }
     return bitmap
   }
 }

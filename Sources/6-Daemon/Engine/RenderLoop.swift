@@ -219,6 +219,7 @@ public final class RenderLoop {
       case .contextReplaced:
         painter.releaseGraphics()
         do { try painter.acquireGraphics() } catch { fail("\(error)") }
+      case .memoryIsShort: painter.releaseTextures()
       case .status(let text): send(.status(text))
       case .log(let severity, let message): send(.log(severity, event: "display", message: message))
       case .failed(let message): fail(message)

@@ -6,7 +6,7 @@ protocol DRMDevice: AnyObject {
   var isMaster: Bool { get }
   var isAtomic: Bool { get }
 
-  /// `probing` asks the monitors again, which can take a tenth of a second each.
+  /// `probing` asks the monitors again, which can take a tenth of a second each. Any thread may call this.
   func resources(probing: Bool) throws(SystemError) -> DRMResources
   /// A finished flip, without blocking.
   func nextFlip() -> FlipEvent?

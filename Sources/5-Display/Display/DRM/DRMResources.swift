@@ -46,11 +46,16 @@ struct DRMConnector: DRMObject {
   /// The CRTC that drives it now, or 0.
   var crtc: UInt32
   var properties: DRMProperties
+  /// False if the driver cannot tell whether anything is attached. `isConnected` is then true.
+  var sensesMonitor: Bool = true
 
-  var isBuiltIn: Bool { ["eDP-", "LVDS-", "DSI-", "DPI-", "SPI-"].contains(where: name.hasPrefix) }
+  /// Some drivers give a panel no type, as Allwinner's does with parallel RGB.
+  var isBuiltIn: Bool { ["eDP-", "LVDS-", "DSI-", "DPI-", "SPI-", "Unknown-"].contains(where: name.hasPrefix) }
   var hasBadLink: Bool { properties[.linkStatus]?.value == UInt64(DRM_MODE_LINK_STATUS_BAD) }
   /// A VR headset, for one, is connected but is no place for a scene.
   var hasMonitor: Bool { isConnected && !modes.isEmpty && properties[.nonDesktop]?.value != 1 }
+  /// A composite output, for one, lists its modes with nothing attached.
+  var hasCertainMonitor: Bool { hasMonitor && (sensesMonitor || isBuiltIn) }
 
   /// The turn that makes a picture upright on a panel mounted upside down, left side up or right side up.
   var mounting: OutputRotation {

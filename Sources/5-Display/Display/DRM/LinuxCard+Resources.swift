@@ -28,13 +28,13 @@ extension LinuxCard {
     let encoder = connector.encoder_id == 0 ? nil : drmModeGetEncoder(descriptor, connector.encoder_id)
     defer { drmModeFreeEncoder(encoder) }
     let type = drmModeGetConnectorTypeName(connector.connector_type).map { String(cString: $0) } ?? "Unknown"
-    // Composite outputs and some panels cannot tell whether they are connected.
     return DRMConnector(
       id: id, name: "\(type)-\(connector.connector_type_id)",
       isConnected: connector.connection != DRM_MODE_DISCONNECTED,
       modes: array(connector.modes, connector.count_modes).map(DRMMode.init),
       possibleCRTCs: select(crtcs, mask: drmModeConnectorGetPossibleCrtcs(descriptor, pointer)),
-      crtc: encoder?.pointee.crtc_id ?? 0, properties: properties(of: id, type: DRM_MODE_OBJECT_CONNECTOR))
+      crtc: encoder?.pointee.crtc_id ?? 0, properties: properties(of: id, type: DRM_MODE_OBJECT_CONNECTOR),
+      sensesMonitor: connector.connection != DRM_MODE_UNKNOWNCONNECTION)
   }
 
   private func crtc(_ id: UInt32) -> DRMCRTC? {

@@ -3,7 +3,9 @@ import Glibc
 import Platform
 
 /// A card in `/dev/dri`, through libdrm.
-public final class LinuxCard: DRMDevice {
+///
+/// Other threads only list its resources, which uses nothing but the descriptor.
+public final class LinuxCard: DRMDevice, @unchecked Sendable {
   public let path: String
   let isMaster: Bool
   let isAtomic: Bool

@@ -16,6 +16,13 @@ final class KMSBackend: DisplayBackend {
   /// Holds a context while there is no card.
   private var standbyGraphics: (any Graphics)?
   private var wait: (reason: String, nextTry: Double)?
+  /// Counts changes of card, so that what the background found out before one is not used after it.
+  private var cardChanges: Int = 0
+  private var isLookingForCard: Bool = false
+  private var isProbing: Bool = false
+  private var needsAnotherProbe: Bool = false
+  /// From then on, a connector that cannot sense a monitor is not lit unless it is configured.
+  private var hasSeenCertainMonitor: Bool = false
   private var contextLosses: [Double] = []
   private var status: String = ""
   private var hasFailed: Bool = false
@@ -31,18 +38,22 @@ final class KMSBackend: DisplayBackend {
     self.host = host
     self.settings = settings
     self.events = events
+    // No frame can be drawn before this is known, so there is nothing to gain from doing it in the background.
+    let probe = try DisplayError.wrapping { () throws(SystemError) in
+      try MonitorProbe(device, settings: settings, backlightFolder: host.backlightFolder)
+    }
     if device.isMaster {
-      try adopt(device)
+      try adopt(device, probe)
     } else {
       standbyGraphics = try host.use(nil)
-      waitForMaster(of: device)
+      waitForMaster(of: device, probe)
       publish()
     }
   }
 
   var deadline: Double? {
     guard !hasFailed else { return nil }
-    var earliest = wait?.nextTry
+    var earliest = isLookingForCard ? nil : wait?.nextTry
     for output in connectors {
       if let deadline = output.scanout?.deadline { earliest = min(deadline, earliest ?? deadline) }
     }
@@ -52,6 +63,8 @@ final class KMSBackend: DisplayBackend {
   func nextEvent() -> DisplayEvent? { events.next() }
   func isReady(_ output: Int) -> Bool { !hasFailed && connectors[output].isReady }
   func presentedTarget(of output: Int) -> FrameTarget? { nil }
+  func limitDrawing(on output: Int, to rects: [PixelRect]) { connectors[output].scanout?.limitDrawing(to: rects) }
+  func gpuFinishTime(on output: Int) -> Double? { connectors[output].scanout?.gpuFinishTime }
 
   func dispatch() {
     attempt { () throws(CardFault) in
@@ -62,12 +75,11 @@ final class KMSBackend: DisplayBackend {
       let hasConsoleReturned = host.takeConsoleReturn()
       guard !hasFailed else { return }
       if hasConsoleReturned { try retakeScreens() }
-      if hasHotplug { try probe() }
-      if let wait, host.now >= wait.nextTry { try lookForCard() }
-      // The first monitor may well appear on another card.
-      if hasHotplug, card != nil, !connectors.contains(where: \.wantsPipe) { try lookForCard() }
+      if hasHotplug { startProbe() }
+      if let wait, host.now >= wait.nextTry { lookForCard() }
       for output in connectors { try output.scanout?.checkDeadline() }
     }
+    host.finishBackgroundWork()
   }
 
   func beginFrame(on output: Int) -> FrameTarget? {
@@ -82,17 +94,20 @@ final class KMSBackend: DisplayBackend {
     attempt { () throws(CardFault) in try connectors[output].scanout?.present(damage: damage) }
   }
 
-  func change(_ output: Int, _ change: OutputChange) throws(DisplayError) {
-    try connectors[output].apply(change)
-    publish()
+  func change(_ output: Int, _ change: OutputChange, then finish: @escaping (DisplayError?) -> Void) {
+    connectors[output].apply(change) { [self] error in
+      publish()
+      finish(error)
+    }
   }
 
   func configure(_ new: DisplaySettings) {
     guard new != settings else { return }
     settings = new
     for output in connectors { output.configure(new[output: output.name]) }
-    attempt { () throws(CardFault) in try probe() }
+    attempt { () throws(CardFault) in try rescan() }
     checkConfiguredNames()
+    startProbe()
   }
 
   func close() {
@@ -102,7 +117,7 @@ final class KMSBackend: DisplayBackend {
 
   // MARK: Cards
 
-  private func adopt(_ device: any DRMDevice) throws(DisplayError) {
+  private func adopt(_ device: any DRMDevice, _ probe: MonitorProbe) throws(DisplayError) {
     let replacesContext = card != nil || standbyGraphics != nil
     releaseCard()
     let adopted = Card(device: device, graphics: try host.use(device))
@@ -117,6 +132,7 @@ final class KMSBackend: DisplayBackend {
       events.send(.log(.warning, "keys may reach the text console: \(error)"))
     }
     try DisplayError.wrapping { () throws(SystemError) in try scan(adopted) }
+    for output in connectors { output.note(probe) }
     checkConfiguredNames()
     publish()
     publishStatus()
@@ -124,33 +140,55 @@ final class KMSBackend: DisplayBackend {
 
   private func releaseCard() {
     for output in connectors { output.abandonCard() }
+    cardChanges += 1
     card = nil
     standbyGraphics = nil
   }
 
-  private func lookForCard() throws(CardFault) {
-    let device: any DRMDevice
-    do {
-      device = try host.findCard()
-    } catch {
-      if card == nil { startWaiting("Waiting for a display: \(error)") }
-      return
-    }
-    guard device !== card?.device else { return }
-    guard device.isMaster else {
-      if card == nil { waitForMaster(of: device) }
-      return
-    }
-    do {
-      try adopt(device)
-    } catch {
-      throw .hopeless(error.description)
+  /// In the background, since choosing among cards means probing them all.
+  private func lookForCard() {
+    guard !exchange(&isLookingForCard, with: true) else { return }
+    host.inBackground { [host, settings, folder = host.backlightFolder] in
+      Result { () throws(DisplayError) in
+        let device = try host.findCard()
+        let probe = try DisplayError.wrapping { () throws(SystemError) in
+          try MonitorProbe(device, settings: settings, backlightFolder: folder)
+        }
+        return (device, probe)
+      }
+    } then: { [self, changesBefore = cardChanges] result in
+      isLookingForCard = false
+      guard !hasFailed, cardChanges == changesBefore else { return }
+      attempt { () throws(CardFault) in
+        switch result {
+        case .failure(let error): if card == nil { startWaiting("Waiting for a display: \(error)") }
+        case .success(let (device, probe)): try consider(device, probe)
+        }
+      }
     }
   }
 
+  private func consider(_ device: any DRMDevice, _ probe: MonitorProbe) throws(CardFault) {
+    guard device !== card?.device, card == nil || !connectors.contains(where: \.wantsPipe) else { return }
+    guard device.isMaster else {
+      if card == nil { waitForMaster(of: device, probe) }
+      return
+    }
+    do {
+      try adopt(device, probe)
+    } catch {
+      throw .hopeless(error.description)
+    }
+    // A monitor may have come or gone since the card was probed.
+    startProbe()
+  }
+
   /// Scenes are laid out for the monitors meanwhile, so that they are right in the first frame.
-  private func waitForMaster(of device: any DRMDevice) {
-    if wait == nil, let resources = try? device.resources(probing: false) { updateConnectors(resources) }
+  private func waitForMaster(of device: any DRMDevice, _ probe: MonitorProbe) {
+    if wait == nil, let resources = try? device.resources(probing: false) {
+      updateConnectors(resources)
+      for output in connectors { output.note(probe) }
+    }
     startWaiting("Waiting for \(device.path): another program is DRM master")
   }
 
@@ -166,7 +204,7 @@ final class KMSBackend: DisplayBackend {
   private func retakeScreens() throws(CardFault) {
     events.send(.log(.warning, "another program switched the console to text; taking the screen back"))
     for output in connectors { output.scanout?.darken() }
-    try probe()
+    try rescan()
   }
 
   /// The picture that a crashed process left must stay until every output has a new one.
@@ -178,7 +216,34 @@ final class KMSBackend: DisplayBackend {
 
   // MARK: Monitors
 
-  private func probe() throws(CardFault) {
+  /// Asks the monitors again in the background. Hotplug events that come meanwhile share one further probe.
+  private func startProbe() {
+    guard let device = card?.device else { return }
+    needsAnotherProbe = isProbing
+    guard !isProbing else { return }
+    isProbing = true
+    host.inBackground { [settings, folder = host.backlightFolder] in
+      Result { () throws(SystemError) in try MonitorProbe(device, settings: settings, backlightFolder: folder) }
+    } then: { [self, changesBefore = cardChanges] result in
+      isProbing = false
+      guard !hasFailed else { return }
+      if cardChanges == changesBefore { attempt { () throws(CardFault) in try finishProbe(result) } }
+      if needsAnotherProbe { startProbe() }
+    }
+  }
+
+  private func finishProbe(_ result: Result<MonitorProbe, SystemError>) throws(CardFault) {
+    switch result {
+    case .failure(let error): throw .cardLost(error.description)
+    case .success(let probe):
+      try rescan()
+      for output in connectors { output.note(probe) }
+    }
+    // The first monitor may well appear on another card.
+    if !connectors.contains(where: \.wantsPipe) { lookForCard() }
+  }
+
+  private func rescan() throws(CardFault) {
     guard let card else { return }
     do {
       try scan(card)
@@ -187,8 +252,9 @@ final class KMSBackend: DisplayBackend {
     }
   }
 
+  /// Acts on what the kernel knows from the last probe.
   private func scan(_ card: Card) throws(SystemError) {
-    let resources = try card.device.resources(probing: true)
+    let resources = try card.device.resources(probing: false)
     updateConnectors(resources)
     let unserved = connectors.indices.filter { connectors[$0].wantsPipe && connectors[$0].scanout == nil }
     let pipes = resources.pipes(
@@ -210,9 +276,14 @@ final class KMSBackend: DisplayBackend {
     for name in found.map(\.name) where !connectors.contains(where: { $0.name == name }) {
       connectors.append(KMSOutput(name: name, settings: settings[output: name], host: host, events: events))
     }
+    if found.contains(where: { $0.hasCertainMonitor && settings[output: $0.name].mode != .off }) {
+      hasSeenCertainMonitor = true
+    }
     for output in connectors {
       let connector = found.first { $0.name == output.name }
-      output.update(connector: connector, shownMode: resources.crtcs.first { $0.id == connector?.crtc }?.mode)
+      output.update(
+        connector: connector, shownMode: resources.crtcs.first { $0.id == connector?.crtc }?.mode,
+        needsCertainMonitor: hasSeenCertainMonitor && !settings.hasSection(for: output.name))
     }
   }
 

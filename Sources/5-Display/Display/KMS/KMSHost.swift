@@ -1,17 +1,21 @@
 /// The machine around the KMS backend. It is a protocol so that tests can script cards, hotplug and time.
 protocol KMSHost: AnyObject {
   var now: Double { get }
-  /// Readable on hotplug, and when the card in use has an event.
+  /// Readable on hotplug, when the card in use has an event, and when work in the background is done.
   var descriptor: Int32? { get }
   /// The folder that lists backlights.
   var backlightFolder: String { get }
 
-  /// Opens the card best suited to showing frames. Another program may be its master.
+  /// Opens the card best suited to showing frames. Another program may be its master. Any thread may call this.
   func findCard() throws(DisplayError) -> any DRMDevice
   /// Starts using `card`, or no card, and makes a GL context current. Release the last graphics first.
   func use(_ card: (any DRMDevice)?) throws(DisplayError) -> any Graphics
   /// Whether a card or a monitor has come, gone or changed since the last call.
   func takeHotplug() -> Bool
+  /// Runs `work` on another thread, after all earlier work, so that a probe or a backlight cannot hold up a frame.
+  func inBackground<Value>(_ work: @escaping () -> Value, then finish: @escaping (Value) -> Void)
+  /// Calls `finish` for the work that is done.
+  func finishBackgroundWork()
   func hideConsole() throws(DisplayError)
   func restoreConsole()
   /// Whether the text console has taken the screen since the last call. If so, it has been hidden again.

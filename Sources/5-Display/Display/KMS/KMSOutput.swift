@@ -12,6 +12,8 @@ final class KMSOutput {
   /// The modes to try, best first.
   private var modes: [DRMMode] = []
   private var clientRotation: OutputRotation?
+  /// Whether it is left dark because it may have no monitor.
+  private var isPassedOver: Bool = false
 
   init(name: String, settings: OutputSettings, host: any KMSHost, events: EventQueue) {
     report = DisplayOutput(name: name)
@@ -21,7 +23,7 @@ final class KMSOutput {
   }
 
   var name: String { report.name }
-  var wantsPipe: Bool { connector?.hasMonitor == true && settings.mode != .off }
+  var wantsPipe: Bool { connector?.hasMonitor == true && settings.mode != .off && !isPassedOver }
   var isReady: Bool { report.isPowered && scanout?.isIdle == true }
   var awaitsFirstFrame: Bool { report.isPowered && scanout?.mode != nil && scanout?.isLit == false }
   var hasRefusedEveryMode: Bool { scanout != nil && scanout?.mode == nil }
@@ -40,14 +42,18 @@ final class KMSOutput {
   }
 
   /// Takes in what a probe found. `shownMode` is the mode on the connector now.
-  func update(connector found: DRMConnector?, shownMode: DRMMode?) {
+  func update(connector found: DRMConnector?, shownMode: DRMMode?, needsCertainMonitor: Bool) {
     let isSameMonitor = found?.id == connector?.id && found?.modes == connector?.modes
     connector = found
-    report.brightness = backlight?.brightness
+    let wasPassedOver = isPassedOver
+    isPassedOver = needsCertainMonitor && found?.hasMonitor == true && found?.hasCertainMonitor == false
+    if isPassedOver, !wasPassedOver {
+      events.send(.log(.info, "\(name) cannot tell whether it has a monitor; an [output \(name)] section lights it"))
+    }
     if scanout == nil {
       chooseModes(shownMode: shownMode)
     } else if !wantsPipe || !isSameMonitor || hasRefusedEveryMode {
-      if !wantsPipe { events.send(.log(.info, "\(name) was unplugged")) }
+      if !wantsPipe, !isPassedOver { events.send(.log(.info, "\(name) was unplugged")) }
       stop()
       chooseModes(shownMode: nil)
     } else if found?.hasBadLink == true, report.isPowered {
@@ -55,6 +61,8 @@ final class KMSOutput {
       scanout?.darken()
     }
   }
+
+  func note(_ probe: MonitorProbe) { report.brightness = probe.brightness[name] }
 
   func start(on pipe: Pipe, of card: Card, index: Int) {
     scanout = Scanout(pipe: pipe, modes: modes, card: card, output: index, host: host, events: events)
@@ -75,28 +83,42 @@ final class KMSOutput {
     if new.rotation != old.rotation || new.scale != old.scale { scanout?.discardPicture() }
   }
 
-  func apply(_ change: OutputChange) throws(DisplayError) {
-    if let brightness = change.brightness {
-      guard let backlight else {
-        throw DisplayError(
-          "\(name) has no backlight; if it should, name one from \(host.backlightFolder) in [output \(name)]")
-      }
-      try DisplayError.wrapping { () throws(SystemError) in try backlight.set(brightness: brightness) }
-      report.brightness = brightness
+  /// The backlight comes first, in the background, since it may be on a slow bus and is the only part that can fail.
+  func apply(_ change: OutputChange, then finish: @escaping (DisplayError?) -> Void) {
+    guard let brightness = change.brightness else {
+      applyPowerAndRotation(of: change)
+      return finish(nil)
     }
+    host.inBackground {
+      [name, connector, wanted = settings.backlight, folder = host.backlightFolder] () -> DisplayError? in
+      // Looked for each time, since its driver may load after the display's.
+      guard let backlight = connector.flatMap({ Backlight(in: folder, named: wanted, for: $0) }) else {
+        return DisplayError("\(name) has no backlight; if it should, name one from \(folder) in [output \(name)]")
+      }
+      do throws(SystemError) {
+        try backlight.set(brightness: brightness)
+        return nil
+      } catch {
+        return DisplayError(error)
+      }
+    } then: { [self] error in
+      if error == nil {
+        report.brightness = brightness
+        applyPowerAndRotation(of: change)
+      }
+      finish(error)
+    }
+  }
+
+  private func applyPowerAndRotation(of change: OutputChange) {
     if let rotation = change.rotation {
       if rotation != report.rotation { scanout?.discardPicture() }
       clientRotation = rotation
     }
     if let isPowered = change.isPowered, isPowered != report.isPowered {
       report.isPowered = isPowered
-      if !isPowered { scanout?.darken() }
+      if !isPowered { scanout?.powerOff() }
     }
-  }
-
-  /// Looked for each time, since its driver may load after the display's.
-  private var backlight: Backlight? {
-    connector.flatMap { Backlight(in: host.backlightFolder, named: settings.backlight, for: $0) }
   }
 
   private func stop() {

@@ -10,7 +10,9 @@ final class LinuxHost: KMSHost {
   private let poller: Poller
   private let udev: OpaquePointer?
   private let monitor: OpaquePointer?
-  private var cardInUse: LinuxCard?
+  private let background: BackgroundQueue
+  /// `findCard` reads it in the background.
+  private let sharedCard: Lock<LinuxCard?> = Lock(nil)
   private var console: Console?
 
   let backlightFolder: String = "/sys/class/backlight"
@@ -22,6 +24,8 @@ final class LinuxHost: KMSHost {
     self.driver = driver
     self.store = store
     poller = try Poller()
+    background = try BackgroundQueue()
+    try poller.add(background.descriptor)
     udev = udev_new()
     // The kernel's own events, because udev's never come in a container or on a system without udevd.
     monitor = udev_monitor_new_from_netlink(udev, "kernel")
@@ -34,6 +38,11 @@ final class LinuxHost: KMSHost {
   deinit {
     udev_monitor_unref(monitor)
     udev_unref(udev)
+  }
+
+  private var cardInUse: LinuxCard? {
+    get { sharedCard.withLock { $0 } }
+    set { sharedCard.withLock { $0 = newValue } }
   }
 
   /// Card numbers change between boots, so the choice is by what a card can do: best is one with a monitor.
@@ -54,9 +63,11 @@ final class LinuxHost: KMSHost {
       }
     }
     // Probing is slow, so it is only done where there is a choice.
-    let connected = usable.filter {
-      usable.count > 1 && (try? $0.resources(probing: true))?.connectors.contains(where: \.hasMonitor) == true
+    let connectors = usable.map { usable.count > 1 ? (try? $0.resources(probing: true))?.connectors ?? [] : [] }
+    func cards(where isFit: (DRMConnector) -> Bool) -> [LinuxCard] {
+      zip(usable, connectors).filter { $1.contains(where: isFit) }.map(\.0)
     }
+    let connected = cards(where: \.hasCertainMonitor) + cards(where: \.hasMonitor)
     if let best = connected.first(where: \.isMaster) ?? connected.first ?? usable.first { return best }
     throw DisplayError(
       "no card can scan out: " + (problems.isEmpty ? "there is none in /dev/dri" : problems.joined(separator: "; ")))
@@ -86,6 +97,12 @@ final class LinuxHost: KMSHost {
     return hasChanged
   }
 
+  func inBackground<Value>(_ work: @escaping () -> Value, then finish: @escaping (Value) -> Void) {
+    background.run(work, then: finish)
+  }
+
+  func finishBackgroundWork() { background.finishJobs() }
+
   func hideConsole() throws(DisplayError) {
     guard console == nil else { return }
     console = try DisplayError.wrapping { () throws(SystemError) in try Console() }
@@ -103,6 +120,7 @@ final class LinuxHost: KMSHost {
 
   func restoreConsole() {
     // The kernel only repaints the console once the card has no master.
+    background.abandonJobs()
     releaseCard()
     if let console { poller.remove(console.textReturned.descriptor) }
     console = nil

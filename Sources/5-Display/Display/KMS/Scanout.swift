@@ -5,9 +5,10 @@ import Platform
 /// Gets frames onto one pipe, and keeps them coming whatever the driver does.
 ///
 /// A failed commit is retried. If that does not help, or a flip never ends, the pipe is switched off and set up
-/// again. If that keeps happening, the fault is hopeless. A mode or format that is refused gives way to the next.
+/// again. If that keeps happening, the fault is hopeless. A mode or format that is refused gives way to the next, and
+/// before a mode does, its frames are copied. A shortage of memory is waited for.
 final class Scanout {
-  private struct Choice {
+  private struct Choice: Equatable {
     var mode: DRMMode
     var layout: BufferLayout
   }
@@ -33,8 +34,13 @@ final class Scanout {
   private let output: Int
   private let host: any KMSHost
   private let events: EventQueue
+  private let allChoices: [Choice]
   /// What has not been refused yet. The first is in use.
   private var choices: [Choice]
+  private var lastShownChoice: Choice?
+  /// Whether a choice was given up for a reason that may since have passed.
+  private var hasGivenUpUsableChoice: Bool = false
+  private var allocationRetry: AllocationRetry = AllocationRetry()
   private var swapchain: (any Swapchain)?
   private(set) var isLit: Bool = false
   private var frame: Frame?
@@ -58,17 +64,21 @@ final class Scanout {
       guard let modifiers = offered[format] else { return [] }
       return (modifiers.isEmpty ? [] : [(format, modifiers)]) + [(format, [])]
     }
-    choices = modes.flatMap { mode in
-      formats.map {
-        Choice(mode: mode, layout: BufferLayout(width: mode.width, height: mode.height, format: $0, modifiers: $1))
-      }
+    allChoices = modes.flatMap { mode in
+      let direct = formats.map { BufferLayout(width: mode.width, height: mode.height, format: $0, modifiers: $1) }
+      // A GPU may pad its rows in a way that the card cannot scan out, in any format.
+      var copied = card.graphics.canFallBackToCopying ? direct.filter(\.modifiers.isEmpty) : []
+      for index in copied.indices { copied[index].isCopied = true }
+      return (direct + copied).map { Choice(mode: mode, layout: $0) }
     }
+    choices = allChoices
   }
 
   /// Nil once every mode has been refused.
   var mode: DRMMode? { choices.first?.mode }
-  var isIdle: Bool { frame == nil && !choices.isEmpty }
-  var deadline: Double? { frame?.deadline }
+  var isIdle: Bool { frame == nil && !choices.isEmpty && allocationRetry.deadline == nil }
+  var deadline: Double? { frame?.deadline ?? allocationRetry.deadline }
+  var gpuFinishTime: Double? { swapchain?.gpuFinishTime }
 
   /// True once for each time that the picture has become useless.
   func takeNeedForFrame() -> Bool {
@@ -88,10 +98,17 @@ final class Scanout {
       if isPictureStale { target?.age = 0 }
       return target
     } catch {
-      try recover(from: error.description)
+      // GBM makes each buffer when it is first needed. The last picture can stay up while there is no room for one.
+      if isLit, error.isOutOfMemory, scheduleRetry(after: error) {
+        discardPicture()
+      } else {
+        try recover(from: error)
+      }
       return nil
     }
   }
+
+  func limitDrawing(to rects: [PixelRect]) { swapchain?.limitDrawing(to: rects) }
 
   func present(damage changed: [PixelRect]) throws(CardFault) {
     let whole = PixelRect(width: choices[0].layout.width, height: choices[0].layout.height)
@@ -106,7 +123,7 @@ final class Scanout {
     do throws(DisplayError) {
       frame = Frame(framebuffer: try swapchain?.finish(damage: damage) ?? 0)
     } catch {
-      return try recover(from: error.description)
+      return try recover(from: error)
     }
     if card.graphics.isContextLost { throw .contextLost }
     try commit()
@@ -124,8 +141,9 @@ final class Scanout {
   }
 
   func checkDeadline() throws(CardFault) {
+    if allocationRetry.takeDue(at: host.now) { discardPicture() }
     guard let frame, host.now >= frame.deadline else { return }
-    if frame.flipStart == nil { try commit() } else { try recover(from: "a page flip never completed") }
+    if frame.flipStart == nil { try commit() } else { try recover(from: DisplayError("a page flip never completed")) }
   }
 
   /// Switches the pipe off and frees its buffers. The next frame lights it again.
@@ -133,6 +151,12 @@ final class Scanout {
     // Should this fail, freeing the framebuffer on the screen has the same effect.
     try? card.modeSetter.darken(pipe.crtc)
     releaseBuffers()
+  }
+
+  /// The next frame has another go at what there was no memory for.
+  func powerOff() {
+    darken()
+    restoreUsableChoices()
   }
 
   func releaseBuffers() {
@@ -149,7 +173,9 @@ final class Scanout {
       guard isLit else {
         try card.modeSetter.light(pipe, mode: mode, framebuffer: pending.framebuffer)
         isLit = true
-        events.send(.log(.info, "\(pipe.connector.name) shows \(mode) in \(choices[0].layout.format)"))
+        lastShownChoice = choices[0]
+        let route = choices[0].layout.isCopied ? ", copying each frame because the card refuses the GPU's buffers" : ""
+        events.send(.log(.info, "\(pipe.connector.name) shows \(mode) in \(choices[0].layout.format)\(route)"))
         return finishFrame(at: host.now, atVblank: false)
       }
       let start = host.now
@@ -165,7 +191,7 @@ final class Scanout {
       if [EACCES, ENODEV].contains(error.code) { throw .cardLost(error.description) }
       pending.failures += 1
       guard pending.failures < (isLit || error.code == EBUSY ? Self.retryLimit : Self.modeRetryLimit) else {
-        return try recover(from: error.description)
+        return try recover(from: DisplayError(error))
       }
       pending.deadline = host.now + Self.retryDelay
     }
@@ -174,11 +200,12 @@ final class Scanout {
 
   private func finishFrame(at time: Double, atVblank: Bool) {
     frame = nil
+    allocationRetry = AllocationRetry()
     swapchain?.frameWasShown()
     events.send(.presented(output: output, time: time, atVblank: atVblank))
   }
 
-  private func recover(from problem: String) throws(CardFault) {
+  private func recover(from problem: DisplayError) throws(CardFault) {
     if card.graphics.isContextLost { throw .contextLost }
     let name = pipe.connector.name
     if isLit {
@@ -187,10 +214,27 @@ final class Scanout {
         throw .hopeless("\(name) is frozen, and setting it up again \(Self.resetLimit) times did not help: \(problem)")
       }
       events.send(.log(.warning, "\(name): \(problem); setting the output up again"))
+      if problem.isOutOfMemory { events.send(.memoryIsShort) }
       return darken()
     }
     releaseBuffers()
+    // Drivers do not always name the cause, but what has worked before can work again.
+    if problem.isOutOfMemory || choices[0] == lastShownChoice {
+      guard !scheduleRetry(after: problem) else { return }
+      hasGivenUpUsableChoice = true
+    }
     let refused = choices.removeFirst().mode
     if refused != mode { events.send(.log(.warning, "\(name) refuses \(refused) in every format: \(problem)")) }
+    // An output that has worked waits for memory for as long as it takes.
+    if choices.isEmpty, problem.isOutOfMemory, lastShownChoice != nil { restoreUsableChoices() }
+  }
+
+  private func scheduleRetry(after error: DisplayError) -> Bool {
+    allocationRetry.schedule(after: error, on: pipe.connector.name, now: host.now, events: events)
+  }
+
+  private func restoreUsableChoices() {
+    if exchange(&hasGivenUpUsableChoice, with: false) { choices = allChoices }
+    allocationRetry = AllocationRetry()
   }
 }

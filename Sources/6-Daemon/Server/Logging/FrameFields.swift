@@ -11,15 +11,18 @@ extension FrameRecord {
       "missingContent": JSON(missingContent),
     ]
     fields["cause"] = cause.map { .string($0.rawValue) }
+    fields["gpuMs"] = gpuMs.map { .rounded($0) }
     fields["inputMs"] = inputMs.map { .rounded($0) }
     return fields
   }
 
   var logRecord: LogRecord {
     let stages = "simulate \(simulateMs.brief), render \(renderMs.brief), present \(presentMs.brief)"
+    let gpu = gpuMs.map { " and \($0.brief) ms on the GPU" } ?? ""
     let message =
-      "\(output): frame \(frame) took \(totalMs.brief) ms (\(stages)); \(layers) layers, \(drawCalls) draw calls, "
-      + "\(damagePixels) pixels" + (missingContent > 0 ? "; \(missingContent) drawings left out" : "")
+      "\(output): frame \(frame) took \(totalMs.brief) ms (\(stages))\(gpu); \(layers) layers, "
+      + "\(drawCalls) draw calls, \(damagePixels) pixels"
+      + (missingContent > 0 ? "; \(missingContent) drawings left out" : "")
       + (cause.map { "; missed in \($0.rawValue)" } ?? "")
     return LogRecord(level: .info, event: "frame", message: message, fields: fields)
   }

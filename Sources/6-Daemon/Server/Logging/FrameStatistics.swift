@@ -26,9 +26,11 @@ struct FrameTimes {
 private struct FrameWindow {
   /// A longer gap between frames is a rest, and does not count against the frame rate.
   private static let rest = 0.5
+  private static let mostFrames = 4096
 
   let output: String
-  private var times = FrameTimes(capacity: 4096)
+  private var times = FrameTimes(capacity: mostFrames)
+  private var gpuTimes = FrameTimes(capacity: mostFrames)
   private var causes: [FrameRecord.Cause: Int] = [:]
   private var lastTime = -Double.infinity
   private var busySeconds = 0.0
@@ -37,6 +39,7 @@ private struct FrameWindow {
 
   mutating func add(_ frame: FrameRecord) {
     times.add(frame.totalMs)
+    if let gpuMs = frame.gpuMs { gpuTimes.add(gpuMs) }
     if let cause = frame.cause { causes[cause, default: 0] += 1 }
     let gap = frame.time - lastTime
     busySeconds += gap < Self.rest || (frame.missed && gap.isFinite && gap < frame.totalMs / 500) ? gap : frame.period
@@ -51,12 +54,18 @@ private struct FrameWindow {
       causes[cause].map { (name: cause.rawValue, count: $0) }
     }
     var message = "\(output): \(times.count) frames at \(fps.brief) fps; "
-    message += "p50 \(p50.brief) ms, p99 \(p99.brief) ms, max \(max.brief) ms; \(missed) missed"
+    message += "p50 \(p50.brief) ms, p99 \(p99.brief) ms, max \(max.brief) ms; "
+    let gpu = gpuTimes.count > 0 ? gpuTimes.percentiles : nil
+    if let gpu { message += "GPU p50 \(gpu.p50.brief) ms, p99 \(gpu.p99.brief) ms, max \(gpu.max.brief) ms; " }
+    message += "\(missed) missed"
     if missed > 0 { message += " (" + blamed.map { "\($0.count) in \($0.name)" }.joined(separator: ", ") + ")" }
     var fields: JSONObject = [
       "output": .string(output), "frames": JSON(times.count), "fps": .rounded(fps, places: 2),
       "p50Ms": .rounded(p50), "p99Ms": .rounded(p99), "maxMs": .rounded(max), "missed": JSON(missed),
     ]
+    fields["gpuP50Ms"] = gpu.map { .rounded($0.p50) }
+    fields["gpuP99Ms"] = gpu.map { .rounded($0.p99) }
+    fields["gpuMaxMs"] = gpu.map { .rounded($0.max) }
     fields["cause"] = blamed.max { $0.count < $1.count }.map { .string($0.name) }
     return LogRecord(level: .info, event: "summary", message: message, fields: fields)
   }

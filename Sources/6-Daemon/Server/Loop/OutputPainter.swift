@@ -50,22 +50,28 @@ final class OutputPainter: FramePainter {
     renderer = Renderer(backend: backend, rasters: rasters, options: options)
   }
 
+  func releaseTextures() { renderer?.releaseTextures() }
+
   /// Makes the next frame of this output a whole one.
   func invalidate(_ output: Int) { damage(of: output).invalidate() }
 
   /// Draws and returns the damage, or nil if nothing has changed.
-  func draw(_ stage: Stage, on output: DisplayOutput, index: Int, into target: FrameTarget, record: inout FrameRecord)
+  func draw(
+    _ stage: Stage, on output: DisplayOutput, index: Int, into target: FrameTarget, record: inout FrameRecord,
+    willDraw: ([PixelRect]) -> Void
+  )
     -> [PixelRect]?
   {
     let damage = damage(of: index)
     guard let renderer, let screen = stage.screen(named: output.name),
       renderer.prepare(screen, at: stage.time, on: damage, viewport: Viewport(output))
     else { return nil }
-    let report = renderer.draw(screen, on: damage, into: RenderTarget(target))
+    let report = renderer.draw(screen, on: damage, into: RenderTarget(target), willDraw: willDraw)
     record.layers = report.layers
     record.drawCalls = report.drawCalls
     record.damagePixels = report.damagePixels
     record.missingContent = report.missingContent
+    record.needsRedraw = report.needsRedraw
     return damage.lastFrame
   }
 
