@@ -3,11 +3,12 @@ import Wire
 
 @testable import Control
 
-private func frame(time: Double = 0, render: Double, cause: String? = nil) throws -> Frame {
+private func frame(time: Double = 0, render: Double, gpu: Double? = nil, cause: String? = nil) throws -> Frame {
   var fields: JSONObject = [
     "output": "A", "time": .number(time), "simulateMs": 1, "renderMs": .number(render), "presentMs": 0.5,
     "missed": .bool(cause != nil),
   ]
+  fields["gpuMs"] = gpu.map(JSON.number)
   fields["cause"] = cause.map(JSON.string)
   return try #require(Frame(.object(fields)))
 }
@@ -45,6 +46,28 @@ private func frame(time: Double = 0, render: Double, cause: String? = nil) throw
 
     let events = Trace(frames: log.frames).json["traceEvents"]?.array ?? []
     #expect(events.filter { $0["ph"] == "C" }.compactMap { $0["args"]?["missingContent"] } == [0, 3, 1])
+  }
+
+  @Test func timeOnTheGPUIsShownWhereItWasMeasured() throws {
+    let frames = try [frame(render: 1, gpu: 4), frame(render: 1, gpu: 20.5, cause: "gpu")]
+    var top = Top(interval: 1)
+    for frame in frames { top.add(frame) }
+    #expect(top.line(of: "A").hasSuffix("; GPU p50 4.00, max 20.50 ms; 1 missed (1 in gpu)"))
+    #expect(top.json(of: "A")["gpuMs"]?["max"] == 20.5)
+    let screen = top.screen(["outputs": [["name": "A"]]], [:], (100, 40)).map { $0.split(separator: " ") }
+    #expect(screen.contains(["gpu", "4.00", "20.50", "20.50", "20.50"]))
+    #expect(screen.contains { $0.contains(["0.50", "20.50"]) && $0.last == "gpu" })
+    #expect(screen.contains { $0.starts(with: ["22.5", "ms"]) })
+
+    var log = FrameLog()
+    for frame in frames { log.add(line: Array(frame.fields.text.replacing("{", with: #"{"event":"frame","#).utf8)) }
+    let plot = try #require(Report.all(in: log, worst: 1).first).plot
+    #expect(plot.series.last == "gpu" && plot.bars.map(\.total) == [6, 22.5])
+    func counted(in frames: [Frame]) -> [JSON] {
+      Trace(frames: frames).json["traceEvents"]?.array?.filter { $0["ph"] == "C" }.compactMap { $0["args"]?["gpuMs"] }
+        ?? []
+    }
+    #expect(try counted(in: frames + [frame(render: 1)]) == [4, 20.5])
   }
 
   @Test func topShowsMemoryBesideItsLimit() {

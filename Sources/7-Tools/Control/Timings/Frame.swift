@@ -21,6 +21,14 @@ struct Frame: Equatable, Sendable {
   }
 
   var milliseconds: Double { stages.reduce(0, +) }
+  /// From the start of presenting until the GPU had finished. Nil where the daemon cannot measure it.
+  var gpuMilliseconds: Double? {
+    fields["gpuMs"]?.number.flatMap { Self.plausibleMilliseconds.contains($0) ? $0 : nil }
+  }
+  /// The part of that which came after the last stage.
+  var gpuTail: Double? { gpuMilliseconds.map { max($0 - (stages.last ?? 0), 0) } }
+  /// Until the picture was complete.
+  var millisecondsWithGPU: Double { milliseconds + (gpuTail ?? 0) }
   var isMissed: Bool { fields["missed"] == true }
   /// Whether an image, a text or a shape was left out.
   var isIncomplete: Bool { fields["missingContent"]?.number ?? 0 > 0 }
@@ -35,6 +43,8 @@ struct Frame: Equatable, Sendable {
   static let header: [String] = [
     "FRAME", "TIME", "MS", "SIMULATE", "RENDER", "PRESENT", "LAYERS", "DRAWS", "PIXELS", "MISSED IN",
   ]
+  /// The GPU's column, if there is one, comes after those of the stages.
+  fileprivate static let gpuColumn: Int = 6
 }
 
 /// Percentiles by nearest rank.
@@ -51,12 +61,15 @@ struct Distribution {
 }
 
 extension [Frame] {
-  /// The times of the whole frame, of each stage, and from input to page flip where that was measured.
+  /// The times of the whole frame, of each stage, and where they were measured, of the GPU and from input to page flip.
   var distributions: [(name: String, values: Distribution)] {
     let latencies = compactMap { $0.fields["inputMs"]?.number }
-    return [("frame", Distribution(map(\.milliseconds)))]
-      + Frame.stageNames.enumerated().map { index, name in (name, Distribution(map { $0.stages[index] })) }
-      + (latencies.isEmpty ? [] : [("input", Distribution(latencies))])
+    let gpuTimes = compactMap(\.gpuMilliseconds)
+    var all = [("frame", Distribution(map(\.milliseconds)))]
+    all += Frame.stageNames.enumerated().map { index, name in (name, Distribution(map { $0.stages[index] })) }
+    if !gpuTimes.isEmpty { all.append(("gpu", Distribution(gpuTimes))) }
+    if !latencies.isEmpty { all.append(("input", Distribution(latencies))) }
+    return all
   }
 
   /// Counts and percentiles, for scripts.
@@ -66,6 +79,19 @@ extension [Frame] {
       "causes": .object(JSONObject(causes.map { ($0.name, JSON($0.count)) })),
     ]
     return counts.members + distributions.map { ("\($0.name)Ms", $0.values.json) }
+  }
+
+  var hasGPUTimes: Bool { contains { $0.gpuMilliseconds != nil } }
+
+  /// A row for each frame.
+  var table: Table {
+    var header = Frame.header
+    var rows = map(\.row)
+    if hasGPUTimes {
+      header.insert("GPU", at: Frame.gpuColumn)
+      for index in indices { rows[index].insert(self[index].gpuMilliseconds?.fixed(2) ?? "-", at: Frame.gpuColumn) }
+    }
+    return Table(header: header, rows: rows)
   }
 
   var percentileTable: Table {

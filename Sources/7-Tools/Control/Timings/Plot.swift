@@ -15,7 +15,7 @@ struct Plot {
   let series: [String]
   let bars: [Bar]
 
-  private static let colors: [String] = ["#2dd4bf", "#6366f1", "#f59e0b"]
+  private static let colors: [String] = ["#2dd4bf", "#6366f1", "#f59e0b", "#64748b"]
   private static let missedColor: String = "#e11d48"
   private static let area: (left: Double, top: Double, width: Double, height: Double) = (64, 64, 880, 200)
   private static let panelHeight: Int = 310
@@ -78,7 +78,7 @@ struct Plot {
     let scale = height / (Double(steps) * step)
     let pitch = width / Double(max(shown.count, 1))
     var parts = [text(title, x: left, y: Self.titleY, #"font-size="15" font-weight="bold""#)]
-    for (index, entry) in zip(series + ["missed"], Self.colors + [Self.missedColor]).enumerated() {
+    for (index, entry) in zip(series + ["missed"], Self.colors.prefix(series.count) + [Self.missedColor]).enumerated() {
       let x = left + Self.legendPitch * Double(index)
       parts.append(rect(x, Self.legendY - Self.swatchSide, Self.swatchSide, Self.swatchSide, entry.1))
       parts.append(text(entry.0, x: x + Self.swatchSide + Self.labelGap, y: Self.legendY))

@@ -40,16 +40,17 @@ struct Report {
   }
 
   private init(_ output: String, frames: [Frame], worst count: Int) {
-    let worst = frames.sorted { $0.milliseconds > $1.milliseconds }.prefix(count)
+    let worst = frames.sorted { $0.millisecondsWithGPU > $1.millisecondsWithGPU }.prefix(count)
     let title = "\(output.printable): \(frames.count) frames, \(frames.faultsText)"
     json = .object(JSONObject([("output", output.json)] + frames.figures + [("worst", .array(worst.map(\.fields)))]))
     text = [
       title, frames.percentileTable.text,
-      "Slowest frames:\n" + Table(header: Frame.header, rows: worst.map(\.row)).text,
+      "Slowest frames:\n" + Array(worst).table.text,
     ]
     .joined(separator: "\n\n")
-    let bars = frames.map { Plot.Bar(parts: $0.stages, isMissed: $0.isMissed) }
-    plot = Plot(title: title, unit: "frames", series: Frame.stageNames, bars: bars)
+    let bars = frames.map { Plot.Bar(parts: $0.stages + ($0.gpuTail.map { [$0] } ?? []), isMissed: $0.isMissed) }
+    plot = Plot(
+      title: title, unit: "frames", series: Frame.stageNames + (frames.hasGPUTimes ? ["gpu"] : []), bars: bars)
   }
 
   /// Percentiles cannot be merged, so this gives the percentiles of each figure over the intervals.
@@ -60,11 +61,17 @@ struct Report {
     let figures = ["p50Ms", "p99Ms", "maxMs"].map { (name: $0, values: Distribution(column($0))) }
     let worst = summaries.enumerated().sorted { $0.1["maxMs"]?.number ?? 0 > $1.1["maxMs"]?.number ?? 0 }.prefix(count)
     let title = "\(output.printable): \(frames.brief) frames in \(summaries.count) summaries, \(missed.brief) missed"
+    let gpuFigures = ["gpuP50Ms", "gpuP99Ms", "gpuMaxMs"].compactMap { key in
+      let values = summaries.compactMap { $0[key]?.number }
+      return values.isEmpty ? nil : (name: key, values: Distribution(values))
+    }
+    let allFigures = figures + gpuFigures
     let counts: [JSONObject.Member] = [
       ("output", output.json), ("frames", frames.json), ("missed", missed.json), ("summaries", summaries.count.json),
     ]
-    json = .object(JSONObject(counts + figures.map { ($0.name, $0.values.json) } + [("worst", .array(worst.map(\.1)))]))
-    let spread = figures.map { [String($0.name.dropLast(2)), $0.values[50].fixed(2), $0.values[100].fixed(2)] }
+    json = .object(
+      JSONObject(counts + allFigures.map { ($0.name, $0.values.json) } + [("worst", .array(worst.map(\.1)))]))
+    let spread = allFigures.map { [String($0.name.dropLast(2)), $0.values[50].fixed(2), $0.values[100].fixed(2)] }
     let keys = ["frames", "fps", "p50Ms", "p99Ms", "maxMs", "missed", "cause"]
     let slowest = Table(
       header: ["SUMMARY", "FRAMES", "FPS", "P50", "P99", "MAX", "MISSED", "MOSTLY IN"],

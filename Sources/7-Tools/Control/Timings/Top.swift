@@ -84,8 +84,10 @@ struct Top {
     guard !frames.isEmpty else { return "\(output.printable): still" }
     let times = Distribution(frames.map(\.milliseconds))
     let percentiles = Distribution.ranks.map { "\($0.name) \(times[$0.percent].fixed(2))" }.joined(separator: ", ")
-    return
-      "\(output.printable): \((Double(frames.count) / interval).fixed(1)) fps; \(percentiles) ms; \(frames.faultsText)"
+    let gpuTimes = Distribution(frames.compactMap(\.gpuMilliseconds))
+    let gpu = frames.hasGPUTimes ? "GPU p50 \(gpuTimes[50].fixed(2)), max \(gpuTimes[100].fixed(2)) ms; " : ""
+    let rate = (Double(frames.count) / interval).fixed(1)
+    return "\(output.printable): \(rate) fps; \(percentiles) ms; \(gpu)\(frames.faultsText)"
   }
 
   func screen(_ info: JSON, _ stats: JSON, _ size: (columns: Int, rows: Int)) -> [String] {
@@ -95,7 +97,8 @@ struct Top {
       counts.joined(separator: ", "), "memory \(stats.memoryUse(limitedBy: info)), textures \(stats.textureMemory)",
     ]
     let outputs = info["outputs"]?.array?.filter { $0["connected"] != false } ?? []
-    let freeRows = (size.rows - Self.sharedRows) / max(outputs.count, 1) - Self.rowsPerOutput
+    let rowsPerOutput = Self.rowsPerOutput + (history.hasGPUTimes ? 1 : 0)
+    let freeRows = (size.rows - Self.sharedRows) / max(outputs.count, 1) - rowsPerOutput
     let chartHeight = min(max(freeRows, Self.chartHeights.lowerBound), Self.chartHeights.upperBound)
     let chartWidth = max(size.columns - Self.labelWidth - Self.axis.count, 1)
     for output in outputs {
@@ -106,8 +109,7 @@ struct Top {
       lines += [""] + current.filter { $0.output == name }.percentileTable.lines
     }
     if !misses.isEmpty {
-      let rows = misses.suffix(Self.mostMisses).reversed().map(\.row)
-      lines += ["", "Last missed frames:"] + Table(header: Frame.header, rows: rows).lines
+      lines += ["", "Last missed frames:"] + Array(misses.suffix(Self.mostMisses).reversed()).table.lines
     }
     return Array(lines.prefix(size.rows))
   }
@@ -115,11 +117,11 @@ struct Top {
   /// A column for each frame, red if it was missed. The top is the refresh period, or the slowest frame.
   static func chart(of frames: [Frame], budget: Double, height: Int) -> [String] {
     let stepsPerRow = blocks.count - 1
-    let top = max(budget, frames.map(\.milliseconds).max() ?? 0)
+    let top = max(budget, frames.map(\.millisecondsWithGPU).max() ?? 0)
     return (0..<height).reversed().map { row in
       let label = row == height - 1 ? "\(top.fixed(1)) ms" : row == 0 ? "0" : ""
       let columns = frames.map { frame in
-        let steps = max(Int((frame.milliseconds / top * Double(stepsPerRow * height)).rounded()), 1)
+        let steps = max(Int((frame.millisecondsWithGPU / top * Double(stepsPerRow * height)).rounded()), 1)
         let block = blocks[min(max(steps - stepsPerRow * row, 0), stepsPerRow)]
         return (frame.isMissed ? Escape.red : Escape.cyan) + String(block)
       }

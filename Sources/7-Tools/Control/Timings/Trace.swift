@@ -62,7 +62,7 @@ struct Trace {
   /// In seconds.
   static let defaultDuration: Double = 5
   static let durationRange: ClosedRange<Double> = 0...24 * 60 * 60
-  private static let counters: [String] = ["layers", "drawCalls", "damagePixels", "missingContent"]
+  private static let counters: [String] = ["layers", "drawCalls", "damagePixels", "missingContent", "gpuMs"]
 
   var frames: [Frame] = []
   var marks: [Event] = []
@@ -99,7 +99,7 @@ struct Trace {
         events.append(event("X", name, track: track, ["ts": end.json, "dur": length.json]))
         end += length
       }
-      for counter in counters {
+      for counter in counters where counter != "gpuMs" || frame.gpuMilliseconds != nil {
         let value: JSON = [counter: frame.fields[counter] ?? 0]
         events.append(event("C", frame.output, track: track, ["ts": start.json, "args": value]))
       }
