@@ -28,6 +28,19 @@ func hotModule(_ name: String, in folder: Folder, uses dependencies: [Target.Dep
     name: name, dependencies: dependencies, path: folder.path(of: name), swiftSettings: strict + [unchecked])
 }
 
+/// Unoptimised vector code is thousands of times slower, so debug builds optimise it too.
+func kernels(_ name: String, feature: String? = nil) -> Target {
+  let optimised: [SwiftSetting] = [
+    .unsafeFlags(["-Ounchecked"]),
+    .unsafeFlags(["-whole-module-optimization", "-num-threads", "1"], .when(configuration: .debug)),
+  ]
+  // Unlike -mavx2, a compiler for another architecture ignores this form.
+  let flags: [String] = feature.map { ["-Xclang", "-target-feature", "-Xclang", "+\($0)"] } ?? []
+  return .target(
+    name: name, dependencies: ["KernelRecords", "CSIMD"], path: Folder.rendering.path(of: name),
+    swiftSettings: strict + optimised + [.unsafeFlags(flags.flatMap { ["-Xcc", $0] })])
+}
+
 func program(_ name: String, in folder: Folder, uses dependencies: [Target.Dependency]) -> Target {
   .executableTarget(name: name, dependencies: dependencies, path: folder.path(of: name), swiftSettings: strict)
 }
@@ -47,6 +60,7 @@ func tests(of name: String, uses others: [Target.Dependency] = []) -> Target {
 let systemLibraries: [Target] = [
   library("CLinux"),
   library("CChildProcess"),
+  library("CSIMD"),
   library("CGLES", pkgConfig: "glesv2", debian: ["libgles-dev"]),
   library("CEGL", pkgConfig: "egl", debian: ["libegl-dev"]),
   library("CPNG", pkgConfig: "libpng16", debian: ["libpng-dev"]),
@@ -117,6 +131,14 @@ let rendering: [Target] = [
 
   hotModule("RenderGL", in: .rendering, uses: ["Compositor", "Content", "Geometry", "Platform", "CEGL", "CGLES"]),
   tests(of: "RenderGL"),
+
+  module("KernelRecords", in: .rendering),
+  kernels("Kernels"),
+  kernels("KernelsAVX2", feature: "avx2"),
+  hotModule(
+    "RenderCPU", in: .rendering,
+    uses: ["Compositor", "Content", "Geometry", "KernelRecords", "Kernels", "KernelsAVX2", "Platform", "CSIMD"]),
+  tests(of: "RenderCPU"),
 ]
 
 let display: [Target] = [
@@ -139,8 +161,8 @@ let daemon: [Target] = [
     "Server", in: .daemon,
     uses: [
       "Compositor", "Content", "Display", "DisplayGL", "Engine", "Geometry", "Input", "LayerSyntax", "Layers", "Memory",
-      "Model",
-      "Platform", "Rasters", "RenderGL", "Stage", "Typography", "Wire", "CLinux", "CSystemd",
+      "Model", "KernelRecords", "Platform", "Rasters", "RenderCPU", "RenderGL", "Stage", "Typography", "Wire", "CLinux",
+      "CSystemd",
     ]),
   tests(of: "Server"),
 

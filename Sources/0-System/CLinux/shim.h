@@ -24,3 +24,4 @@ static inline bool lamina_can_allocate(size_t size) {
 int pthread_getattr_default_np(pthread_attr_t *attributes);
 int pthread_setattr_default_np(const pthread_attr_t *attributes);
 int memfd_create(const char *name, unsigned int flags);
+int sched_getaffinity(pid_t process, size_t size, cpu_set_t *processors);

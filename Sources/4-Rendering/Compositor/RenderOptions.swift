@@ -1,6 +1,8 @@
 /// What `--disable` can switch off. The picture is the same without it, so the slow path checks the fast one.
 public enum Optimization: String, CaseIterable, Sendable {
   case damage, batching, occlusion, caching
+  /// The CPU renderer's use of AVX2, and of more than one thread.
+  case simd, threads
 }
 
 public struct RenderOptions: Equatable, Sendable {

@@ -1,0 +1,72 @@
+// The vector operations that Swift does not reliably compile to single instructions. Each one gives the same bits on
+// every processor, so none is an approximation, and none multiplies and adds, which a compiler may fuse.
+#include <stdbool.h>
+#include <stdint.h>
+
+#define OPERATION static inline __attribute__((always_inline))
+
+typedef float lamina_floats __attribute__((ext_vector_type(8)));
+typedef int32_t lamina_ints __attribute__((ext_vector_type(8)));
+typedef uint16_t lamina_shorts __attribute__((ext_vector_type(16)));
+typedef uint16_t lamina_eight_shorts __attribute__((ext_vector_type(8)));
+typedef uint32_t lamina_products __attribute__((ext_vector_type(16)));
+typedef uint64_t lamina_pairs __attribute__((ext_vector_type(4)));
+
+OPERATION lamina_floats lamina_all_floats(float value) { return value; }
+OPERATION lamina_floats lamina_sum(lamina_floats a, lamina_floats b) { return a + b; }
+OPERATION lamina_floats lamina_difference(lamina_floats a, lamina_floats b) { return a - b; }
+OPERATION lamina_floats lamina_product(lamina_floats a, lamina_floats b) { return a * b; }
+OPERATION lamina_floats lamina_quotient(lamina_floats a, lamina_floats b) { return a / b; }
+OPERATION lamina_floats lamina_square_root(lamina_floats a) { return __builtin_elementwise_sqrt(a); }
+OPERATION lamina_floats lamina_magnitude(lamina_floats a) { return __builtin_elementwise_abs(a); }
+OPERATION lamina_floats lamina_minimum(lamina_floats a, lamina_floats b) { return a < b ? a : b; }
+OPERATION lamina_floats lamina_maximum(lamina_floats a, lamina_floats b) { return a > b ? a : b; }
+OPERATION lamina_ints lamina_is_less(lamina_floats a, lamina_floats b) { return a < b; }
+OPERATION lamina_floats lamina_select(lamina_ints mask, lamina_floats a, lamina_floats b) { return mask ? a : b; }
+OPERATION lamina_ints lamina_truncate(lamina_floats a) { return __builtin_convertvector(a, lamina_ints); }
+OPERATION lamina_floats lamina_to_floats(lamina_ints a) { return __builtin_convertvector(a, lamina_floats); }
+
+OPERATION lamina_ints lamina_all_ints(int32_t value) { return value; }
+OPERATION lamina_ints lamina_and_ints(lamina_ints a, lamina_ints b) { return a & b; }
+OPERATION lamina_ints lamina_or_ints(lamina_ints a, lamina_ints b) { return a | b; }
+OPERATION lamina_ints lamina_shift_ints_left(lamina_ints a, int32_t bits) { return a << bits; }
+OPERATION lamina_ints lamina_shift_ints_right(lamina_ints a, int32_t bits) { return a >> bits; }
+OPERATION lamina_ints lamina_is_less_ints(lamina_ints a, lamina_ints b) { return a < b; }
+OPERATION lamina_eight_shorts lamina_narrow(lamina_ints a) { return __builtin_convertvector(a, lamina_eight_shorts); }
+
+OPERATION lamina_shorts lamina_all_shorts(uint16_t value) { return value; }
+OPERATION lamina_shorts lamina_and(lamina_shorts a, lamina_shorts b) { return a & b; }
+OPERATION lamina_shorts lamina_or(lamina_shorts a, lamina_shorts b) { return a | b; }
+OPERATION lamina_shorts lamina_not(lamina_shorts a) { return ~a; }
+OPERATION lamina_shorts lamina_shift_left(lamina_shorts a, uint16_t bits) { return a << bits; }
+OPERATION lamina_shorts lamina_shift_right(lamina_shorts a, uint16_t bits) { return a >> bits; }
+OPERATION lamina_shorts lamina_add_saturating(lamina_shorts a, lamina_shorts b) {
+  return __builtin_elementwise_add_sat(a, b);
+}
+OPERATION lamina_shorts lamina_subtract_saturating(lamina_shorts a, lamina_shorts b) {
+  return __builtin_elementwise_sub_sat(a, b);
+}
+OPERATION lamina_shorts lamina_multiply_high(lamina_shorts a, lamina_shorts b) {
+  lamina_products products = __builtin_convertvector(a, lamina_products) * __builtin_convertvector(b, lamina_products);
+  return __builtin_convertvector(products >> 16, lamina_shorts);
+}
+OPERATION lamina_shorts lamina_repeat_even(lamina_shorts a) {
+  return __builtin_shufflevector(a, a, 0, 0, 2, 2, 4, 4, 6, 6, 8, 8, 10, 10, 12, 12, 14, 14);
+}
+OPERATION lamina_shorts lamina_repeat_odd(lamina_shorts a) {
+  return __builtin_shufflevector(a, a, 1, 1, 3, 3, 5, 5, 7, 7, 9, 9, 11, 11, 13, 13, 15, 15);
+}
+
+// `a` holds the pairs 0, 1, 4 and 5, and `b` the others, since AVX2 shuffles fastest within each half of a register.
+OPERATION lamina_ints lamina_first_of_pairs(lamina_pairs a, lamina_pairs b) {
+  return __builtin_shufflevector((lamina_ints)a, (lamina_ints)b, 0, 2, 8, 10, 4, 6, 12, 14);
+}
+OPERATION lamina_ints lamina_second_of_pairs(lamina_pairs a, lamina_pairs b) {
+  return __builtin_shufflevector((lamina_ints)a, (lamina_ints)b, 1, 3, 9, 11, 5, 7, 13, 15);
+}
+
+#undef OPERATION
+
+#ifdef __x86_64__
+static inline bool lamina_has_avx2(void) { return __builtin_cpu_supports("avx2"); }
+#endif

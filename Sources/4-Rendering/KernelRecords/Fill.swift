@@ -1,0 +1,96 @@
+/// How the pieces of one primitive are painted.
+public struct Fill {
+  public enum Shading {
+    case solid
+    case gradient(Gradient)
+    case texture(Sampler)
+  }
+
+  public enum Blending { case replace, normal, add, multiply, screen, mask }
+
+  /// Texture coordinates count in fractions of a texel, with so many bits, from the centre of the first texel.
+  @inlinable @inline(__always) public static var subtexelBits: Int32 { 8 }
+
+  public var shading: Shading = .solid
+  /// The solid colour, or what the shading is multiplied by.
+  public var color: FixedColor = .white
+  /// The shading's coordinates. In perspective they are divided by `weight`.
+  public var u: Linear = Linear()
+  public var v: Linear = Linear()
+  public var weight: Linear = Linear()
+  public var hasPerspective: Bool = false
+  public var blending: Blending = .normal
+  /// Whether the shading, before it is multiplied, has no translucent part.
+  public var isOpaque: Bool = false
+  /// An index into the job's edges. Only pieces with edges use it.
+  public var edges: Int32 = 0
+
+  @inlinable @inline(__always) public init() {}
+}
+
+public struct Gradient {
+  public enum Shape { case axial, radial, conic }
+
+  /// Its share of `rise` is added and of `fall` subtracted. The share goes from 0 at `location` to 1 over a length of
+  /// 1 / `steepness`.
+  public struct Step {
+    public var rise: FixedColor
+    public var fall: FixedColor
+    public var location: Float
+    public var steepness: Float
+
+    public init(rise: FixedColor, fall: FixedColor, location: Float, steepness: Float) {
+      self.rise = rise
+      self.fall = fall
+      self.location = location
+      self.steepness = steepness
+    }
+  }
+
+  public var shape: Shape
+  public var start: FixedColor
+  public var steps: Run
+  /// It is transparent outside these.
+  public var lowerBound: Float = -.infinity
+  public var upperBound: Float = .infinity
+
+  public init(shape: Shape, start: FixedColor, steps: Run) {
+    self.shape = shape
+    self.start = start
+    self.steps = steps
+  }
+}
+
+public struct Sampler {
+  /// The cheapest way to filter that the map from pixels to texels allows.
+  public enum Filter {
+    case nearest
+    case bilinear
+    /// Bilinear, where `u` depends only on the column and `v` only on the row.
+    case separable
+    /// Separable, with one texel for each pixel. The coordinates are whole numbers.
+    case unscaled
+    /// A symmetric convolution with one texel for each pixel. The index is that of the weight of the centre.
+    case blur(weights: Int32, isVertical: Bool)
+  }
+
+  public enum Recoloring {
+    case none
+    /// `color` times the texel's alpha, plus the share `keep` of the texel, which counts to 0xffff.
+    case tint(color: FixedColor, keep: UInt16)
+    /// The texel divided by its alpha.
+    case opaque
+  }
+
+  /// A blur has a weight for the centre, and for so many texels to either side.
+  @inlinable @inline(__always) public static var blurReach: Int { 6 }
+
+  public var image: Image
+  public var filter: Filter
+  public var recoloring: Recoloring = .none
+
+  public init(image: Image, filter: Filter) {
+    self.image = image
+    self.filter = filter
+  }
+}

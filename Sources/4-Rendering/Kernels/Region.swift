@@ -1,0 +1,96 @@
+import KernelRecords
+
+/// The part of a fill's piece that lies in one tile. It is drawn row by row.
+struct Region {
+  let tile: Tile
+  let piece: Piece
+  let area: Area
+
+  @inline(__always) var fill: UnsafePointer<Fill> { tile.records.fills + Int(piece.index) }
+
+  @inline(never) func draw<Paint: RowPaint>(with paint: consuming Paint, isColored: Bool = false) {
+    let color = isColored ? FixedColor.white : fill.pointee.color
+    let isWhite = color.blueRed & color.greenAlpha == FixedColor.white.blueRed
+    let blending = fill.pointee.blending
+    let hidesTarget = blending == .replace || (blending == .normal && fill.pointee.isOpaque)
+    let blender = Blender(
+      factors: Pixels(color).shares.scaled(by: Shorts(all: piece.coverage)), blending: blending,
+      copies: hidesTarget && isWhite && piece.coverage == .max)
+    if piece.kind == .even { drawEven(&paint, blender) } else { drawEdged(&paint, blender) }
+  }
+
+  @inline(__always) private func drawEven<Paint: RowPaint>(_ paint: inout Paint, _ blender: Blender) {
+    let groups = area.groups
+    let wholeGroups = area.width >> 3
+    let lastMask = Ints(maskOfFirst: area.width - wholeGroups * groupWidth)
+    for row in area.minY..<area.maxY {
+      let source = paint.row(row, from: area.minX, groups: groups)
+      let target = Groups(tile.address(column: area.minX, row: row))
+      // The whole of the last group is drawn, and what lies past the piece is then put back.
+      let last = target[groups - 1]
+      blender.blend(source, into: target, from: 0, to: groups)
+      if groups > wholeGroups { target[wholeGroups] = last.replacing(with: target[wholeGroups], where: lastMask) }
+    }
+  }
+
+  @inline(__always) private func drawEdged<Paint: RowPaint>(_ paint: inout Paint, _ blender: Blender) {
+    let edges = EdgeSet(of: self)
+    let coverage = tile.scratch.coverage
+    for row in area.minY..<area.maxY {
+      let span = edges.span(ofRow: row, in: area)
+      guard span.groups > 0 else { continue }
+      let source = paint.row(row, from: span.start, groups: span.groups)
+      let target = Groups(tile.address(column: span.start, row: row))
+      let last = target[span.groups - 1]
+      edges.measure(span, row: row, into: coverage)
+      if edges.hasBackCuts { edges.applyBackCuts(span, row: row, to: coverage) { blender.colored(source, at: $0) } }
+      blender.blend(source, coverage: coverage, into: target, from: 0, to: span.innerStart)
+      if !edges.isHollow { blender.blend(source, into: target, from: span.innerStart, to: span.innerEnd) }
+      blender.blend(source, coverage: coverage, into: target, from: span.innerEnd, to: span.groups)
+      target[span.groups - 1] = last.replacing(with: target[span.groups - 1], where: span.lastMask)
+    }
+  }
+}
+
+/// Combines a range of groups of a painted row with the tile.
+struct Blender {
+  /// The shares that the paint's channels are multiplied by.
+  let factors: Pixels
+  let blending: Fill.Blending
+  /// Whether pixels that are covered whole become exactly the paint's.
+  let copies: Bool
+
+  @inline(__always) func colored(_ source: some PixelRow, at group: Int) -> Pixels { source[group].scaled(by: factors) }
+
+  @inline(__always) func blend(_ source: some PixelRow, into target: Groups, from start: Int, to end: Int) {
+    if copies {
+      for group in start..<end { target[group] = source.packed(group) }
+    } else {
+      blend(into: target, from: start, to: end, rounding: source.rounding) { colored(source, at: $0) }
+    }
+  }
+
+  @inline(__always) func blend(
+    _ source: some PixelRow, coverage: Groups, into target: Groups, from start: Int, to end: Int
+  ) {
+    blend(into: target, from: start, to: end, rounding: source.rounding) {
+      colored(source, at: $0).scaled(by: coverage[$0])
+    }
+  }
+
+  /// The usual blending has a loop of its own.
+  @inline(__always) private func blend(
+    into target: Groups, from start: Int, to end: Int, rounding: Shorts, pixels: (Int) -> Pixels
+  ) {
+    if blending == .normal {
+      for group in start..<end {
+        target[group] = pixels(group).over(Pixels(packed: target[group])).packed(rounding: rounding)
+      }
+    } else {
+      for group in start..<end {
+        target[group] = pixels(group).blended(with: Pixels(packed: target[group]), by: blending).packed(
+          rounding: rounding)
+      }
+    }
+  }
+}

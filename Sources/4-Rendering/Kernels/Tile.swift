@@ -1,0 +1,96 @@
+import KernelRecords
+
+// This folder is compiled twice: as `Kernels` for every processor, and through a link as `KernelsAVX2`. The linker
+// keeps one copy of code that both instantiate from another module, so kernels use nothing that is not inlined.
+
+/// The number of 32-bit values of working memory that each thread needs for `drawTile`.
+public var scratchLength: Int { Scratch.pixelCount }
+
+/// Draws one tile in `scratch`, and writes it to the job's output.
+public func drawTile(_ job: UnsafePointer<Job>, scratch: UnsafeMutablePointer<UInt32>) {
+  let tile = Tile(job: job, scratch: Scratch(tile: scratch), area: Area(job.pointee.tile))
+  let pieces = job.pointee.pieces
+  if pieces.isEmpty, case .color(let color) = job.pointee.background, job.pointee.output.format == .xrgb8888 {
+    return tile.writeOut(plain: color)
+  }
+  tile.drawBackground()
+  for index in 0..<pieces.count { tile.draw(pieces[index]) }
+  tile.writeOut()
+}
+
+/// A rectangle of the target's pixels.
+struct Area {
+  var minX: Int
+  var minY: Int
+  var maxX: Int
+  var maxY: Int
+
+  @inline(__always) init(_ block: Block) {
+    minX = Int(block.minX)
+    minY = Int(block.minY)
+    maxX = Int(block.maxX)
+    maxY = Int(block.maxY)
+  }
+
+  @inline(__always) var width: Int { maxX - minX }
+  @inline(__always) var height: Int { maxY - minY }
+  @inline(__always) var groups: Int { groupCount(forWidth: width) }
+
+  @inline(__always) func limited(to other: Area) -> Area {
+    var limited = self
+    limited.minX = max(minX, other.minX)
+    limited.minY = max(minY, other.minY)
+    limited.maxX = min(maxX, other.maxX)
+    limited.maxY = min(maxY, other.maxY)
+    return limited
+  }
+}
+
+/// The tile that is being drawn.
+struct Tile {
+  let job: UnsafePointer<Job>
+  let scratch: Scratch
+  let area: Area
+
+  @inline(__always) var records: Records { job.pointee.records }
+
+  /// Where the tile holds a pixel of the target.
+  @inline(__always) func address(column: Int, row: Int) -> UnsafeMutablePointer<UInt32> {
+    scratch.tile + ((row - area.minY) * Scratch.rowLength + column - area.minX)
+  }
+
+  @inline(__always) fileprivate func draw(_ piece: Piece) {
+    let part = Area(piece.block).limited(to: area)
+    let index = Int(piece.index)
+    switch piece.kind {
+    case .sharpBox: drawSharpBox(records.boxes[index], in: part)
+    case .roundBox: drawRoundBox(records.boxes[index], in: part)
+    case .unscaledSprite: drawUnscaledSprite(records.sprites[index], in: part)
+    case .sprite: drawSprite(records.sprites[index], in: part)
+    case .even, .edged, .shaped, .clipped: draw(Region(tile: self, piece: piece, area: part))
+    }
+  }
+
+  @inline(never) fileprivate func drawBackground() {
+    let groups = area.groups
+    switch job.pointee.background {
+    case .undefined: break
+    case .color(let color):
+      let packed = Pixels(color).packed()
+      for row in area.minY..<area.maxY {
+        let target = Groups(address(column: area.minX, row: row))
+        for group in 0..<groups { target[group] = packed }
+      }
+    case .image(let image):
+      for row in area.minY..<area.maxY {
+        address(column: area.minX, row: row).update(from: image.address(column: area.minX, row: row), count: area.width)
+      }
+    }
+  }
+}
+
+extension Image {
+  @inline(__always) func address(column: Int, row: Int) -> UnsafeMutablePointer<UInt32> {
+    pixels + (row * Int(stride) + column)
+  }
+}

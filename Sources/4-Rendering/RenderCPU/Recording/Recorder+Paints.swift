@@ -1,0 +1,153 @@
+import Compositor
+import Geometry
+import KernelRecords
+
+extension Recorder {
+  /// Nil if its texture is gone. A blur narrows the primitive's bounds to its texture.
+  func makeFill(
+    of primitive: borrowing Primitive, fadedBy share: Float, placed: inout PlacedPrimitive, in list: DisplayList
+  )
+    -> Fill?
+  {
+    var fill = Fill()
+    fill.color = FixedColor(primitive.paint.color * share)
+    fill.blending = Fill.Blending(primitive.blending)
+    fill.isOpaque = primitive.paint.isSolid
+    if case .solid = primitive.paint.kind {
+      fill.isOpaque = primitive.paint.color.w * share >= 1
+      return fill
+    }
+    let coordinates = PaintCoordinates(
+      u: ofPixels(placed.fromTarget.pullBack(primitive.paint.u)),
+      v: ofPixels(placed.fromTarget.pullBack(primitive.paint.v)),
+      weight: ofPixels(placed.fromTarget.pullBack(SIMD3(0, 0, 1))), hasPerspective: !placed.fromTarget.isAffine)
+    fill.u = Linear(coordinates.u)
+    fill.v = Linear(coordinates.v)
+    fill.weight = Linear(coordinates.weight)
+    fill.hasPerspective = coordinates.hasPerspective
+
+    func sample(_ texture: Texture, _ filter: Paint.Filter, _ adjust: (inout Sampler, inout Fill) -> Void) -> Fill? {
+      guard let image = textures[texture.id]?.image else { return nil }
+      var textured = fill
+      var sampler = coordinates.sampler(of: image, filter: filter, for: &textured)
+      adjust(&sampler, &textured)
+      textured.shading = .texture(sampler)
+      return textured
+    }
+    switch primitive.paint.kind {
+    case .solid: break
+    case .linear(let slope):
+      fill.shading = .gradient(gradient(from: primitive.paint.color, by: slope))
+      fill.color = FixedColor(SIMD4(repeating: share))
+      fill.isOpaque = primitive.paint.isOpaque
+    case .gradient(let shape, let ramp): fill.shading = .gradient(gradient(list.ramps[Int(ramp)], shape: shape))
+    case .image(let texture, let filter): return sample(texture, filter) { _, _ in }
+    case .opaqueImage(let texture): return sample(texture, .linear) { sampler, _ in sampler.recoloring = .opaque }
+    case .tinted(let texture, let filter, let keep):
+      let color = FixedColor(primitive.paint.color)
+      return sample(texture, filter) { sampler, fill in
+        sampler.recoloring = .tint(color: color, keep: UInt16(share: keep))
+        fill.color = FixedColor(SIMD4(repeating: share))
+      }
+    case .blur(let texture, let index):
+      let kernel = list.kernels[Int(index)]
+      return sample(texture, .nearest) { sampler, fill in
+        guard case .unscaled = sampler.filter else { return }
+        sampler.filter = .blur(weights: addWeights(of: kernel), isVertical: kernel.isVertical)
+        let texels = PixelRect(
+          x: frame.minX - Int(fill.u.atOrigin) >> Int(Fill.subtexelBits),
+          y: frame.minY - Int(fill.v.atOrigin) >> Int(Fill.subtexelBits), width: Int(texture.width),
+          height: Int(texture.height))
+        placed.bounds = placed.bounds.intersection(texels)
+      }
+    }
+    return fill
+  }
+
+  private func gradient(from color: SIMD4<Float>, by change: SIMD4<Float>) -> Gradient {
+    let start = gradientSteps.end
+    addStep(from: color, to: color + change, location: 0, steepness: 1)
+    return Gradient(shape: .axial, start: FixedColor(color), steps: Run(start: start, end: gradientSteps.end))
+  }
+
+  private func gradient(_ ramp: GradientRamp, shape: Paint.GradientShape) -> Gradient {
+    let start = gradientSteps.end
+    var color = ramp.start
+    for index in ramp.steps.indices where ramp.steps[index].change != .zero {
+      let step = ramp.steps[index]
+      addStep(from: color, to: color + step.change, location: step.location, steepness: step.steepness)
+      color += step.change
+    }
+    var gradient = Gradient(
+      shape: shape == .axial ? .axial : shape == .radial ? .radial : .conic, start: FixedColor(ramp.start),
+      steps: Run(start: start, end: gradientSteps.end))
+    gradient.lowerBound = ramp.lowerBound
+    gradient.upperBound = ramp.upperBound
+    return gradient
+  }
+
+  private func addStep(from start: SIMD4<Float>, to end: SIMD4<Float>, location: Float, steepness: Float) {
+    // A colour's negative channels become zero.
+    gradientSteps.append(
+      Gradient.Step(
+        rise: FixedColor(end - start), fall: FixedColor(start - end), location: location, steepness: steepness))
+  }
+
+  /// Each of the kernel's filtered samples stands for the two texels that it lies between.
+  private func addWeights(of kernel: BlurKernel) -> Int32 {
+    let center = blurWeights.append(UInt16(share: kernel.weights[0]))
+    for tap in kernel.offsets.indices {
+      let bothSides = 2 * kernel.weights[tap + 1]
+      let farShare = kernel.offsets[tap] - Float(2 * tap + 1)
+      blurWeights.append(UInt16(share: bothSides * (1 - farShare)))
+      blurWeights.append(UInt16(share: bothSides * farShare))
+    }
+    return center
+  }
+}
+
+extension Fill {
+  var cost: PixelCost {
+    switch shading {
+    case .solid: .plain
+    case .gradient: .measured
+    case .texture(let sampler):
+      switch sampler.filter {
+      case .unscaled: .plain
+      case .separable, .nearest: .measured
+      case .bilinear, .blur: .sampled
+      }
+    }
+  }
+}
+
+extension Fill.Blending {
+  fileprivate init(_ blending: Blending) {
+    self =
+      switch blending {
+      case .replace: .replace
+      case .normal: .normal
+      case .add: .add
+      case .multiply: .multiply
+      case .screen: .screen
+      case .mask: .mask
+      }
+  }
+}
+
+extension FixedColor {
+  /// Channels are clamped, and what is not a number becomes zero.
+  @inline(__always) init(_ color: SIMD4<Float>) {
+    func channel(_ value: Float) -> UInt16 { UInt16(fraction: value, of: Self.full) }
+    self.init(red: channel(color.x), green: channel(color.y), blue: channel(color.z), alpha: channel(color.w))
+  }
+}
+
+extension UInt16 {
+  @inline(__always) init(share: Float) { self.init(fraction: share, of: .max) }
+
+  @inline(__always) fileprivate init(fraction: Float, of whole: UInt16) {
+    let clamped = fraction > 0 ? (fraction < 1 ? fraction : 1) : 0
+    self.init(truncatingIfNeeded: Int32(clamped * Float(whole) + 0.5))
+  }
+}
