@@ -8,7 +8,7 @@ declare -A packages=(
     libmicrohttpd-dev libpango1.0-dev libpng-dev libsystemd-dev libjpeg62-turbo-dev libudev-dev libwebp-dev
     libegl-mesa0 libgl1-mesa-dri fonts-dejavu-core fonts-noto-color-emoji"
   [test]="python3 python3-cairo python3-jsonschema python3-numpy python3-pil python3-pytest
-    chromium glslang-tools jq libjpeg-turbo-progs libturbojpeg0-dev man-db socat"
+    chromium glslang-tools jq libjpeg-turbo-progs libturbojpeg0-dev man-db qemu-user socat"
   [system]="busybox-static cpio kmod qemu-system-x86 systemd udev"
   [lint]="mypy python3-venv shellcheck"
   [deb]="binutils dpkg-dev"

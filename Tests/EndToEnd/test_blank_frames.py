@@ -13,6 +13,8 @@ from PIL import Image, ImageChops
 from programs import laminactl, write_json
 from random_scenes import HEIGHT, WIDTH, Author, images
 
+pytestmark = pytest.mark.usefixtures("renderer")
+
 # What JPEG and filtering may change a flat colour by.
 ROUNDING = 4
 MIB = 1 << 20

@@ -11,6 +11,8 @@ import pytest
 from harness import BLUE, RED, Daemon, Json, Refusal, encoded, eventually, pixels
 from PIL import Image
 
+pytestmark = pytest.mark.usefixtures("renderer")
+
 GREEN = (40, 160, 90)
 SERIF = Path("/usr/share/fonts/truetype/dejavu/DejaVuSerif.ttf")
 MIB = 1 << 20

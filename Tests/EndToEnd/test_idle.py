@@ -10,6 +10,8 @@ import pytest
 from harness import LAMINAD, Daemon, Json, box, eventually
 from PIL import Image
 
+pytestmark = pytest.mark.usefixtures("renderer")
+
 # A sanitizer has a thread and an allocator of its own.
 pytestmark = pytest.mark.unsanitized
 

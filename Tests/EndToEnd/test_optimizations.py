@@ -8,6 +8,8 @@ from harness import BLUE, WHITE, Daemon, box, eventually, linear, pixels
 from PIL import Image, ImageChops
 from random_scenes import HEIGHT, WIDTH, Author, images
 
+pytestmark = pytest.mark.usefixtures("renderer")
+
 SEEDS = int(os.environ.get("LAMINA_DAMAGE_SEEDS", "9"))
 SIZE = f"{WIDTH}x{HEIGHT}"
 # llvmpipe filters and interpolates in 8 bits from the corner of each quad, so how a layer is cut into quads moves its
@@ -97,7 +99,9 @@ def test_a_hidden_animation_draws_nothing():
 
 
 @pytest.mark.parametrize(("disabled", "calls"), [("damage", range(1, 4)), ("damage,batching", range(200, 1000))])
-def test_like_layers_share_a_draw_call(disabled, calls):
+def test_like_layers_share_a_draw_call(renderer, disabled, calls):
+    if renderer == "cpu":
+        calls = [200]  # It has no draw calls, and counts primitives.
     with Daemon("--log-frames", "all", "--disable", disabled) as daemon:
         daemon.add(*tiles(200))
         daemon.set("tile0", {"position.x": 300}, animation=linear())

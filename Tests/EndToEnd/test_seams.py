@@ -6,6 +6,8 @@ import pytest
 from harness import BLUE, GREEN, RED, WHITE, Daemon, Json, box, linear, pixels
 from PIL import Image, ImageChops
 
+pytestmark = pytest.mark.usefixtures("renderer")
+
 # Filtering and blending each round to 8 bits. A seam is darker by up to 64.
 ROUNDING = 4
 EDGES = ["left", "right", "top", "bottom"]
@@ -21,7 +23,7 @@ WHITE_PAGES: dict[str, Json] = {
 
 
 @pytest.fixture(scope="module")
-def running() -> Iterator[Daemon]:
+def running(renderer: str) -> Iterator[Daemon]:
     with Daemon(size="200x160") as daemon:
         daemon.upload("white", Image.new("RGB", (50, 10), WHITE))
         # The sprite is red, and all that surrounds it is blue.

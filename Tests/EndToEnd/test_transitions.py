@@ -3,6 +3,8 @@
 import pytest
 from harness import BLACK, BLUE, GREEN, RED, box, linear, pixels
 
+pytestmark = pytest.mark.usefixtures("renderer")
+
 FRAME = (100, 100, 100, 100)
 MARK = {"frame": [40, 0, 20, 10], "backgroundColor": "lime"}
 

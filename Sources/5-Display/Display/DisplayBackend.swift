@@ -81,6 +81,8 @@ public struct FrameTarget: Equatable, Sendable {
   public var isTopDown: Bool
   /// The buffer holds the frame presented this many frames ago (1 is the last). At 0 it holds nothing.
   public var age: Int
+  /// For a renderer that writes pixels itself. `framebuffer` then means nothing.
+  public var memory: FrameMemory?
 
   public init(framebuffer: UInt32, width: Int, height: Int, isTopDown: Bool, age: Int) {
     self.framebuffer = framebuffer

@@ -1,6 +1,7 @@
 import Geometry
 
-// What a display backend needs from a graphics API. `DisplayGL` provides it with EGL and GBM.
+// What a display backend needs from a graphics API. `DisplayGL` provides it with EGL and GBM, and
+// `SoftwareDriver` with plain memory.
 
 /// Makes the context that frames are drawn with. The new context is current on the calling thread.
 public protocol GraphicsDriver {

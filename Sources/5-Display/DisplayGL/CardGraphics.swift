@@ -48,17 +48,9 @@ final class CardGraphics: Graphics {
     return (context, device)
   }
 
-  /// By the kernel's word, since starting a second driver to find out would double the time to the first frame.
   private static func hasGPU(besides card: LinuxCard) -> Bool {
     let own = drmGetRenderDeviceNameFromFd(card.descriptor)
     defer { free(own) }
-    let nodes = ((try? File.names(in: "/dev/dri")) ?? []).filter { $0.hasPrefix("renderD") }.map { "/dev/dri/" + $0 }
-    return nodes.contains { path in
-      guard path != own.map({ String(cString: $0) }), let node = try? FileDescriptor(opening: path, flags: O_RDWR),
-        let version = withExtendedLifetime(node, { drmGetVersion(node.raw) })
-      else { return false }
-      defer { drmFreeVersion(version) }
-      return String(cString: version.pointee.name) != "vgem"
-    }
+    return GPUSearch.renderNodes().contains { $0 != own.map { String(cString: $0) } }
   }
 }

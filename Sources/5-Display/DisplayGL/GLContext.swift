@@ -138,7 +138,7 @@ final class GLContext {
     try check(eglMakeCurrent(display, nil, nil, context), "use a GLES context without a window")
     eglReportedLoss = false
     rendererName = glGetString(GLenum(GL_RENDERER)).map { String(cString: $0) } ?? "an unnamed driver"
-    isSoftware = ["llvmpipe", "softpipe"].contains(where: rendererName.hasPrefix)
+    isSoftware = GLDriver.isSoftware(renderer: rendererName)
     extensions = Set(glGetString(GLenum(GL_EXTENSIONS)).map { String(cString: $0).split(separator: " ") } ?? [])
     resetStatus = ["EXT", "KHR"].first { has("GL_\($0)_robustness") }.flatMap {
       Self.function("glGetGraphicsResetStatus\($0)", as: PFNGLGETGRAPHICSRESETSTATUSEXTPROC.self)

@@ -5,6 +5,11 @@ import Display
 public struct GLDriver: GraphicsDriver {
   public init() {}
 
+  /// Whether a driver of this name draws with the CPU.
+  public static func isSoftware(renderer: String) -> Bool {
+    ["llvmpipe", "softpipe"].contains(where: renderer.hasPrefix)
+  }
+
   public func makeGraphics(for card: LinuxCard?, renderDevice: String?) throws(DisplayError) -> any Graphics {
     try CardGraphics(card: card, renderDevice: renderDevice)
   }

@@ -12,6 +12,6 @@ def running_screen(request: pytest.FixtureRequest) -> Iterator[Screen]:
 
 @pytest.fixture
 def screen(running_screen: Screen) -> Screen:
-    """An empty screen, once for each kind of GPU. Tests share its daemon, so stale caches would show."""
+    """An empty screen, once for the CPU and for each kind of GPU. Tests share its daemon, so stale caches show."""
     running_screen.show()
     return running_screen

@@ -20,7 +20,11 @@ from PIL import Image
 WIDTH, HEIGHT = 240, 180
 FULL = [0, 0, WIDTH, HEIGHT]
 CARD = [40, 30, 160, 120]
-GPUS = {"default": {}, "small": {"MESA_GLES_VERSION_OVERRIDE": "2.0", "LAMINA_MAX_TEXTURE_SIZE": "2048"}}
+GPUS = {
+    "cpu": {"LAMINA_RENDERER": "cpu"},
+    "default": {"LAMINA_RENDERER": "gles"},
+    "small": {"LAMINA_RENDERER": "gles", "MESA_GLES_VERSION_OVERRIDE": "2.0", "LAMINA_MAX_TEXTURE_SIZE": "2048"},
+}
 
 # The centres of the pixels.
 X, Y = np.meshgrid(np.arange(WIDTH) + 0.5, np.arange(HEIGHT) + 0.5)

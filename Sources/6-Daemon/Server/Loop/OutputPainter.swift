@@ -3,22 +3,27 @@ import Content
 import Display
 import Engine
 import Geometry
+import KernelRecords
 import Layers
 import Rasters
+import RenderCPU
 import RenderGL
 import Stage
 
 /// The renderer, and what it remembers of each output.
 final class OutputPainter: FramePainter {
+  private let choice: RendererChoice
   private let rasters: RasterService
   private let isManual: Bool
   private var options = RenderOptions()
-  private var backend: GLBackend?
+  private var glBackend: GLBackend?
+  private var cpuBackend: CPUBackend?
   private var renderer: Renderer?
   private var damages: [OutputDamage] = []
   private var hasDrawn = false
 
-  init(settings: Settings, rasters: RasterService) throws {
+  init(settings: Settings, choice: RendererChoice, rasters: RasterService) throws {
+    self.choice = choice
     self.rasters = rasters
     isManual = settings.clock == .manual
     // Nothing may be missing from the first frame, nor from any frame of a manual clock.
@@ -40,13 +45,15 @@ final class OutputPainter: FramePainter {
 
   func releaseGraphics() {
     renderer = nil
-    backend = nil
+    glBackend = nil
+    cpuBackend = nil
     damages = []
   }
 
   func acquireGraphics() throws {
-    let backend = try GLBackend()
-    self.backend = backend
+    let backend: any RenderBackend = choice.isGL ? try GLBackend() : CPUBackend()
+    glBackend = backend as? GLBackend
+    cpuBackend = backend as? CPUBackend
     renderer = Renderer(backend: backend, rasters: rasters, options: options)
   }
 
@@ -66,7 +73,7 @@ final class OutputPainter: FramePainter {
     guard let renderer, let screen = stage.screen(named: output.name),
       renderer.prepare(screen, at: stage.time, on: damage, viewport: Viewport(output))
     else { return nil }
-    let report = renderer.draw(screen, on: damage, into: RenderTarget(target), willDraw: willDraw)
+    let report = renderer.draw(screen, on: damage, into: renderTarget(for: target), willDraw: willDraw)
     record.layers = report.layers
     record.drawCalls = report.drawCalls
     record.damagePixels = report.damagePixels
@@ -80,14 +87,20 @@ final class OutputPainter: FramePainter {
     guard !exchange(&hasDrawn, with: true), !isManual else { return }
     options.waitsForRasters = false
     renderer?.options = options
-    backend?.warmUpShaders()
+    glBackend?.warmUpShaders()
   }
 
   func snapshot(of stage: Stage, on output: DisplayOutput, index: Int, presented: FrameTarget?) -> Bitmap? {
     guard let renderer, let screen = stage.screen(named: output.name) else { return nil }
     return renderer.snapshot(
       screen, at: stage.time, on: damage(of: index), viewport: Viewport(output),
-      presented: presented.map(RenderTarget.init))
+      presented: presented.map(renderTarget))
+  }
+
+  private func renderTarget(for target: FrameTarget) -> RenderTarget {
+    let memory = target.memory.flatMap(Output.init).flatMap { cpuBackend?.use($0) }
+    let buffer = memory ?? BufferID(framebuffer: target.framebuffer, isTopDown: target.isTopDown)
+    return RenderTarget(buffer: buffer, age: target.age)
   }
 
   private func damage(of output: Int) -> OutputDamage {
@@ -103,8 +116,16 @@ extension Viewport {
   }
 }
 
-extension RenderTarget {
-  fileprivate init(_ target: FrameTarget) {
-    self.init(buffer: BufferID(framebuffer: target.framebuffer, isTopDown: target.isTopDown), age: target.age)
+extension Output {
+  fileprivate init?(_ memory: FrameMemory) {
+    guard let bytes = memory.bytes.baseAddress else { return nil }
+    let format: Format =
+      switch memory.format {
+      // Frames are opaque.
+      case .xrgb8888, .argb8888: .xrgb8888
+      case .xbgr8888: .xbgr8888
+      case .rgb565: .rgb565
+      }
+    self.init(bytes: bytes, bytesPerRow: memory.stride, format: format)
   }
 }

@@ -1,6 +1,5 @@
 import Dispatch
 import Display
-import DisplayGL
 import Engine
 import Layers
 import Platform
@@ -41,8 +40,9 @@ final class RenderThread {
   private static func runEngine(
     settings: Settings, rasters: RasterService, commands: Mailbox<RenderCommand>, events: Mailbox<RenderEvent>, log: Log
   ) throws {
-    let display = try settings.display.open(drawingWith: GLDriver(), store: Systemd.descriptorStore)
-    let painter = try OutputPainter(settings: settings, rasters: rasters)
+    let choice = RendererChoice(settings: settings, log: log)
+    let display = try settings.display.open(drawingWith: choice, store: Systemd.descriptorStore)
+    let painter = try OutputPainter(settings: settings, choice: choice, rasters: rasters)
     var options = RenderLoop.Options()
     options.hasManualClock = settings.clock == .manual
     options.heartbeatInterval = Systemd.watchdogTimeout.map { $0 / Self.heartbeatsPerWatchdogTimeout }

@@ -1,3 +1,4 @@
+import Platform
 import Wire
 
 /// The command line of `laminad`.
@@ -39,7 +40,16 @@ struct Arguments {
 
   /// Reads the configuration file, if there is one, and lets the flags win.
   func settings() throws -> Settings {
-    try overriding(configPath.map { try Settings(config: SourceText(path: $0, byteLimit: 1 << 20)) } ?? Settings())
+    let configured = try configPath.map { try Settings(config: SourceText(path: $0, byteLimit: 1 << 20)) }
+    var settings = try overriding(configured ?? Settings())
+    if settings.renderer == nil, let name = environmentVariable("LAMINA_RENDERER"), !name.isEmpty {
+      do {
+        settings.renderer = try OptionValue(text: name).choice("renderer") as Settings.Renderer
+      } catch {
+        throw Failure("$LAMINA_RENDERER: \(error)")
+      }
+    }
+    return settings
   }
 
   private func overriding(_ settings: Settings) throws -> Settings {
@@ -72,6 +82,7 @@ struct Arguments {
 
       The socket is --socket, else the one that systemd passes, else $LAMINA_SOCKET, else
       \(SocketPath.system) for root and $XDG_RUNTIME_DIR/lamina.sock for others.
+      The renderer is --renderer, else $LAMINA_RENDERER, else auto.
       """
   }
 }

@@ -16,6 +16,9 @@ struct Option: Sendable {
     Option(name: "backend", shape: "auto|drm|headless", help: "auto takes a display if there is one") {
       $0.display.backend = try $1.choice("backend")
     },
+    Option(name: "renderer", shape: "auto|gles|cpu", help: "auto is GLES on a real GPU, else the CPU") {
+      $0.renderer = try $1.choice("renderer")
+    },
     Option(name: "device", shape: "/dev/dri/cardN", help: "the card that shows the frames") {
       $0.display.device = $1.path
     },
@@ -46,7 +49,7 @@ struct Option: Sendable {
     Option(name: "log-frames", shape: "off|summary|all", help: "frame timings; summary is one line per 10 s") {
       $0.logFrames = try $1.choice("frame logging")
     },
-    Option(name: "disable", shape: "NAME,...", help: "any of damage, batching, occlusion, caching") {
+    Option(name: "disable", shape: "NAME,...", help: "any of damage, batching, occlusion, caching, simd, threads") {
       let names = $1.text.split { $0 == "," || $0.isWhitespace }
       $0.disabled.formUnion(try names.map { try JSON.string(String($0)).asChoice("optimisation") })
     },

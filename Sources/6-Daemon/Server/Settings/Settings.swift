@@ -8,12 +8,18 @@ struct Settings: Sendable {
     case real, manual
   }
 
+  enum Renderer: String, CaseIterable, Sendable {
+    case auto, gles, cpu
+  }
+
   enum FrameLogging: String, CaseIterable, Sendable {
     case off, summary, all
   }
 
   var socket: String?
   var display: DisplayOptions = DisplayOptions()
+  /// Nil if nothing names one, which means `auto`.
+  var renderer: Renderer?
   var clock: Clock = .real
   var sceneFiles: [String] = []
   var assetFolders: [String] = []
@@ -40,6 +46,7 @@ struct Settings: Sendable {
     }
     keep("socket", \.socket)
     keep("backend", \.display.backend)
+    keep("renderer", \.renderer)
     keep("device", \.display.device)
     keep("render-device", \.display.renderDevice)
     keep("size", \.display.width)
