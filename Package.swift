@@ -32,7 +32,7 @@ func hotModule(_ name: String, in folder: Folder, uses dependencies: [Target.Dep
 func kernels(_ name: String, feature: String? = nil) -> Target {
   let optimised: [SwiftSetting] = [
     .unsafeFlags(["-Ounchecked"]),
-    .unsafeFlags(["-whole-module-optimization", "-num-threads", "1"], .when(configuration: .debug)),
+    .unsafeFlags(["-whole-module-optimization", "-disable-batch-mode", "-num-threads", "1"], .when(configuration: .debug)),
   ]
   // Unlike -mavx2, a compiler for another architecture ignores this form.
   let flags: [String] = feature.map { ["-Xclang", "-target-feature", "-Xclang", "+\($0)"] } ?? []

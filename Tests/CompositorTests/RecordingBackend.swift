@@ -23,6 +23,7 @@ final class RecordingBackend: RenderBackend {
   let name: String = "recording"
   let largestTexture: Int = 2048
   let canCarveRotatedPrimitives: Bool = false
+  let usesAtlases: Bool = true
   /// Those of the last frame, in the order of their execution.
   private(set) var passes: [RecordedPass] = []
   /// The first pixel of each texture that was made from a bitmap and has not been deleted.

@@ -7,8 +7,8 @@ import KernelRecords
 
 /// A CPU backend, and passes that are put together by hand.
 final class Canvas {
-  /// Several tiles in each direction, and no multiple of a tile or a group.
-  static let area = PixelRect(width: 1101, height: 203)
+  /// Several tiles in each direction, no multiple of a tile or a group, and enough pixels to be streamed.
+  static let area = PixelRect(width: 1101, height: 243)
   /// Fills the output beforehand.
   static let untouched: UInt8 = 0xa5
   /// After each row.

@@ -46,9 +46,17 @@ OPERATION lamina_shorts lamina_add_saturating(lamina_shorts a, lamina_shorts b) 
 OPERATION lamina_shorts lamina_subtract_saturating(lamina_shorts a, lamina_shorts b) {
   return __builtin_elementwise_sub_sat(a, b);
 }
+// For x86 the compiler misses the instruction as soon as it has moved one operand out of a loop.
 OPERATION lamina_shorts lamina_multiply_high(lamina_shorts a, lamina_shorts b) {
+#if defined(__AVX2__)
+  return __builtin_ia32_pmulhuw256(a, b);
+#elif defined(__SSE2__)
+  return (lamina_shorts)__builtin_shufflevector(__builtin_ia32_pmulhuw128(a.lo, b.lo),
+      __builtin_ia32_pmulhuw128(a.hi, b.hi), 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+#else
   lamina_products products = __builtin_convertvector(a, lamina_products) * __builtin_convertvector(b, lamina_products);
   return __builtin_convertvector(products >> 16, lamina_shorts);
+#endif
 }
 OPERATION lamina_shorts lamina_repeat_even(lamina_shorts a) {
   return __builtin_shufflevector(a, a, 0, 0, 2, 2, 4, 4, 6, 6, 8, 8, 10, 10, 12, 12, 14, 14);
@@ -65,8 +73,16 @@ OPERATION lamina_ints lamina_second_of_pairs(lamina_pairs a, lamina_pairs b) {
   return __builtin_shufflevector((lamina_ints)a, (lamina_ints)b, 1, 3, 9, 11, 5, 7, 13, 15);
 }
 
-#undef OPERATION
+// The address need not be valid.
+OPERATION void lamina_prefetch(const void *address) { __builtin_prefetch(address); }
+// Writes past the cache, to an address that is a multiple of the vector's size.
+OPERATION void lamina_stream(lamina_shorts a, void *address) { __builtin_nontemporal_store(a, (lamina_shorts *)address); }
 
 #ifdef __x86_64__
-static inline bool lamina_has_avx2(void) { return __builtin_cpu_supports("avx2"); }
+OPERATION void lamina_finish_streaming(void) { __builtin_ia32_sfence(); }
+OPERATION bool lamina_has_avx2(void) { return __builtin_cpu_supports("avx2"); }
+#else
+OPERATION void lamina_finish_streaming(void) { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 #endif
+
+#undef OPERATION

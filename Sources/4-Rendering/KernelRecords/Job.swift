@@ -11,6 +11,8 @@ public struct Output {
   public var bytes: UnsafeMutableRawPointer
   public var bytesPerRow: Int
   public var format: Format
+  /// Whether to write past the cache, which is faster for many pixels that will not be read soon.
+  public var isStreamed: Bool = false
 
   public init(bytes: UnsafeMutableRawPointer, bytesPerRow: Int, format: Format) {
     self.bytes = bytes

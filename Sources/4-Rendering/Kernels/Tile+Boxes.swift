@@ -17,11 +17,13 @@ extension Tile {
     }
   }
 
-  /// `coverage` is given the distances from the box's two axes. Each column of groups is drawn from top to bottom.
+  /// `coverage` is given the distances from the box's two axes. Each column of groups is first measured and then
+  /// blended, since a processor overlaps the rounds of two short loops better than those of one long loop.
   @inline(__always) private func draw(_ box: Box, in part: Area, coverage: (Floats, Floats) -> Floats) {
     // Taking a part rounds down, so without this a whole part would differ from the colour.
     let color = Pixels(box.color) + Pixels(blueRed: Shorts(all: 1), greenAlpha: Shorts(all: 1))
     let alpha = color.alpha
+    let shares = scratch.coverage
     var column = part.minX
     while column < part.maxX {
       let columns = Floats(columnsFrom: column)
@@ -29,14 +31,16 @@ extension Tile {
       let startY = columns * box.y.perColumn + box.y.atOrigin
       let whole = select(Ints(maskOfFirst: part.maxX - column), Floats(all: Float(UInt16.max)), else: Floats(all: 0))
       var rows = Floats(all: Float(part.minY))
-      var address = address(column: column, row: part.minY)
-      for _ in 0..<part.height {
+      for index in 0..<part.height {
         let x = (startX + rows * box.x.perRow).absolute
         let y = (startY + rows * box.y.perRow).absolute
-        let share = Shorts(perPixel: (coverage(x, y) * whole).truncated)
-        let behind = Pixels(packed: Groups(address)[0]).part(alpha.part(share).inverted)
-        Groups(address)[0] = (color.part(share) + behind).packed()
+        shares[index] = Shorts(perPixel: (coverage(x, y) * whole).truncated)
         rows = rows + 1
+      }
+      var address = address(column: column, row: part.minY)
+      for index in 0..<part.height {
+        let behind = Pixels(packed: Groups(address)[0]).part(alpha.part(shares[index]).inverted)
+        Groups(address)[0] = (color.part(shares[index]) + behind).packed()
         address += Scratch.rowLength
       }
       column += groupWidth

@@ -29,7 +29,20 @@ extension Tile {
   @inline(__always) private func write(_ pixels: UnsafeRawPointer, toRow row: Int, bytesPerPixel: Int) {
     let output = job.pointee.output
     let start = output.bytes + (row * output.bytesPerRow + area.minX * bytesPerPixel)
-    start.copyMemory(from: pixels, byteCount: area.width * bytesPerPixel)
+    let count = area.width * bytesPerPixel
+    guard output.isStreamed else { return start.copyMemory(from: pixels, byteCount: count) }
+    // Only whole cache lines are streamed, since a part of one would be slow.
+    let lineSize = 64
+    let vectorSize = MemoryLayout<Shorts>.size
+    let head = min(-Int(bitPattern: start) & (lineSize - 1), count)
+    let end = head + (count - head) & ~(lineSize - 1)
+    if head > 0 { start.copyMemory(from: pixels, byteCount: head) }
+    var offset = head
+    while offset < end {
+      lamina_stream(pixels.loadUnaligned(fromByteOffset: offset, as: Shorts.self), start + offset)
+      offset += vectorSize
+    }
+    if end < count { (start + end).copyMemory(from: pixels + end, byteCount: count - end) }
   }
 
   @inline(__always) private func swapRedAndBlue(_ pixels: Groups) {

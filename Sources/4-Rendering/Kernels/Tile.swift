@@ -1,3 +1,4 @@
+import CSIMD
 import KernelRecords
 
 // This folder is compiled twice: as `Kernels` for every processor, and through a link as `KernelsAVX2`. The linker
@@ -11,11 +12,13 @@ public func drawTile(_ job: UnsafePointer<Job>, scratch: UnsafeMutablePointer<UI
   let tile = Tile(job: job, scratch: Scratch(tile: scratch), area: Area(job.pointee.tile))
   let pieces = job.pointee.pieces
   if pieces.isEmpty, case .color(let color) = job.pointee.background, job.pointee.output.format == .xrgb8888 {
-    return tile.writeOut(plain: color)
+    tile.writeOut(plain: color)
+  } else {
+    tile.drawBackground()
+    tile.draw(pieces)
+    tile.writeOut()
   }
-  tile.drawBackground()
-  for index in 0..<pieces.count { tile.draw(pieces[index]) }
-  tile.writeOut()
+  if job.pointee.output.isStreamed { lamina_finish_streaming() }
 }
 
 /// A rectangle of the target's pixels.
@@ -59,7 +62,24 @@ struct Tile {
     scratch.tile + ((row - area.minY) * Scratch.rowLength + column - area.minX)
   }
 
-  @inline(__always) fileprivate func draw(_ piece: Piece) {
+  @inline(__always) fileprivate func draw(_ pieces: UnsafeBufferPointer<Piece>) {
+    // A tile's records are scattered, so each is fetched while those before it are drawn.
+    let lookahead = 3
+    for index in 0..<pieces.count {
+      if index + lookahead < pieces.count { lamina_prefetch(record(of: pieces[index + lookahead])) }
+      draw(pieces[index])
+    }
+  }
+
+  @inline(__always) private func record(of piece: Piece) -> UnsafeRawPointer {
+    switch piece.kind {
+    case .sharpBox, .roundBox: UnsafeRawPointer(records.boxes + Int(piece.index))
+    case .unscaledSprite, .sprite: UnsafeRawPointer(records.sprites + Int(piece.index))
+    case .even, .edged, .shaped, .clipped: UnsafeRawPointer(records.fills + Int(piece.index))
+    }
+  }
+
+  @inline(__always) private func draw(_ piece: Piece) {
     let part = Area(piece.block).limited(to: area)
     let index = Int(piece.index)
     switch piece.kind {

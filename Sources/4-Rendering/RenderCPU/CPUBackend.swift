@@ -8,9 +8,13 @@ import KernelRecords
 /// A pass takes three steps: `Recorder` cuts its primitives into pieces, `TileGrid` sorts those by tile, and the
 /// kernels draw each tile in the cache and write it out.
 public final class CPUBackend: RenderBackend {
+  /// From so many pixels on, what a pass draws into a buffer would not stay in a small cache anyway.
+  private static let leastStreamedArea = 1 << 18
+
   /// Pieces hold their coordinates in 16 bits.
   public let largestTexture: Int = 16384
   public let canCarveRotatedPrimitives: Bool = false
+  public let usesAtlases: Bool = false
 
   private let textures = TextureTable()
   private let grid = TileGrid()
@@ -69,7 +73,8 @@ public final class CPUBackend: RenderBackend {
 
   /// Returns the number of primitives.
   public func execute(_ pass: Pass) -> Int {
-    guard let output = output(for: pass.target.destination), !pass.clearArea.isEmpty else { return 0 }
+    guard var output = output(for: pass.target.destination), !pass.clearArea.isEmpty else { return 0 }
+    if case .buffer = pass.target.destination { output.isStreamed = pass.clearArea.area >= Self.leastStreamedArea }
     let frame = pass.target.frame
     var background = pass.clearColor.map { Job.Background.color(FixedColor($0)) } ?? .undefined
     recorder.record(pass) {

@@ -4,19 +4,17 @@ import Geometry
 import Glibc
 import KernelRecords
 
-/// An image and its memory. The system provides each page when it is first written, so an atlas costs only what is in it.
+/// An image and its memory.
 final class OwnedImage {
-  /// In pixels. Rows are a whole number of cache lines long.
-  private static let cacheLine = 16
-  /// Rows that are a multiple of this long would compete for the same few cache sets.
+  /// In pixels. Rows that are a multiple of this long would compete for the same few cache sets.
   private static let awkwardStride = 256
+  private static let cacheLine = 16
 
   let image: Image
 
   /// Nil if there is no memory.
   init?(width: Int, height: Int) {
-    let rounded = (width + Self.cacheLine - 1) / Self.cacheLine * Self.cacheLine
-    let stride = rounded.isMultiple(of: Self.awkwardStride) ? rounded + Self.cacheLine : rounded
+    let stride = width.isMultiple(of: Self.awkwardStride) ? width + Self.cacheLine : width
     let count = stride * (height + 1) + Image.padding
     guard let memory = calloc(count, MemoryLayout<UInt32>.size) else { return nil }
     image = Image(

@@ -24,6 +24,7 @@ public final class GLBackend: RenderBackend {
 
   /// The GL driver's name for itself.
   public var name: String { device.name }
+  public let usesAtlases: Bool = true
   public var largestTexture: Int { device.largestTexture }
   public var canCarveRotatedPrimitives: Bool { device.subpixelBits >= Self.leastSubpixelBits }
 

@@ -10,6 +10,8 @@ public protocol RenderBackend: AnyObject {
   var largestTexture: Int { get }
   /// Whether rotated polygons that overlap by `RotatedOcclusion.overlap` leave no crack between them.
   var canCarveRotatedPrimitives: Bool { get }
+  /// Whether small tiles should share textures, so that they can share draw calls.
+  var usesAtlases: Bool { get }
 
   /// Without a bitmap its pixels are undefined. Sampling beyond its edge repeats the last pixel. Nil if there is no
   /// memory for it.

@@ -24,7 +24,7 @@ struct TileStorage {
   /// Nil if the backend has no memory for it.
   mutating func store(_ bitmap: Bitmap, pageSide: Int?) -> (texture: Texture, place: PixelRect)? {
     var found = allocate(width: bitmap.width, height: bitmap.height, pageSide: pageSide)
-    if found == nil, let pageSide, addPage(side: pageSide) {
+    if found == nil, textures.backend.usesAtlases, let pageSide, addPage(side: pageSide) {
       found = allocate(width: bitmap.width, height: bitmap.height, pageSide: pageSide)
     }
     guard let (page, place) = found else {

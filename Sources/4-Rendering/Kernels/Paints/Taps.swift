@@ -55,6 +55,9 @@ struct Taps {
     weights[group] = Shorts(perPixel: x) & Shorts(all: 0xff)
   }
 
+  /// The index of the first pixel's texel.
+  @inline(__always) func firstIndex(_ group: Int) -> Int { Int(start[group * groupWidth]) }
+
   @inline(__always) func nearest(_ group: Int, in image: Image) -> Pixels {
     let at = start + group * groupWidth
     @inline(__always) func texel(_ lane: Int) -> Int32 { Int32(bitPattern: image.pixels[Int(at[lane])]) }

@@ -1,4 +1,18 @@
+import CSIMD
 import KernelRecords
+
+/// A tile reads a short stretch of each row of a texture, which a processor does not foresee. So kernels fetch the
+/// texels for the row that is this far ahead.
+@inline(__always) private var rowsAhead: Int { 3 }
+
+extension Image {
+  /// The texels need not exist.
+  @inline(__always) fileprivate func prefetch(columns count: Int, from column: Int, row: Int) {
+    let texelsPerCacheLine = 16
+    let start = address(column: column, row: row)
+    for line in 0..<count / texelsPerCacheLine + 1 { lamina_prefetch(start + line * texelsPerCacheLine) }
+  }
+}
 
 /// A texture whose texels lie exactly on the pixels.
 struct AlignedPaint: RowPaint {
@@ -28,7 +42,8 @@ struct AlignedPaint: RowPaint {
   }
 
   @inline(__always) func row(_ row: Int, from column: Int, groups: Int) -> Row {
-    Row(texels: Groups(image.address(column: originX + column, row: originY + row)))
+    image.prefetch(columns: groups * groupWidth, from: originX + column, row: originY + row + rowsAhead)
+    return Row(texels: Groups(image.address(column: originX + column, row: originY + row)))
   }
 }
 
@@ -85,12 +100,17 @@ struct SeparablePaint: RowPaint {
     if row & 1 == 0 { evenRow = row } else { oddRow = row }
     if let consecutive {
       let texels = image.address(column: consecutive.texel, row: row)
+      image.prefetch(columns: groups * groupWidth, from: consecutive.texel, row: row + rowsAhead)
       for group in 0..<groups {
         buffer[group] = Pixels(between: Groups(texels)[group], Groups(texels + 1)[group], weight: consecutive.weight)
       }
     } else {
       let texels = image.address(column: 0, row: row)
-      for group in 0..<groups { buffer[group] = scratch.taps.linear(group, in: texels) }
+      let ahead = image.address(column: 0, row: row + rowsAhead)
+      for group in 0..<groups {
+        lamina_prefetch(ahead + scratch.taps.firstIndex(group))
+        buffer[group] = scratch.taps.linear(group, in: texels)
+      }
     }
     return buffer
   }
@@ -102,12 +122,21 @@ struct TransformedPaint: RowPaint {
   private let isNearest: Bool
   private let fill: UnsafePointer<Fill>
   private let scratch: Scratch
+  /// From a pixel's texel to that of the pixel `rowsAhead` below it, in the middle of the region.
+  private let stepAhead: Int
 
   @inline(__always) init(_ sampler: Sampler, in region: Region) {
     image = sampler.image
     isNearest = if case .nearest = sampler.filter { true } else { false }
     fill = region.fill
     scratch = region.tile.scratch
+    let area = region.area
+    for group in 0..<2 {
+      let row = (area.minY + area.maxY) / 2 + group * rowsAhead
+      let (u, v) = fill.pointee.coordinates(column: (area.minX + area.maxX) / 2, row: row)
+      scratch.taps.aim(group, u: u, v: v, in: image)
+    }
+    stepAhead = scratch.taps.firstIndex(1) - scratch.taps.firstIndex(0) + Int(image.stride)
   }
 
   @inline(__always) func row(_ row: Int, from column: Int, groups: Int) -> BufferedRow {
@@ -119,16 +148,17 @@ struct TransformedPaint: RowPaint {
     // Copies, which the loops' stores cannot be taken to change.
     let fill = fill.pointee
     let image = image
+    let isNearest = isNearest
     let taps = scratch.taps
     let buffer = scratch.painted
     for group in 0..<groups {
       let (u, v) = fill.coordinates(column: column + group * groupWidth, row: row)
       taps.aim(group, u: u, v: v, in: image)
     }
-    if isNearest {
-      for group in 0..<groups { buffer[group] = taps.nearest(group, in: image) }
-    } else {
-      for group in 0..<groups { buffer[group] = taps.bilinear(group, in: image) }
+    let ahead = image.pixels + stepAhead
+    for group in 0..<groups {
+      lamina_prefetch(ahead + taps.firstIndex(group))
+      buffer[group] = isNearest ? taps.nearest(group, in: image) : taps.bilinear(group, in: image)
     }
   }
 }
