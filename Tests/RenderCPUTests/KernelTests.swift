@@ -83,7 +83,7 @@ private func checksum(_ bytes: [UInt8]) -> UInt64 {
     }
     let bytes = canvas.draw()
     #expect((0..<count).allSatisfy { Canvas.pixel(place($0).x, place($0).y, of: bytes) == 0xff00_0000 + $0 % 251 })
-    #expect(Canvas.pixel(1100, 202, of: bytes) == 0xff00_0000)
+    #expect(Canvas.pixel(1100, 242, of: bytes) == 0xff00_0000)
   }
 
   @Test(arguments: [Double.nan, .infinity, -1e300, 1e30, 1e9, 1e-9, 0]) func wildNumbersStayInsideTheirMemory(

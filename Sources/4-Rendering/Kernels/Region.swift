@@ -15,7 +15,7 @@ struct Region {
     let hidesTarget = blending == .replace || (blending == .normal && fill.pointee.isOpaque)
     let blender = Blender(
       factors: Pixels(color).shares.scaled(by: Shorts(all: piece.coverage)), blending: blending,
-      copies: hidesTarget && isWhite && piece.coverage == .max)
+      isUnscaled: isWhite && piece.coverage == .max, hidesTarget: hidesTarget)
     if piece.kind == .even { drawEven(&paint, blender) } else { drawEdged(&paint, blender) }
   }
 
@@ -48,49 +48,6 @@ struct Region {
       if !edges.isHollow { blender.blend(source, into: target, from: span.innerStart, to: span.innerEnd) }
       blender.blend(source, coverage: coverage, into: target, from: span.innerEnd, to: span.groups)
       target[span.groups - 1] = last.replacing(with: target[span.groups - 1], where: span.lastMask)
-    }
-  }
-}
-
-/// Combines a range of groups of a painted row with the tile.
-struct Blender {
-  /// The shares that the paint's channels are multiplied by.
-  let factors: Pixels
-  let blending: Fill.Blending
-  /// Whether pixels that are covered whole become exactly the paint's.
-  let copies: Bool
-
-  @inline(__always) func colored(_ source: some PixelRow, at group: Int) -> Pixels { source[group].scaled(by: factors) }
-
-  @inline(__always) func blend(_ source: some PixelRow, into target: Groups, from start: Int, to end: Int) {
-    if copies {
-      for group in start..<end { target[group] = source.packed(group) }
-    } else {
-      blend(into: target, from: start, to: end, rounding: source.rounding) { colored(source, at: $0) }
-    }
-  }
-
-  @inline(__always) func blend(
-    _ source: some PixelRow, coverage: Groups, into target: Groups, from start: Int, to end: Int
-  ) {
-    blend(into: target, from: start, to: end, rounding: source.rounding) {
-      colored(source, at: $0).scaled(by: coverage[$0])
-    }
-  }
-
-  /// The usual blending has a loop of its own.
-  @inline(__always) private func blend(
-    into target: Groups, from start: Int, to end: Int, rounding: Shorts, pixels: (Int) -> Pixels
-  ) {
-    if blending == .normal {
-      for group in start..<end {
-        target[group] = pixels(group).over(Pixels(packed: target[group])).packed(rounding: rounding)
-      }
-    } else {
-      for group in start..<end {
-        target[group] = pixels(group).blended(with: Pixels(packed: target[group]), by: blending).packed(
-          rounding: rounding)
-      }
     }
   }
 }

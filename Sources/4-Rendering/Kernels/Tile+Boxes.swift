@@ -21,7 +21,7 @@ extension Tile {
   /// blended, since a processor overlaps the rounds of two short loops better than those of one long loop.
   @inline(__always) private func draw(_ box: Box, in part: Area, coverage: (Floats, Floats) -> Floats) {
     // Taking a part rounds down, so without this a whole part would differ from the colour.
-    let color = Pixels(box.color) + Pixels(blueRed: Shorts(all: 1), greenAlpha: Shorts(all: 1))
+    let color = Pixels(box.color).adding(Shorts(all: 1))
     let alpha = color.alpha
     let shares = scratch.coverage
     var column = part.minX

@@ -52,8 +52,8 @@ extension Tile {
   }
 
   @inline(__always) private func blend(_ pixels: Pixels, into address: UnsafeMutablePointer<UInt32>, isAdditive: Bool) {
-    let target = Pixels(packed: Groups(address)[0])
-    Groups(address)[0] = (isAdditive ? pixels + target : pixels.over(target)).packed()
+    let target = Groups(address)[0]
+    Groups(address)[0] = isAdditive ? (pixels + Pixels(packed: target)).packed() : pixels.over(packed: target)
   }
 }
 

@@ -11,8 +11,10 @@ public final class CPUBackend: RenderBackend {
   /// From so many pixels on, what a pass draws into a buffer would not stay in a small cache anyway.
   private static let leastStreamedArea = 1 << 18
 
-  /// Pieces hold their coordinates in 16 bits.
-  public let largestTexture: Int = 16384
+  /// Of a target. Pieces hold their coordinates in 16 bits.
+  static var longestSide: Int { 16384 }
+
+  public let largestTexture: Int = CPUBackend.longestSide
   public let canCarveRotatedPrimitives: Bool = false
   public let usesAtlases: Bool = false
 

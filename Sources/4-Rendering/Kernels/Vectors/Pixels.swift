@@ -31,9 +31,12 @@ struct Pixels {
     greenAlpha = (first >> 8) &* firstWeight &+ (second >> 8) &* weight
   }
 
-  @inline(__always) func packed(rounding: Shorts = Pixels.plainRounding) -> Shorts {
-    (blueRed.addingSaturated(rounding) >> 8) | (greenAlpha.addingSaturated(rounding) & Shorts(all: FixedColor.full))
-  }
+  @inline(__always) func packed(rounding: Shorts = Pixels.plainRounding) -> Shorts { adding(rounding).truncated }
+
+  /// Packed without rounding.
+  @inline(__always) var truncated: Shorts { (blueRed >> 8) | (greenAlpha & Shorts(all: FixedColor.full)) }
+
+  @inline(__always) func adding(_ amount: Shorts) -> Pixels { self + Pixels(blueRed: amount, greenAlpha: amount) }
 
   /// As a share.
   @inline(__always) var alpha: Shorts { lamina_repeat_odd(greenAlpha).asShare }
@@ -72,12 +75,15 @@ struct Pixels {
       greenAlpha: greenAlpha &- greenAlpha.part(share) &+ other.greenAlpha.part(share))
   }
 
-  @inline(__always) func over(_ target: Pixels) -> Pixels { self + target.part(alpha.inverted) }
+  /// Normal blending. The rounding is added first, where a loop over one colour does it only once.
+  @inline(__always) func over(packed target: Shorts, rounding: Shorts = Pixels.plainRounding) -> Shorts {
+    (adding(rounding) + Pixels(packed: target).part(alpha.inverted)).truncated
+  }
 
   @inline(__always) func blended(with target: Pixels, by blending: Fill.Blending) -> Pixels {
     switch blending {
     case .replace: self
-    case .normal: over(target)
+    case .normal: self + target.part(alpha.inverted)
     case .add: self + target
     case .screen: self + (target - target.scaled(by: shares))
     case .mask: target.scaled(by: alpha)

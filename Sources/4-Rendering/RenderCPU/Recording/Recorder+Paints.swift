@@ -134,20 +134,3 @@ extension Fill.Blending {
       }
   }
 }
-
-extension FixedColor {
-  /// Channels are clamped, and what is not a number becomes zero.
-  @inline(__always) init(_ color: SIMD4<Float>) {
-    func channel(_ value: Float) -> UInt16 { UInt16(fraction: value, of: Self.full) }
-    self.init(red: channel(color.x), green: channel(color.y), blue: channel(color.z), alpha: channel(color.w))
-  }
-}
-
-extension UInt16 {
-  @inline(__always) init(share: Float) { self.init(fraction: share, of: .max) }
-
-  @inline(__always) fileprivate init(fraction: Float, of whole: UInt16) {
-    let clamped = fraction > 0 ? (fraction < 1 ? fraction : 1) : 0
-    self.init(truncatingIfNeeded: Int32(clamped * Float(whole) + 0.5))
-  }
-}
