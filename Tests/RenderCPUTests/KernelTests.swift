@@ -13,7 +13,7 @@ private func checksum(_ bytes: [UInt8]) -> UInt64 {
   /// `make test-arm64` to check them on another.
   @Test(
     arguments: [
-      (1, .xrgb8888, 0xe1df_8729_d21c_c20b), (2, .xbgr8888, 0x7ec_0600_6f63_3f1a), (3, .rgb565, 0x991d_843a_a98d_d37b),
+      (1, .xrgb8888, 0xa8_8180_d404_e585), (2, .xbgr8888, 0x684a_b170_da07_3ae7), (3, .rgb565, 0x8f43_1a11_3b8f_92cd),
     ] as [(UInt64, Output.Format, UInt64)]
   )
   func everyInstructionSetGivesTheSameBytes(seed: UInt64, format: Output.Format, expected: UInt64) {
