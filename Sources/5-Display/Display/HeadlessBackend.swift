@@ -24,7 +24,6 @@ final class HeadlessBackend: DisplayBackend {
   let hasScreens: Bool = false
   let defaultOutput: Int = 0
   let descriptor: Int32? = nil
-  var deadline: Double? { panels.lazy.compactMap(\.retry.deadline).min() }
   var rendererName: String { graphics.rendererName }
 
   init(options: DisplayOptions, driver: any GraphicsDriver, events: EventQueue) throws(DisplayError) {
@@ -37,6 +36,14 @@ final class HeadlessBackend: DisplayBackend {
     events.send(.log(.info, "running headless, drawing with \(graphics.rendererName)"))
     configure(options.settings)
     for output in outputs { try graphics.checkFits(width: output.width, height: output.height) }
+  }
+
+  var deadline: Double? {
+    var earliest: Double?
+    for panel in panels {
+      if let deadline = panel.retry.deadline { earliest = min(deadline, earliest ?? deadline) }
+    }
+    return earliest
   }
 
   func dispatch() {
