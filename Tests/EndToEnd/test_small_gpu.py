@@ -116,6 +116,17 @@ def test_pictures_are_sharp_again_once_the_scene_needs_less(shim: Path, tmp_path
         assert is_sharp(daemon.picture())
 
 
+def test_effects_and_small_pictures_give_way_before_content_is_left_out(shim: Path, tmp_path: Path) -> None:
+    with start(shim, "--log-frames", "all", memory=allow(tmp_path / "memory", SCREEN_BYTES + 400_000)) as daemon:
+        for index in range(24):
+            daemon.upload(f"icon{index}", Image.new("RGB", (100, 90), (255, index, 0)))
+            frame = [index % 6 * 105, index // 6 * 100, 100, 90]
+            daemon.add(box(f"icon{index}", frame, None, contents=f"icon{index}", shouldRasterize=True))
+        centres = {(index % 6 * 105 + 50, index // 6 * 100 + 45): (255, index, 0) for index in range(24)}
+        pixels(daemon.picture(), centres)
+        assert eventually(lambda: daemon.log("frame"))[-1]["missingContent"] == 0
+
+
 def test_a_group_with_no_memory_for_its_surface_still_shows(shim: Path, tmp_path: Path) -> None:
     with start(shim, memory=allow(tmp_path / "memory", SCREEN_BYTES + 100_000)) as daemon:
         daemon.add(box("group", [0, 0, 600, 400], "red", opacity=0.5, sublayers=[box("inner", color="blue")]))

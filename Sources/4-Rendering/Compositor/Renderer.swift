@@ -55,7 +55,10 @@ public final class Renderer {
       damage.invalidate()
     }
     if ceiling.expire(at: time) { passes.surfaces.endFrame(keeping: false) }
-    if ceiling.bytes == nil, damage.halvings.take() != nil { damage.invalidate() }
+    if ceiling.bytes == nil, damage.halvings.take() != nil {
+      damage.omitsEffects = false
+      damage.invalidate()
+    }
     if let screen { tracker.update(screen, at: time, on: damage) }
     tiles.collectDeliveries()
     if !damage.incomplete.isEmpty, damage.deliveries != tiles.service.deliveries {
@@ -86,17 +89,20 @@ public final class Renderer {
       }
     }
     let halvingsBefore = damage.halvings ?? 0
+    let omittedEffects = damage.omitsEffects
     var isDrawn = drawFrame(for: damage, paint)
     let isWhole = damage.repaint.contains(panel)
     // Only a whole frame tells what the screen needs.
     while isDrawn, isWhole, (1..<halvingsBefore + 1).contains(tiles.halvings), isFinerAffordable {
       let finer = tiles.halvings - 1
       damage.halvings = finer
+      damage.omitsEffects = false
       isDrawn = drawFrame(for: damage, paint)
       if tiles.halvings != finer { break }
     }
     // The rest of the screen is to match what has been drawn coarser.
-    if !isDrawn || (!isWhole && tiles.halvings != halvingsBefore) { damage.invalidate() }
+    let hasChangedQuality = tiles.halvings != halvingsBefore || damage.omitsEffects != omittedEffects
+    if !isDrawn || (!isWhole && hasChangedQuality) { damage.invalidate() }
     return FrameReport(
       layers: painter.layerCount, drawCalls: passes.drawCalls, damagePixels: damage.repaint.area,
       missingContent: painter.missingContent, needsRedraw: !damage.dirty.isEmpty)
@@ -156,10 +162,13 @@ public final class Renderer {
       }
       if ceiling.bytes != nil { damage.halvings = damage.halvings ?? 0 }
       tiles.halvings = damage.halvings ?? 0
+      passes.allowsOffscreen = !damage.omitsEffects
       beginFrame()
       paint()
       if textures.failedAt == nil, needsCoarserFrame {
         damage.halvings = tiles.halvings + 1
+      } else if textures.failedAt == nil, !damage.omitsEffects, hasNoRoomForContent {
+        damage.omitsEffects = true
       } else if textures.failedAt == nil, backend.endFrame() {
         endFrame()
         return true
@@ -178,6 +187,8 @@ public final class Renderer {
     ceiling.bytes != nil && textures.hasRefused && tiles.halvings < Self.mostHalvings
       && tiles.reducibleBytes > textures.budget / Self.partsWorthHalving
   }
+
+  private var hasNoRoomForContent: Bool { ceiling.bytes != nil && tiles.hasRefusedTile && painter.missingContent > 0 }
 
   private var isFinerAffordable: Bool {
     tiles.reducibleBytes * Self.bytesPerHalving <= textures.budget / Self.partsWorthHalving

@@ -17,6 +17,8 @@ public final class OutputDamage {
   var screenSerial: Int?
   /// By how many halvings large images and shapes are drawn coarser. Nil unless the backend is short of memory.
   var halvings: Int?
+  /// Whether offscreen passes are left out, because their surfaces left no memory for content.
+  var omitsEffects: Bool = false
   /// Areas that can only be drawn whole, because a backdrop blur reads them.
   var indivisible: [PixelRect] = []
   /// What the frame in progress draws.

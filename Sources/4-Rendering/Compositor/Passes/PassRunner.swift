@@ -20,6 +20,7 @@ final class PassRunner {
   let largestSurface: Int
   private(set) var current: OpenPass = OpenPass()
   var drawCalls: Int = 0
+  var allowsOffscreen: Bool = true
   private let backend: any RenderBackend
   private let tiles: TileCache
   private let budget: FrameBudget
@@ -41,7 +42,7 @@ final class PassRunner {
 
   /// Runs a pass into a surface, which is held until the current pass ends. Nil if the budgets do not allow it.
   func runOffscreen(_ area: PixelRect, whole: PixelRect, _ body: (_ clip: Int32) -> Void) -> Surface? {
-    guard budget.takeOffscreenPass(), !area.isEmpty, max(area.width, area.height) <= largestSurface,
+    guard allowsOffscreen, budget.takeOffscreenPass(), !area.isEmpty, max(area.width, area.height) <= largestSurface,
       let surface = surfaces.reuse(for: area)
         ?? (tiles.makeRoom(for: surfaces.bytes(for: area)) ? surfaces.make(for: area) : nil)
     else { return nil }

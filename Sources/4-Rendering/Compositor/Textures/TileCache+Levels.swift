@@ -9,8 +9,10 @@ extension TileCache {
   private static let mostHalvings = 24
   /// What the texture budget has no room for is shown coarser, by up to so many halvings.
   private static let mostRefusals = 5
-  /// A level of up to so many pixels is never made coarser for the sake of other drawings.
-  private static let smallLevelArea = 128 * 128
+  /// A level is never made coarser for the sake of others if it takes no more than an icon, and no more than one part
+  /// in this many of the budget.
+  private static let partsForSmallLevel = 128
+  private static let iconBytes = 64 << 10
 
   /// Loads the level that suits `scale` over `window`, or has workers make it. With `mayRunLate` the frame makes it
   /// itself if no other level can stand in.
@@ -64,6 +66,6 @@ extension TileCache {
 
   /// Text has to stay legible.
   private func isReducible(_ level: Level, of source: RasterSource) -> Bool {
-    source.kind != .text && level.pixels.area > Self.smallLevelArea
+    source.kind != .text && level.pixels.byteCount > min(Self.iconBytes, budget / Self.partsForSmallLevel)
   }
 }

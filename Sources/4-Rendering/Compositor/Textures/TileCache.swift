@@ -69,6 +69,8 @@ final class TileCache {
   var halvings: Int = 0
   /// What this frame has wanted for such drawings.
   var reducibleBytes: Int = 0
+  /// Whether a tile of this frame has found no room.
+  private(set) var hasRefusedTile: Bool = false
   private let textures: TextureStore
   private let surfaces: SurfacePool
   private var storage: TileStorage
@@ -96,11 +98,14 @@ final class TileCache {
     for resident in residents.values { for key in resident.tiles.keys { resident.source?.forget(key) } }
   }
 
+  var budget: Int { textures.budget }
+
   func beginFrame() {
     frame += 1
     rasterizingSeconds = 0
     bytesInUse = 0
     reducibleBytes = 0
+    hasRefusedTile = false
     hasEvictedAll = false
     releaseEndedSources()
     if textBytes > textBytesAtNextTrim { trimText() }
@@ -141,6 +146,7 @@ final class TileCache {
       let key = level.key(column: column, row: row)
       if use(key, of: source) == nil { worst = max(worst, load(key, of: level, from: source, effort: effort)) }
     }
+    if worst == .refused { hasRefusedTile = true }
     return worst
   }
 
