@@ -65,7 +65,7 @@ let systemLibraries: [Target] = [
   library("CEGL", pkgConfig: "egl", debian: ["libegl-dev"]),
   library("CPNG", pkgConfig: "libpng16", debian: ["libpng-dev"]),
   library("CTurboJPEG", pkgConfig: "libturbojpeg", debian: ["libturbojpeg0-dev"]),
-  library("CJPEG", pkgConfig: "libjpeg", debian: ["libjpeg62-turbo-dev"]),
+  library("CJPEG", pkgConfig: "libjpeg", debian: ["libjpeg-dev"]),
   library("CWebP", pkgConfig: "libwebpdemux", debian: ["libwebp-dev"]),
   library("CWebPMux", pkgConfig: "libwebpmux", debian: ["libwebp-dev"]),
   library("CPango", pkgConfig: "pangocairo", debian: ["libpango1.0-dev"]),
@@ -142,10 +142,11 @@ let rendering: [Target] = [
 ]
 
 let display: [Target] = [
-  module("Display", in: .display, uses: ["Geometry", "Platform", "CDRM", "CUdev"]),
+  module("Display", in: .display, uses: ["Geometry", "Platform", "Wire", "CDRM", "CUdev"]),
   tests(of: "Display", uses: ["CDRM"]),
 
-  module("DisplayGL", in: .display, uses: ["Display", "Geometry", "Platform", "CDRM", "CEGL", "CGBM", "CGLES"]),
+  module(
+    "DisplayGL", in: .display, uses: ["Display", "Geometry", "Platform", "Wire", "CDRM", "CEGL", "CGBM", "CGLES"]),
   tests(of: "DisplayGL", uses: ["CEGL", "CGLES"]),
 ]
 
@@ -175,7 +176,7 @@ let clients: [Target] = [
 
   .target(
     name: "Control",
-    dependencies: ["LaminaClient", "Platform", "Wire", "CChildProcess", "CMicroHTTPD", "CPNG", "CWebPMux"],
+    dependencies: ["LaminaClient", "Platform", "Wire", "CChildProcess", "CLinux", "CMicroHTTPD", "CPNG", "CWebPMux"],
     path: Folder.tools.path(of: "Control"),
     resources: ["index.html", "viewer.css", "viewer.js"].map { .embedInCode("Viewer/Page/\($0)") },
     swiftSettings: strict),

@@ -1,4 +1,7 @@
+// For the console that a crashed child leaves behind.
+#include <linux/kd.h>
 #include <signal.h>
+#include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 

@@ -26,6 +26,7 @@ public enum Program {
       case .help: StandardStream.output.write(line: Arguments.help)
       case .version: StandardStream.output.write(line: "laminad \(Product.version)")
       case .check: try check(arguments)
+      case .probe: Probe.run(arguments)
       case .run: return try serve(arguments)
       }
       return 0

@@ -40,7 +40,7 @@ final class RenderThread {
   private static func runEngine(
     settings: Settings, rasters: RasterService, commands: Mailbox<RenderCommand>, events: Mailbox<RenderEvent>, log: Log
   ) throws {
-    let choice = RendererChoice(settings: settings, log: log)
+    let choice = RendererChoice(settings: settings) { log.warning("display", $0) }
     let display = try settings.display.open(drawingWith: choice, store: Systemd.descriptorStore)
     let painter = try OutputPainter(settings: settings, choice: choice, rasters: rasters)
     var options = RenderLoop.Options()

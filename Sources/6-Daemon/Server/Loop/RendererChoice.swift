@@ -7,15 +7,17 @@ import RenderGL
 final class RendererChoice: GraphicsDriver {
   /// Whether the graphics that were made last are for the GL renderer.
   private(set) var isGL: Bool = false
+  /// Why that is so. It completes "because …".
+  private(set) var reason: String = ""
   private let wanted: Settings.Renderer
   private let renderDevice: String?
-  private let log: Log
+  private let warn: (String) -> Void
   private let software = SoftwareDriver(rendererName: CPUBackend.name)
 
-  init(settings: Settings, log: Log) {
+  init(settings: Settings, warn: @escaping (String) -> Void) {
     wanted = settings.renderer ?? .auto
     renderDevice = settings.display.renderDevice
-    self.log = log
+    self.warn = warn
   }
 
   func makeGraphics(for card: LinuxCard?, renderDevice: String?) throws(DisplayError) -> any Graphics {
@@ -35,7 +37,9 @@ final class RendererChoice: GraphicsDriver {
     -> (any GraphicsContext)?
   {
     isGL = wanted == .gles
+    reason = "the settings or $LAMINA_RENDERER name it"
     guard wanted == .auto else { return isGL ? try make() : nil }
+    reason = "there is no GPU that this user may open"
     guard let gpu = renderDevice ?? GPUSearch.firstDevice() else { return nil }
     do {
       let context = try make()
@@ -45,9 +49,11 @@ final class RendererChoice: GraphicsDriver {
       // It refuses a driver that lacks something.
       _ = try withExtendedLifetime(context) { try GLBackend() }
       isGL = true
+      reason = "\(gpu) is a GPU"
       return context
     } catch {
-      log.warning("display", "GLES cannot start on \(gpu), so the CPU renderer draws: \(error)")
+      reason = "GLES cannot start on \(gpu): \(error)"
+      warn("GLES cannot start on \(gpu), so the CPU renderer draws: \(error)")
       return nil
     }
   }

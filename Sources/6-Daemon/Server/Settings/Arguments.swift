@@ -4,7 +4,7 @@ import Wire
 /// The command line of `laminad`.
 struct Arguments {
   enum Action: String, CaseIterable {
-    case run, check, help, version
+    case run, check, probe, help, version
   }
 
   static let systemConfig: String = "/etc/lamina/lamina.conf"
@@ -69,7 +69,9 @@ struct Arguments {
     let rows =
       [("--config FILE", "settings, such as \(systemConfig); flags win")]
       + Option.all.map { ("--\($0.name) \($0.shape)", $0.help) } + [
-        ("--check", "validate the configuration and the scenes, then exit"), ("--version", "print the version"),
+        ("--check", "validate the configuration and the scenes, then exit"),
+        ("--probe", "describe the cards and drivers for laminactl doctor, then exit"),
+        ("--version", "print the version"),
         ("--help", "print this"),
       ]
     let width = rows.map(\.0.count).max() ?? 0

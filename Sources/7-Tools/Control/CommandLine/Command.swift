@@ -57,7 +57,7 @@ struct Command: Sendable {
     ("Scene files", [.apply, .check, .render, .dump, .schema]),
     ("Layers", [.add, .set, .animate, .stop, .move, .remove, .control, .behave, .commit, .asset]),
     ("Queries", [.get, .tree, .hit, .measure, .info, .events]),
-    ("The screen", [.snapshot, .view, .touch, .output]),
+    ("The screen", [.snapshot, .view, .touch, .output, .doctor]),
     ("Frame timings", [.stats, .top, .trace, .report]),
     ("Anything else", [.call, .complete]),
   ]

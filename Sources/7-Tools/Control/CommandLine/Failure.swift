@@ -8,7 +8,7 @@ enum ExitStatus: Int32, CaseIterable {
   var meaning: String {
     switch self {
     case .success: "done"
-    case .failure: "the daemon refused, or a file is wrong"
+    case .failure: "the daemon refused, a file is wrong, or doctor found a problem"
     case .usage: "the command line is wrong"
     case .unreachable: "the daemon is not running, not allowed, or went away"
     case .notFound: "no such scene, layer, animator, output or asset"
