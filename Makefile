@@ -1,14 +1,24 @@
 PREFIX ?= /usr/local
 SYSCONFDIR ?= /etc
+# Debian's name for the package's architecture. On x86-64, arm64 can be cross-built.
+NATIVE_ARCH := $(shell dpkg --print-architecture 2>/dev/null)
+ARCH := $(NATIVE_ARCH)
+# Where the files of other Debian releases are kept.
+export LAMINA_ROOTS ?= $(CURDIR)/.build/roots
 # Two Swift builds cannot use one folder at the same time.
 SWIFT_TEST := swift test --scratch-path .build/unit
 PYTEST := /usr/bin/python3 -m pytest
 
 .PHONY: build demo test test-unit test-end-to-end test-system lint install deb bench fuzz soak sanitize clean help
+.PHONY: build-arm64 test-arm64 test-boards
 
 build: ## Build laminad and laminactl in .build/release
 	@scripts/setup.sh build
 	swift build -c release --static-swift-stdlib
+
+build-arm64: ## Cross-build them for arm64 in .build/arm64/release
+	@scripts/setup.sh arm64
+	scripts/arm64.sh build
 
 demo: build ## Show the demo scenes on a free display, or else save pictures of them
 	@scripts/demo.sh
@@ -30,6 +40,15 @@ test-system: deb ## Boot the package in QEMU
 	@scripts/setup.sh test system
 	$(PYTEST) Tests/System
 
+test-arm64: build-arm64 ## Run the Swift tests and the pixel tests on an emulated arm64 CPU
+	@scripts/setup.sh test
+	scripts/arm64.sh test-unit
+	scripts/arm64.sh test-drawing
+
+test-boards: deb ## Boot the package in Debian 13, also on a display with real vblank
+	@scripts/setup.sh test system boards
+	$(PYTEST) Tests/Boards
+
 lint: ## Check the imports and format of Swift, and lint shell and Python
 	@scripts/setup.sh test lint
 	@scripts/lint.sh
@@ -38,9 +57,9 @@ lint: ## Check the imports and format of Swift, and lint shell and Python
 install: $(if $(shell command -v swift),build) ## Install under PREFIX (/usr/local), within DESTDIR
 	DESTDIR="$(DESTDIR)" PREFIX="$(PREFIX)" SYSCONFDIR="$(SYSCONFDIR)" scripts/install.sh
 
-deb: build ## Build .build/lamina_VERSION_ARCH.deb
+deb: $(if $(filter-out $(NATIVE_ARCH),$(ARCH)),build-$(ARCH),build) ## Build .build/lamina_VERSION_ARCH.deb; ARCH=arm64 cross-builds
 	@scripts/setup.sh deb
-	scripts/build-deb.sh
+	scripts/build-deb.sh $(ARCH)
 
 bench: build ## Measure speed, beside Qt Quick if that is installed
 	@scripts/setup.sh test
@@ -64,4 +83,4 @@ clean: ## Remove everything that was built or downloaded
 	rm -rf .build
 
 help: ## List these targets
-	@awk -F':.*## ' '/^[a-z-]+:.*## / { printf "%-16s %s\n", $$1, $$2 }' Makefile
+	@awk -F':.*## ' '/^[a-z0-9-]+:.*## / { printf "%-16s %s\n", $$1, $$2 }' Makefile

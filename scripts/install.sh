@@ -5,9 +5,10 @@ cd "$(dirname "$0")/.."
 umask 022
 
 root=$DESTDIR$PREFIX
+programs=${PROGRAMS:-.build/release}
 config=$DESTDIR$SYSCONFDIR/lamina/lamina.conf
 
-if [ ! -x .build/release/laminad ]; then
+if [ ! -x "$programs/laminad" ]; then
   echo "install: nothing is built yet; run 'make build' first" >&2
   exit 1
 fi
@@ -24,11 +25,13 @@ install_folder() {
     tar -x -C "$2" --no-same-owner --no-same-permissions
 }
 
-install -D -t "$root/bin" .build/release/laminad .build/release/laminactl
+install -D -t "$root/bin" "$programs/laminad" "$programs/laminactl"
 install_text systemd/lamina.service "$root/lib/systemd/system/lamina.service"
 install_text systemd/lamina.socket "$root/lib/systemd/system/lamina.socket"
 install_text systemd/lamina.sysusers "$root/lib/sysusers.d/lamina.conf"
-install_text systemd/70-lamina-backlight.rules "$root/lib/udev/rules.d/70-lamina-backlight.rules"
+for rules in systemd/*.rules; do
+  install_text "$rules" "$root/lib/udev/rules.d/${rules##*/}"
+done
 [ -e "$config" ] || install_text config/lamina.conf "$config"
 install_text config/laminactl.bash "$root/share/bash-completion/completions/laminactl"
 install -D -m 644 -t "$root/share/lamina" config/*.schema.json
@@ -42,5 +45,6 @@ done
 
 [ -n "$DESTDIR" ] || cat <<END
 Lamina is installed. To give it the screen, now and at every boot:
-  systemd-sysusers && systemctl daemon-reload && systemctl enable --now lamina
+  systemd-sysusers && udevadm control --reload && udevadm trigger --action=add -s tty -s backlight
+  systemctl daemon-reload && systemctl enable --now lamina
 END

@@ -1,18 +1,21 @@
 #!/bin/bash
-# Installs what a job needs and the machine lacks. Usage: setup.sh build|test|system|lint|deb...
+# Installs what a job needs and the machine lacks. Usage: setup.sh build|test|system|lint|deb|arm64|boards...
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 declare -A packages=(
   [build]="pkg-config g++ libbox2d-dev libdrm-dev libegl-dev libevdev-dev libgbm-dev libgles-dev libinput-dev
-    libmicrohttpd-dev libpango1.0-dev libpng-dev libsystemd-dev libjpeg62-turbo-dev libudev-dev libwebp-dev
+    libmicrohttpd-dev libpango1.0-dev libpng-dev libsystemd-dev libjpeg-dev libudev-dev libwebp-dev
     libegl-mesa0 libgl1-mesa-dri fonts-dejavu-core fonts-noto-color-emoji"
   [test]="python3 python3-cairo python3-jsonschema python3-numpy python3-pil python3-pytest
     chromium glslang-tools jq libjpeg-turbo-progs libturbojpeg0-dev man-db qemu-user socat"
   [system]="busybox-static cpio kmod qemu-system-x86 systemd udev"
   [lint]="mypy python3-venv shellcheck"
   [deb]="binutils dpkg-dev"
+  [arm64]="binutils-aarch64-linux-gnu bubblewrap debian-archive-keyring"
+  [boards]="bubblewrap debian-archive-keyring xz-utils"
 )
+roots=${LAMINA_ROOTS:-.build/roots}
 
 fail() {
   echo "setup: $*" >&2
@@ -41,23 +44,28 @@ install_missing() {
   apt_get install --yes --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-# The guest's kernel is only downloaded: installing it would change how this machine boots.
-download_kernel() {
-  local package
-  package=$(apt-cache depends linux-image-amd64 | awk '$1 == "Depends:" { print $2; exit }') &&
-    (cd .build/kernel.new && apt-get -qq -o APT::Sandbox::User=root download "$package")
-}
-
 fetch_kernel() {
   [ ! -d .build/kernel ] && [ "$(uname -m)" = x86_64 ] || return 0
-  echo "Downloading Debian's kernel for the system tests"
-  rm -rf .build/kernel.new
-  mkdir -p .build/kernel.new
-  download_kernel || { apt_get update && download_kernel; }
-  dpkg-deb --extract .build/kernel.new/*.deb .build/kernel.new
-  rm .build/kernel.new/*.deb
-  /sbin/depmod --basedir .build/kernel.new "$(ls .build/kernel.new/lib/modules)"
-  mv .build/kernel.new .build/kernel
+  echo "Downloading a kernel for the system tests"
+  scripts/fetch-kernel.sh .build/kernel || { apt_get update && scripts/fetch-kernel.sh .build/kernel; }
+}
+
+# Debian has Swift 6.2 only in sid. The programs are linked against Debian 13, the oldest that its runtime accepts.
+fetch_arm64_roots() {
+  local libraries
+  read -r -d '' -a libraries <<<"${packages[build]}" || true
+  scripts/debian-root.sh "$roots/swift-amd64" sid amd64 swiftlang g++ pkgconf dash coreutils git qemu-user
+  scripts/debian-root.sh "$roots/swift-arm64" sid arm64 swiftlang
+  scripts/debian-root.sh "$roots/trixie-arm64" trixie arm64 "${libraries[@]}" libturbojpeg0-dev
+}
+
+# The guest has what the package asks for, and otherwise only what the tests run in it.
+fetch_board_roots() {
+  scripts/debian-root.sh "$roots/trixie-kernel" trixie amd64 linux-source linux-headers-amd64 linux-image-amd64 \
+    make dash bash coreutils sed grep findutils diffutils mawk
+  scripts/build-vkms.sh "$roots/trixie-kernel"
+  scripts/debian-root.sh "$roots/trixie-amd64" trixie amd64 "$(dpkg-deb --field .build/lamina_*_amd64.deb Depends)" \
+    bash dash coreutils diffutils grep sed findutils libc-bin util-linux login mount dpkg python3 socat
 }
 
 fetch_ruff() {
@@ -71,6 +79,9 @@ for job in "$@"; do
   if [ "$job" = build ]; then
     command -v swift >/dev/null || fail "swift is not on the path; install Swift 6.2 or later from swift.org"
   fi
+  if [[ $job == arm64 || $job == boards ]] && [ "$(uname -m)" != x86_64 ]; then
+    fail "the job '$job' needs an x86-64 machine"
+  fi
   read -r -d '' -a wanted <<<"${packages[$job]}" || true
   if command -v dpkg-query >/dev/null; then
     install_missing "${wanted[@]}"
@@ -80,5 +91,7 @@ for job in "$@"; do
   case $job in
     system) fetch_kernel ;;
     lint) fetch_ruff ;;
+    arm64) fetch_arm64_roots ;;
+    boards) fetch_board_roots ;;
   esac
 done

@@ -86,3 +86,12 @@ def test_the_setup_script_installs_each_library_for_the_job_that_needs_it(module
     assert {"CJPEG", "CTurboJPEG"} <= dict(libraries).keys() and "CTurboJPEG" not in linked
     for name, packages in libraries:
         assert set(re.findall(r'"(.+?)"', packages)) <= jobs["build" if name in linked else "test"], name
+
+
+@pytest.mark.parametrize(
+    ("target", "is_refused"), [("armv7-unknown-linux-gnueabihf", True), ("aarch64-unknown-linux-gnu", False)]
+)
+def test_only_a_64_bit_system_can_be_built_for(target, is_refused):
+    command = ["swiftc", "-frontend", "-typecheck", "-parse-stdlib", "-target", target]
+    done = subprocess.run([*command, ROOT / "Sources/1-Base/Memory/WordSize.swift"], capture_output=True, text=True)
+    assert (done.returncode != 0, "only 64-bit systems" in done.stderr) == (is_refused, is_refused)

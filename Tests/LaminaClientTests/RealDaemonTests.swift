@@ -9,8 +9,10 @@ import Testing
   private let client: Client
 
   init() async throws {
-    daemon.executableURL = URL(filePath: "/proc/self/exe").resolvingSymlinksInPath().deletingLastPathComponent()
-      .appending(path: "laminad")
+    // Under an emulator, LAMINA_BIN has a script that starts the daemon in it.
+    let beside = URL(filePath: "/proc/self/exe").resolvingSymlinksInPath().deletingLastPathComponent()
+    let folder = ProcessInfo.processInfo.environment["LAMINA_BIN"].map { URL(filePath: $0) } ?? beside
+    daemon.executableURL = folder.appending(path: "laminad")
     daemon.arguments = ["--backend", "headless", "--clock", "manual", "--size", "200x100", "--socket", socket]
     daemon.standardError = FileHandle.nullDevice
     try daemon.run()

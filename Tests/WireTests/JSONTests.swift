@@ -39,7 +39,7 @@ private func refusal(_ bytes: [UInt8], limits: JSONLimits = JSONLimits()) -> Req
 
   @Test func similarStringsInALongDocumentStayApart() throws {
     let texts = (0..<6000).map { "a\($0 % 1500)middle\($0 % 7)é" }
-    #expect(try JSON(parsing: "[\"\(texts.joined(separator: "\",\""))\"]").array?.map(\.string) == texts)
+    #expect(try JSON(parsing: "[\"\(texts.joined(separator: "\",\""))\"]").array?.compactMap(\.string) == texts)
   }
 
   @Test(arguments: [
