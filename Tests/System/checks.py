@@ -1,6 +1,11 @@
-"""What the tests of both GPUs do: compare a monitor with the headless picture, and restart the service."""
+"""What the tests of several guests do: compare a monitor with the headless picture, and restart the service."""
 
+import contextlib
 import json
+import os
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
+from unittest import mock
 
 from harness import Daemon, Json
 from image import GUEST_FILES
@@ -55,13 +60,73 @@ def check_animation(machine: Machine) -> None:
     assert machine.lamina.call("stats")["frames"] >= before + 3
 
 
-def restart(machine: Machine, environment: str = "") -> None:
+def set_in_unit(machine: Machine, name: str, setting: str) -> None:
+    """Replaces the service's drop-in of that name."""
     machine.run("mkdir -p /run/systemd/system/lamina.service.d")
-    machine.write("/run/systemd/system/lamina.service.d/environment.conf", f"[Service]\nEnvironment={environment}\n")
-    machine.run("systemctl daemon-reload; systemctl restart lamina")
+    machine.write(f"/run/systemd/system/lamina.service.d/{name}.conf", f"[Service]\n{setting}\n")
+    machine.run("systemctl daemon-reload")
+
+
+def restart(machine: Machine, environment: str = "") -> None:
+    set_in_unit(machine, "environment", f"Environment={environment}")
+    machine.run("systemctl restart lamina")
     machine.connect()
+
+
+@contextlib.contextmanager
+def drawing_with(machine: Machine, renderer: str, environment: str = "") -> Iterator[None]:
+    """Restarts the service with a renderer, which then also draws the expected pictures."""
+    restart(machine, f"LAMINA_RENDERER={renderer} {environment}")
+    with mock.patch.dict(os.environ, LAMINA_RENDERER=renderer):
+        yield
+
+
+def log_of_this_run(machine: Machine) -> str:
+    return machine.journal(f"_PID={machine.service('MainPID')}")
 
 
 def expect_new_process(machine: Machine, old: str) -> None:
     machine.until(lambda: machine.service("MainPID") not in (old, "0") and machine.service("SubState") == "running")
     machine.connect()
+
+
+def framebuffer_count(machine: Machine) -> int:
+    machine.run("mountpoint -q /sys/kernel/debug || mount -t debugfs none /sys/kernel/debug")
+    return machine.run("cat /sys/kernel/debug/dri/1/framebuffer").count("allocated by = lamina")
+
+
+def check_crash(machine: Machine) -> None:
+    """The picture stays while there is no daemon, and while the next one starts. Its buffers are then freed."""
+    expected = show(machine, moved([333, 111]))
+    machine.until(lambda: machine.run("grep -rl '333, *111' /run/lamina/state", check=False))
+    set_in_unit(machine, "hold", "ExecStartPre=+sh -c 'while test -e /run/hold; do sleep 0.2; done'")
+    process = machine.service("MainPID")
+    machine.run(f"touch /run/hold; kill -9 {process}")
+    machine.until(lambda: machine.service("SubState") == "start-pre")
+    assert is_alike(machine.screen(), expected)
+    assert framebuffer_count(machine) > 0
+
+    def start() -> None:
+        machine.run("rm /run/hold")
+        expect_new_process(machine, process)
+        machine.until(lambda: " shows " in log_of_this_run(machine))
+
+    with ThreadPoolExecutor() as pool:
+        starting = pool.submit(start)
+        while not wait([starting], timeout=0.05).done:
+            assert is_alike(machine.screen(), expected)
+        starting.result()
+    # A still scene has had one frame, and copying takes two buffers at once.
+    machine.until(lambda: framebuffer_count(machine) <= 2)
+    assert machine.service("NFileDescriptorStore") == "1"
+    show(machine, BOOT_SCENE)
+
+
+def check_console_return(machine: Machine) -> None:
+    """Another program switches the console to text and its keyboard on, as a login prompt does when it starts."""
+    expected = show(machine, BOOT_SCENE)
+    assert machine.run("python3 /media/payload/console_modes.py") == "graphics, keyboard off"
+    machine.run("python3 /media/payload/console_modes.py reset")
+    machine.until(lambda: "taking the screen back" in log_of_this_run(machine))
+    expect_screen(machine, expected)
+    assert machine.run("python3 /media/payload/console_modes.py") == "graphics, keyboard off"

@@ -2,7 +2,8 @@ import platform
 from collections.abc import Iterator
 
 import pytest
-from machine import Machine
+from image import HOST
+from machine import Machine, booted
 
 CONFIG = """
 [daemon]
@@ -19,11 +20,5 @@ def machine(request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFac
     """One boot for a whole module, with the GPU that the module names."""
     if platform.machine() != "x86_64":
         pytest.skip("the guest runs on the host's /usr, and only an x86-64 guest is described")
-    booting = Machine(tmp_path_factory.mktemp("vm"), request.module.GPU, CONFIG)
-    try:
-        booting.wait_for_boot()
-        booting.until(lambda: booting.service("SubState") == "running")
-        booting.connect()
-        yield booting
-    finally:
-        booting.power_off()
+    with booted(tmp_path_factory.mktemp("vm"), HOST, request.module.GPU, CONFIG) as running:
+        yield running

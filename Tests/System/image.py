@@ -3,15 +3,15 @@
 import os
 import shutil
 import subprocess
+from dataclasses import dataclass
 from pathlib import Path
 
 from harness import ROOT
 
-KERNEL = ROOT / ".build/kernel"
 GUEST_FILES = Path(__file__).parent / "guest"
 
 BASE_MODULES = ["virtio_pci", "virtio_console", "9pnet_virtio", "9p", "overlay", "virtio_input", "evdev", "uinput"]
-FROM_HOST = ["/etc/alternatives", "/etc/fonts", "/etc/ld.so.cache", "/etc/os-release", "/var/cache/fontconfig"]
+FROM_SYSTEM = ["etc/alternatives", "etc/fonts", "etc/ld.so.cache", "etc/os-release", "var/cache/fontconfig"]
 # Whatever else the host's /usr would start at boot only costs time.
 MASKED_UNITS = """dbus.service dbus.socket getty-static.service ldconfig.service serial-getty@.service
     systemd-binfmt.service systemd-firstboot.service systemd-hwdb-update.service systemd-journal-catalog-update.service
@@ -25,15 +25,30 @@ PATIENT_TIMEOUTS = "[Service]\nWatchdogSec=300\nTimeoutSec=600\n"
 PATIENT_DROP_IN = "etc/systemd/system/lamina.service.d/patient.conf"
 
 
+@dataclass(frozen=True)
+class System:
+    """The folders in which a guest's programs and its kernel are unpacked."""
+
+    root: Path
+    kernel: Path
+
+    @property
+    def kernel_image(self) -> Path:
+        return next(self.kernel.glob("boot/vmlinuz-*"))
+
+
+HOST = System(Path("/"), ROOT / ".build/kernel")
+
+
 def package() -> Path:
-    return next(ROOT.glob(".build/lamina_*.deb"))
+    return next(ROOT.glob(f".build/lamina_*_{architecture()}.deb"))
 
 
-def kernel_image() -> Path:
-    return next(KERNEL.glob("boot/vmlinuz-*"))
+def architecture() -> str:
+    return subprocess.check_output(["dpkg", "--print-architecture"], text=True).strip()
 
 
-def write_initramfs(path: Path, gpu_module: str) -> None:
+def write_initramfs(path: Path, system: System, gpu_module: str) -> None:
     tree = path.with_suffix(".tree")
     for folder in ("bin", "modules", "root"):
         (tree / folder).mkdir(parents=True)
@@ -42,8 +57,8 @@ def write_initramfs(path: Path, gpu_module: str) -> None:
     (tree / "init").chmod(0o755)
 
     # vgem comes before the GPU and so takes card0, which then has no outputs, as on many ARM boards.
-    version = kernel_image().name.removeprefix("vmlinuz-")
-    modprobe = ["/sbin/modprobe", "--dirname", str(KERNEL), "--set-version", version, "--show-depends", "--all"]
+    version = system.kernel_image.name.removeprefix("vmlinuz-")
+    modprobe = ["/sbin/modprobe", "--dirname", str(system.kernel), "--set-version", version, "--show-depends", "--all"]
     plan = subprocess.check_output([*modprobe, *BASE_MODULES, "vgem", gpu_module], text=True)
     files = dict.fromkeys(line.split()[1] for line in plan.splitlines() if line.startswith("insmod"))
     for order, file in enumerate(files):
@@ -53,7 +68,7 @@ def write_initramfs(path: Path, gpu_module: str) -> None:
     path.write_bytes(subprocess.check_output(["cpio", "--quiet", "-o", "-H", "newc"], input=names.encode(), cwd=tree))
 
 
-def write_payload(folder: Path, config: str) -> None:
+def write_payload(folder: Path, system: System, config: str) -> None:
     shutil.copytree(GUEST_FILES, folder)
     shutil.copy(package(), folder / "lamina.deb")
     (folder / "lamina.conf").write_text(config)
@@ -66,9 +81,10 @@ def write_payload(folder: Path, config: str) -> None:
         "var/lib/dpkg/updates",
     ):
         (folder / made).mkdir(parents=True)
-    # With the host's list of packages, dpkg checks the package's dependencies against the /usr that it runs on.
-    for source in [*FROM_HOST, "/var/lib/dpkg/status", "/var/lib/dpkg/info/format"]:
-        subprocess.run(["cp", "-R", "--parents", "--preserve=timestamps", source, folder], check=True)
+    # With the system's list of packages, dpkg checks the package's dependencies against the /usr that it runs on.
+    sources = [each for each in FROM_SYSTEM if (system.root / each).exists()]
+    sources += ["var/lib/dpkg/status", "var/lib/dpkg/info/format"]
+    subprocess.run(["cp", "-R", "--parents", "--preserve=timestamps", *sources, folder], cwd=system.root, check=True)
 
     units = folder / "etc/systemd/system"
     shutil.copy(GUEST_FILES / "command-port.service", units)
@@ -76,7 +92,7 @@ def write_payload(folder: Path, config: str) -> None:
         (units / unit).symlink_to("/dev/null")
     generators = folder / "etc/systemd/system-generators"
     generators.mkdir()
-    for generator in Path("/usr/lib/systemd/system-generators").iterdir():
+    for generator in (system.root / "usr/lib/systemd/system-generators").iterdir():
         (generators / generator.name).symlink_to("/dev/null")
     (folder / PATIENT_DROP_IN).write_text(PATIENT_TIMEOUTS)
     (folder / "etc/machine-id").write_text("1a" * 16 + "\n")

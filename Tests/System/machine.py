@@ -1,12 +1,13 @@
 """A Debian machine in QEMU that boots with the package installed, seen through its monitors, shell and socket."""
 
 import base64
+import contextlib
 import json
 import shlex
 import socket
 import subprocess
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
@@ -17,24 +18,27 @@ from PIL import Image
 WIDTH, HEIGHT = 640, 400
 PATIENCE = 600
 # By kernel module.
-GPUS = {"virtio-gpu": "virtio-gpu-pci,max_outputs=2", "bochs": "bochs-display"}
+GPUS = {"virtio-gpu": "virtio-gpu-pci,max_outputs=2", "bochs": "bochs-display", "vkms": None}
+TWO_CORES = [("-accel", "tcg,thread=multi"), ("-smp", "2")]
+# The clock counts instructions, as on one core of 1 GHz, so the host's speed hardly changes how long a frame takes.
+COUNTED_TIME = [("-accel", "tcg"), ("-icount", "shift=0")]
 
 T = TypeVar("T")
 
 
 class Machine:
-    def __init__(self, folder: Path, gpu: str, config: str) -> None:
+    def __init__(self, folder: Path, system: image.System, gpu: str, config: str) -> None:
         self.folder = folder
-        image.write_initramfs(folder / "initramfs", gpu)
-        image.write_payload(folder / "payload", config)
+        image.write_initramfs(folder / "initramfs", system, gpu)
+        image.write_payload(folder / "payload", system, config)
+        usr = system.root / "usr"
         options = [
             # With more features than this CPU has, llvmpipe draws wrongly under QEMU 7.2.
             ("-cpu", "Nehalem"),
-            ("-accel", "tcg,thread=multi"),
-            ("-smp", "2"),
+            *(COUNTED_TIME if gpu == "vkms" else TWO_CORES),
             ("-m", "1536"),
             ("-display", "none"),
-            ("-kernel", str(image.kernel_image())),
+            ("-kernel", str(system.kernel_image)),
             ("-initrd", "initramfs"),
             ("-append", "console=tty1 console=ttyS0 quiet panic=-1 mitigations=off nosoftlockup"),
             ("-serial", "file:boot.log"),
@@ -42,10 +46,10 @@ class Machine:
             ("-device", "virtio-serial-pci"),
             *self._port("commands", 1),
             *self._port("lamina", 2),
-            ("-device", f"{GPUS[gpu]},id=screen,xres={WIDTH},yres={HEIGHT}"),
+            *([("-device", f"{GPUS[gpu]},id=screen,xres={WIDTH},yres={HEIGHT}")] if GPUS[gpu] else []),
             ("-device", "virtio-tablet-pci"),
             ("-device", "virtio-keyboard-pci"),
-            ("-virtfs", "local,path=/usr,mount_tag=host-usr,security_model=none,readonly=on,multidevs=remap"),
+            ("-virtfs", f"local,path={usr},mount_tag=host-usr,security_model=none,readonly=on,multidevs=remap"),
             ("-virtfs", "local,path=payload,mount_tag=payload,security_model=none,readonly=on"),
         ]
         command = ["qemu-system-x86_64", "-nodefaults", "-no-reboot", *(word for pair in options for word in pair)]
@@ -144,3 +148,16 @@ class Machine:
         self.monitor.flush()
         answer = next(message for message in map(json.loads, self.monitor) if "event" not in message)
         assert "return" in answer, answer
+
+
+@contextlib.contextmanager
+def booted(folder: Path, system: image.System, gpu: str, config: str) -> Iterator[Machine]:
+    """A machine whose service is running and connected."""
+    machine = Machine(folder, system, gpu, config)
+    try:
+        machine.wait_for_boot()
+        machine.until(lambda: machine.service("SubState") == "running")
+        machine.connect()
+        yield machine
+    finally:
+        machine.power_off()

@@ -1,8 +1,11 @@
 """The files that `make install` and `make deb` lay out."""
 
+import gzip
 import os
+import re
 import subprocess
 
+import pytest
 from harness import ROOT
 from image import package
 
@@ -33,3 +36,54 @@ def test_the_package_depends_on_its_libraries_and_not_on_swift(tmp_path):
     assert "libturbojpeg0" not in names
     for program in ("laminad", "laminactl"):
         assert "swift" not in subprocess.check_output(["ldd", tmp_path / "usr/bin" / program], text=True).lower()
+
+
+def test_the_package_has_a_changelog_that_agrees_with_it(tmp_path):
+    subprocess.run(["dpkg-deb", "--extract", package(), tmp_path], check=True)
+    changelog = gzip.decompress((tmp_path / "usr/share/doc/lamina/changelog.gz").read_bytes())
+    parsed = subprocess.run(["dpkg-parsechangelog", "-l-"], input=changelog, capture_output=True, check=True)
+    fields = subprocess.check_output(["dpkg-deb", "--field", package(), "Version", "Maintainer"]).splitlines()
+    assert parsed.stderr == b"" and set(fields) < set(parsed.stdout.splitlines())
+    assert b"localhost" not in fields[1]
+    version = subprocess.check_output([tmp_path / "usr/bin/laminad", "--version"]).split()[1]
+    assert fields[0] == b"Version: " + version
+
+
+KERNELS = {
+    "Debian": {"linux-image-amd64": "linux-image-6.1+deb-amd64", "linux-image-6.1+deb-amd64": ""},
+    "Ubuntu": {
+        "linux-image-generic": "linux-image-6.8-generic, linux-modules-extra-6.8-generic",
+        "linux-image-6.8-generic": "linux-modules-6.8-generic",
+        "linux-modules-6.8-generic": "",
+        "linux-modules-extra-6.8-generic": "",
+    },
+}
+
+
+def write_repository(folder, packages):
+    """An apt repository whose packages each hold one file of their own name. Returns apt's configuration for it."""
+    for name, depends in packages.items():
+        tree = folder / name
+        version = re.search(r"\d\..*|$", name)[0]
+        for made in ("DEBIAN", "boot", f"lib/modules/{version}"):
+            (tree / made).mkdir(parents=True)
+        (tree / "boot" / name).touch()
+        fields = f"Package: {name}\nVersion: 1\nArchitecture: all\nMaintainer: none\nDescription: none\n"
+        (tree / "DEBIAN/control").write_text(fields + (f"Depends: {depends}\n" if depends else ""))
+        subprocess.run(["dpkg-deb", "--build", tree], check=True, capture_output=True)
+    (folder / "Packages").write_bytes(subprocess.check_output(["dpkg-scanpackages", "."], cwd=folder))
+    for made in ("etc/apt/apt.conf.d", "var/lib/apt/lists/partial", "var/cache/apt"):
+        (folder / made).mkdir(parents=True)
+    (folder / "etc/apt/sources.list").write_text(f"deb [trusted=yes] copy:{folder} ./\n")
+    (folder / "apt.conf").write_text(f'Dir "{folder}"; Dir::State::status "/dev/null"; APT::Sandbox::User "";')
+    return folder / "apt.conf"
+
+
+@pytest.mark.parametrize("distribution", KERNELS)
+def test_the_guests_kernel_is_found_under_each_distributions_names(tmp_path, distribution):
+    packages = KERNELS[distribution]
+    config = write_repository(tmp_path / "apt", {**packages, "linux-modules-5.4-generic": ""})
+    environment = {**os.environ, "APT_CONFIG": str(config)}
+    subprocess.run(["apt-get", "-qq", "update"], env=environment, check=True)
+    subprocess.run([ROOT / "scripts/fetch-kernel.sh", tmp_path / "kernel"], env=environment, check=True)
+    assert sorted(path.name for path in tmp_path.glob("kernel/boot/*")) == sorted(list(packages)[1:])

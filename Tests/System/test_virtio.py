@@ -6,7 +6,22 @@ import json
 import re
 
 import pytest
-from checks import BOOT_SCENE, check_animation, expect_new_process, expect_screen, headless, is_alike, moved, show
+from checks import (
+    BOOT_SCENE,
+    check_animation,
+    check_console_return,
+    check_crash,
+    drawing_with,
+    expect_new_process,
+    expect_screen,
+    headless,
+    is_alike,
+    log_of_this_run,
+    moved,
+    restart,
+    set_in_unit,
+    show,
+)
 from harness import Refusal, box, near
 from image import PATIENT_DROP_IN, PATIENT_TIMEOUTS
 from machine import HEIGHT, WIDTH
@@ -89,6 +104,10 @@ def test_keys_reach_clients_and_the_console_stays_hidden(machine):
     assert is_alike(machine.screen(), expected)
 
 
+def test_the_scene_returns_after_another_program_switches_the_console_to_text(machine):
+    check_console_return(machine)
+
+
 def test_a_replugged_monitor_shows_what_changed_meanwhile(machine):
     machine.lamina.call("subscribe", events=["output"])
     machine.plug("Virtual-1", False)
@@ -113,12 +132,17 @@ def test_a_second_output_has_its_own_mode_scale_and_scene(machine):
     machine.lamina.commit({"op": "remove", "id": "root"}, scene="side")
 
 
-def test_rotation_turns_the_picture_and_not_the_snapshot(machine):
+def check_rotation(machine):
+    show(machine, BOOT_SCENE)
     upright = headless(BOOT_SCENE, f"{HEIGHT}x{WIDTH}")
     machine.lamina.call("output", name="Virtual-1", rotation=90)
     expect_screen(machine, upright.transpose(Image.Transpose.ROTATE_270))
     assert is_alike(machine.lamina.picture(), upright)
     machine.lamina.call("output", name="Virtual-1", rotation=0)
+
+
+def test_rotation_turns_the_picture_and_not_the_snapshot(machine):
+    check_rotation(machine)
 
 
 def test_power_switches_the_output_off_and_on(machine):
@@ -178,6 +202,35 @@ def test_kill_brings_the_scene_back(machine):
     expect_new_process(machine, process)
     expect_screen(machine, headless(moved([444, 222])))
     assert machine.lamina.call("info")["instance"] != instance
+
+
+def test_a_crash_leaves_the_picture_up(machine):
+    check_crash(machine)
+
+
+def test_gles_scans_out_its_own_buffers(machine):
+    with drawing_with(machine, "gles"):
+        check_animation(machine)
+        assert re.search("drawing with llvmpipe.*scanning out GBM buffers", log_of_this_run(machine))
+        check_rotation(machine)
+        check_crash(machine)
+
+
+def test_the_service_may_open_the_devices_of_vendors_gl_drivers(machine):
+    """No driver has these numbers, so an attempt that the unit allows fails later, for want of a device."""
+    machine.run(
+        """sed '/^Character/a 241 nvidia-frontend' /proc/devices >/run/devices; mount --bind /run/devices /proc/devices
+        mknod -m 666 /dev/nvidiactl c 241 255; mknod -m 666 /dev/mali0 c 240 0
+        mknod -m 666 /dev/galcore c 240 1; mknod -m 666 /dev/other c 240 2"""
+    )
+    set_in_unit(machine, "vendors", "ExecStartPre=-cat /dev/nvidiactl /dev/mali0 /dev/galcore /dev/other")
+    restart(machine)
+    machine.run("umount /proc/devices; rm /dev/{nvidiactl,mali0,galcore,other}")
+    set_in_unit(machine, "vendors", "")
+    machine.until(lambda: "/dev/other: " in machine.journal())
+    errors = dict(re.findall(r"cat: /dev/(\w+): (.*)", machine.journal()))
+    assert errors.pop("other") == "Operation not permitted"
+    assert errors == dict.fromkeys(["nvidiactl", "mali0", "galcore"], "No such device or address")
 
 
 def test_a_reload_applies_a_right_configuration_and_ignores_a_wrong_one(machine):
