@@ -25,6 +25,8 @@ public enum RenderRequest: Sendable {
   case configure(EngineSettings)
   /// Turns on the events for the start and stop of every animation, of which a large scene has tens of thousands.
   case reportAnimations
+  /// Has each frame's record sent at once, and not in batches.
+  case reportEachFrame
   /// Does nothing but reply.
   case synchronize(Reply<Void>)
   case status(Reply<EngineStatus>)

@@ -10,6 +10,7 @@ extension RenderLoop {
     case .start: origin = clock.now
     case .configure(let settings): configure(settings)
     case .reportAnimations: stage.reportsAnimations = true
+    case .reportEachFrame: reportsEachFrame = true
     case .synchronize(let reply): answer(reply) {}
     case .status(let reply): answer(reply) { status }
     case .value(let query, let reply): answer(reply) { try stage.answer(query) }

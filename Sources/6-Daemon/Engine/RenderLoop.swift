@@ -25,6 +25,10 @@ public final class RenderLoop {
   /// A running simulation hands its values back to the model only this often, since each wakes the I/O thread.
   private static let writeBackInterval: Double = 0.1
   private static let batchCapacity: Int = 1024
+  /// Waking the I/O thread costs as much as a small frame, so while frames keep coming it hears of them in batches:
+  /// this often, or once there are `mostUnreportedFrames`.
+  private static let frameReportInterval: Double = 0.1
+  private static let mostUnreportedFrames: Int = 128
 
   let stage: Stage
   let seat: Seat
@@ -41,6 +45,8 @@ public final class RenderLoop {
   var nextDarkStep: Double = 0
   /// The clock's time at the stage's time 0. Nil until the first scenes are loaded.
   var origin: Double?
+  /// Whether a client follows the frames as they come.
+  var reportsEachFrame: Bool = false
 
   private let commands: Mailbox<RenderCommand>
   private let events: Mailbox<RenderEvent>
@@ -49,6 +55,8 @@ public final class RenderLoop {
   private var writeBacks: [RenderEvent] = []
   private var nextHeartbeat: Double = 0
   private var nextWriteBack: Double = 0
+  private var nextFrameReport: Double = 0
+  private var unreportedFrames: Int = 0
   private var lastPresented: Int = 0
   private var hasUnsignalledEvents: Bool = false
   private var isStopping: Bool = false
@@ -108,7 +116,11 @@ public final class RenderLoop {
       nextHeartbeat = now + heartbeatInterval
       send(.heartbeat)
     }
-    if exchange(&hasUnsignalledEvents, with: false) { events.wakeup.signal() }
+    if exchange(&hasUnsignalledEvents, with: false) || isFrameReportDue(now: now) {
+      events.wakeup.signal()
+      unreportedFrames = 0
+      nextFrameReport = now + Self.frameReportInterval
+    }
     let deadline = earliest(planFrames(now: now), display.deadline)
     // While transactions wait for a frame, more of them need not wake the thread.
     if canStepManualClock || (queue.isEmpty && !commands.askToBeWoken()) { return 0 }
@@ -130,7 +142,13 @@ public final class RenderLoop {
 
   func send(_ event: RenderEvent) {
     events.leave(event)
-    hasUnsignalledEvents = true
+    if case .frame = event, !reportsEachFrame { unreportedFrames += 1 } else { hasUnsignalledEvents = true }
+  }
+
+  private func isFrameReportDue(now: Double) -> Bool {
+    guard unreportedFrames > 0 else { return false }
+    let areMoreComing = manualClock.map { !$0.advances.isEmpty } ?? (stage.nextChange == stage.time)
+    return !areMoreComing || now >= nextFrameReport || unreportedFrames >= Self.mostUnreportedFrames
   }
 
   func advanceStage(to time: Double) {

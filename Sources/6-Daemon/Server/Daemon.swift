@@ -19,6 +19,8 @@ final class Daemon {
   let commits: Commits
   private(set) var settings: Settings
   var statistics: FrameStatistics = FrameStatistics()
+  /// For `--log-frames all`: those among the events that are being taken. They go to the log together.
+  var unloggedFrames: [FrameRecord] = []
   /// Nil until the display is open.
   var outputs: OutputList?
 
@@ -128,6 +130,7 @@ final class Daemon {
     let writeBacks = events.compactMap { if case .writeBack(let value) = $0 { value } else { nil } }
     if !writeBacks.isEmpty { host.absorb(writeBacks) }
     followUps.deriveIfNeeded()
+    defer { log.write(frames: exchange(&unloggedFrames, with: [])) }
     for event in events { try take(event) }
     events.removeAll(keepingCapacity: true)
   }

@@ -1,6 +1,5 @@
 import Dispatch
 import Platform
-import Synchronization
 
 /// Runs jobs that may block, in order, on a thread that lasts as long as the process and sleeps while it has none.
 /// A dispatch queue would do, but its threads wake to retire.
@@ -9,24 +8,17 @@ final class SerialQueue: Sendable {
 
   private let jobs = Lock<[Job]>([])
   private let arrivals = DispatchSemaphore(value: 0)
-  private let unfinished = Atomic(0)
 
   init(name: String) throws {
     _ = try NamedThread(name: name) { [self] in
       while true {
         arrivals.wait()
-        for job in jobs.withLock({ exchange(&$0, with: []) }) {
-          job()
-          unfinished.subtract(1, ordering: .relaxed)
-        }
+        for job in jobs.withLock({ exchange(&$0, with: []) }) { job() }
       }
     }
   }
 
-  var backlog: Int { unfinished.load(ordering: .relaxed) }
-
   func run(_ job: @escaping Job) {
-    unfinished.add(1, ordering: .relaxed)
     let isFirst = jobs.withLock {
       $0.append(job)
       return $0.count == 1

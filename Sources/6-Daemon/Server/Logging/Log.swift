@@ -1,3 +1,4 @@
+import Engine
 import Platform
 import Synchronization
 import Wire
@@ -12,6 +13,8 @@ final class Log: Sendable {
 
   private let queue: SerialQueue
   private let format: Lock<Format>
+  /// The records that wait to be written.
+  private let backlog = Atomic(0)
   private let dropped = Atomic(0)
 
   init(format: Format) throws {
@@ -33,17 +36,34 @@ final class Log: Sendable {
     write(LogRecord(level: .error, event: event, message: message, fields: fields))
   }
 
-  func write(_ record: LogRecord) {
-    guard queue.backlog < Self.backlogLimit else {
-      dropped.add(1, ordering: .relaxed)
+  func write(_ record: LogRecord) { enqueue(count: 1) { Self.emit(record, as: $0) } }
+
+  /// JSON has no prose for a frame, so none is made, and its lines go out in one write.
+  func write(frames: [FrameRecord]) {
+    guard !frames.isEmpty else { return }
+    enqueue(count: frames.count) { format in
+      guard format != .json else {
+        let lines = frames.map { LogRecord(level: .info, event: "frame", message: "", fields: $0.fields).jsonLine }
+        return StandardStream.error.write(line: lines.joined(separator: "\n"))
+      }
+      for frame in frames { Self.emit(frame.logRecord, as: format) }
+    }
+  }
+
+  /// Has `count` records written by `emit`, or drops them if too many are waiting.
+  private func enqueue(count: Int, _ emit: @escaping @Sendable (Format) -> Void) {
+    guard backlog.load(ordering: .relaxed) < Self.backlogLimit else {
+      dropped.add(count, ordering: .relaxed)
       return
     }
+    backlog.add(count, ordering: .relaxed)
     let format = format.withLock { $0 }
     queue.run { [self] in
-      Self.emit(record, as: format)
-      guard case let count = dropped.exchange(0, ordering: .relaxed), count > 0 else { return }
-      let message = "\(count) log records were dropped because the log is read too slowly"
-      Self.emit(.init(level: .warning, event: "dropped", message: message, fields: ["count": JSON(count)]), as: format)
+      emit(format)
+      backlog.subtract(count, ordering: .relaxed)
+      guard case let lost = dropped.exchange(0, ordering: .relaxed), lost > 0 else { return }
+      let message = "\(lost) log records were dropped because the log is read too slowly"
+      Self.emit(.init(level: .warning, event: "dropped", message: message, fields: ["count": JSON(lost)]), as: format)
     }
   }
 

@@ -28,7 +28,7 @@ extension Daemon {
     let isDrawn = frame.damagePixels > 0
     if isDrawn { statistics.count(frame) }
     switch settings.logFrames {
-    case .all: log.write(frame.logRecord)
+    case .all: unloggedFrames.append(frame)
     case .summary where isDrawn: statistics.addToSummary(frame, now: monotonicTime())
     case .summary, .off: break
     }

@@ -94,6 +94,7 @@ extension Daemon: RequestHandler {
   private func subscribe(_ request: Request, _ params: Params) throws {
     let subscription = try Subscription(params.fields, scene: params.scene)
     if subscription?.wantsAnimations == true { render.tell(.reportAnimations) }
+    if subscription?.wants(.frame, of: nil) == true { render.tell(.reportEachFrame) }
     let install = {
       request.connection.subscription = subscription
       request.reply([:])
