@@ -17,7 +17,6 @@ Figures = Mapping[str, float]
 @dataclass(frozen=True)
 class Options:
     rounds: int
-    software: bool
     scenes: Sequence[str]
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageOps, ImageStat
-from scenes import HEIGHT, WIDTH
+from scenes import HEIGHT, PANEL, WIDTH
 
 # Averaging over blocks hides antialiasing, random particles and a frame's difference in phase, but no missing layers.
 BLOCK = 120
@@ -28,6 +28,8 @@ def tinted(alpha: Image.Image, color: str) -> Image.Image:
 
 def write_scene_images(folder: Path) -> None:
     photograph((WIDTH, HEIGHT)).save(folder / "photo.jpg")
+    photograph((WIDTH, HEIGHT), 5).save(folder / "next-photo.jpg")
+    photograph(PANEL).save(folder / "panel-photo.jpg")
     for index in range(15):
         photograph((400, 400), index).save(folder / f"cover-{index}.jpg")
     shadow, spark = Image.new("L", (104, 104)), Image.new("L", (64, 64))

@@ -13,7 +13,7 @@ HOST = WORK / "qt-host"
 MODULES = "qtqml qtqml-models qtqml-workerscript qtquick qtquick-particles qtquick-shapes qtquick-window".split()
 PACKAGES = ["g++", "pkg-config", "qt6-declarative-dev", "qt6-qpa-plugins", *(f"qml6-module-{name}" for name in MODULES)]
 
-GLES, SOFTWARE = "Qt Quick", "Qt software"
+GLES, SOFTWARE = "Qt GLES", "Qt software"
 ENVIRONMENTS = {
     # EGL without a window system, as in headless laminad, and with eglfs kept off the console and its devices.
     GLES: {
@@ -75,6 +75,10 @@ class Host:
     def draw(self, frames: int) -> list[float]:
         """The milliseconds of each frame's animation step."""
         return [float(word) for word in self.ask(f"draw {frames}").split()]
+
+    def play(self, seconds: float) -> int:
+        """Draws on the real clock, and returns the number of frames."""
+        return int(self.ask(f"play {seconds}"))
 
     def close(self) -> None:
         self.process.communicate()

@@ -33,7 +33,7 @@ def run_dynamics(_: Options) -> None:
 
 
 SECTIONS: dict[str, Callable[[Options], None]] = {
-    "scenes": comparison.run,
+    **comparison.SECTIONS,
     "one-moving": scaling.run_one_moving,
     "loading": scaling.run_loading,
     **growth.SECTIONS,
@@ -44,27 +44,29 @@ SECTIONS: dict[str, Callable[[Options], None]] = {
     "restarts": restarts.run,
     "dynamics": run_dynamics,
 }
+GROUPS = {"renderers": list(comparison.SECTIONS), "growth": list(growth.SECTIONS)}
 
 
 def describe_machine() -> str:
     lines = Path("/proc/cpuinfo").read_text().splitlines()
     processor = next((line.split(": ")[1] for line in lines if line.startswith("model name")), platform.machine())
-    with Daemon() as daemon:
+    with Daemon("--renderer", "gles") as daemon:
         info = daemon.call("info")
-    return f"Lamina {info['version']} on {info['renderer']}; {len(os.sched_getaffinity(0))} cores of {processor}."
+    cores = len(os.sched_getaffinity(0))
+    return f"Lamina {info['version']}, with GLES on {info['renderer']}; {cores} cores of {processor}."
 
 
 def main() -> None:
     scenes = [scene.name for scene in SCENES]
-    choices = f"sections: {', '.join(SECTIONS)}; growth, which is {', '.join(growth.SECTIONS)}; "
-    choices += f"or single scenes: {', '.join(scenes)}"
+    choices = f"sections: {', '.join(SECTIONS)}; "
+    choices += "".join(f"{group}, which is {', '.join(members)}; " for group, members in GROUPS.items())
+    choices += f"or scenes, to which the sections are then limited: {', '.join(scenes)}"
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"what to run (default: all); {choices}")
     parser.add_argument("--rounds", type=int, default=3, help="each figure is the median of this many (default: 3)")
-    parser.add_argument("--software", action="store_true", help="also measure Qt Quick's software backend")
     arguments = parser.parse_args()
     given = arguments.names or list(SECTIONS)
-    names = [name for word in given for name in (growth.SECTIONS if word == "growth" else [word])]
+    names = [name for word in given for name in GROUPS.get(word, [word])]
     if unknown := [name for name in names if name not in (*SECTIONS, *scenes)]:
         parser.error(f"there is no {unknown[0]!r}; {choices}")
     if arguments.rounds < 1:
@@ -72,10 +74,10 @@ def main() -> None:
     if not LAMINAD.exists():
         parser.error(f"{LAMINAD} is missing; run `make build`, or set LAMINA_BIN")
 
-    options = Options(arguments.rounds, arguments.software, [name for name in names if name in scenes] or scenes)
+    options = Options(arguments.rounds, [name for name in names if name in scenes] or scenes)
     WORK.mkdir(parents=True, exist_ok=True)
     print(f"{describe_machine()} Rounds: {options.rounds}; load average at the start: {os.getloadavg()[0]:.1f}.")
-    for section in dict.fromkeys("scenes" if name in scenes else name for name in names):
+    for section in dict.fromkeys([name for name in names if name in SECTIONS] or ["scenes"]):
         SECTIONS[section](options)
 
 

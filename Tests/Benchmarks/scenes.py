@@ -9,9 +9,20 @@ from functools import partial
 from harness import Json
 
 WIDTH, HEIGHT = 1920, 1080
+PANEL = (800, 480)
 BACKGROUND = "#14161c"
 STRIDES = [math.sqrt(prime) for prime in (2, 3, 5, 7, 11, 13)]
 IN_OUT_SINE = "cubic-bezier(0.37, 0, 0.63, 1)"
+
+
+@dataclass(frozen=True)
+class Gains:
+    """How many times less than Qt Quick each figure should be."""
+
+    cpu: float
+    step: float | None = None
+    first: float | None = None
+    memory: float | None = None
 
 
 @dataclass(frozen=True)
@@ -19,12 +30,17 @@ class Scene:
     name: str
     layers: Callable[[], list[Json]]
     timed_frames: int
-    # The targets: how many times less than Qt Quick each figure should be.
-    cpu_gain: float
-    step_gain: float | None = None
-    first_frame_gain: float = 1
-    memory_gain: float = 1
+    # The CPU renderer against the better of Qt's backends, and the GLES renderer against Qt on GLES.
+    on_cpu: Gains
+    on_gles: Gains
+    # With the CPU renderer.
+    most_mib: float | None = None
+    # With GLES.
     most_draw_calls: int = 10
+    # A heavy scene should gain from a second core.
+    is_heavy: bool = False
+    # Qt's software backend draws no particles, and takes ten times as long as its GLES backend for a swarm.
+    suits_qt_software: bool = True
     # Seconds until the scene is at its full size.
     head_start: float = 0
 
@@ -131,16 +147,53 @@ def particles() -> list[Json]:
     return [{"type": "emitter", "frame": [0, 0, WIDTH, HEIGHT], "emitterCells": [cell], **source}]
 
 
+def departure(index: int) -> Json:
+    notice = f"Flight LM {100 + index} to the islands is boarding at gate {index % 9 + 1}"
+    return {
+        "frame": [0, 60 * index, WIDTH, 60],
+        "backgroundColor": "#1c202b" if index % 2 else "#2a3040",
+        "sublayers": [label(notice, 24, 12, 30), label(f"{10 + index % 12}:15", 1780, 12, 30, "#9aa4b8")],
+    }
+
+
+def scrolling_list() -> list[Json]:
+    window = {"type": "scroll", "frame": [0, 0, WIDTH, HEIGHT], "contentSize": [WIDTH, 60 * 60]}
+    scrolling = endless("contentOffset.y", 0, 2500, 10)
+    return [{**window, "animations": scrolling, "sublayers": list(map(departure, range(60)))}]
+
+
+def slideshow() -> list[Json]:
+    zoom_in, zoom_out = endless("transform.scale", 1.05, 1.2, 4), endless("transform.scale", 1.2, 1.05, 4)
+    screen = [0, 0, WIDTH, HEIGHT]
+    return [
+        {"contents": "photo.jpg", "frame": screen, "animations": zoom_in},
+        {"contents": "next-photo.jpg", "frame": screen, "animations": zoom_out | endless("opacity", 0.1, 0.9, 4)},
+    ]
+
+
+def small_panel() -> list[Json]:
+    """For 800x480, and for Lamina alone: tiles and a turning needle over a photo."""
+    tiles = [sensor_tile(10 * row + column) for row in range(4) for column in range(4)]
+    needle = {"frame": [700, 236, 80, 8], "anchorPoint": [0, 0.5], "backgroundColor": "#ff5040", "animations": turn(2)}
+    return [{"contents": "panel-photo.jpg", "frame": [0, 0, *PANEL]}, *tiles, needle]
+
+
 def many(layer: Callable[[int], Json], count: int) -> Callable[[], list[Json]]:
     return lambda: [layer(index) for index in range(count)]
 
 
+# On GLES, Lamina should also start no later than Qt, and take no more memory.
+gles = partial(Gains, first=1, memory=1)
+heavy = partial(Scene, is_heavy=True)
+
 SCENES = [
-    Scene("swarm-1000", many(swarming_box, 1000), 30, cpu_gain=3),
-    Scene("swarm-10000", many(swarming_box, 10_000), 6, cpu_gain=4, step_gain=8, first_frame_gain=3, memory_gain=2),
-    Scene("cards", many(card, 60), 20, cpu_gain=2.5, most_draw_calls=20),
-    Scene("dashboard", dashboard, 60, cpu_gain=25),
-    Scene("ticker", ticker, 60, cpu_gain=6),
-    Scene("coverflow", many(cover, 15), 30, cpu_gain=1.1, most_draw_calls=16),
-    Scene("particles", particles, 30, cpu_gain=1.3, head_start=2),
+    heavy("swarm-1000", many(swarming_box, 1000), 30, Gains(14), gles(3.5), suits_qt_software=False),
+    heavy("swarm-10000", many(swarming_box, 10_000), 6, Gains(20), Gains(4, 8, 3, 2), suits_qt_software=False),
+    heavy("cards", many(card, 60), 20, Gains(5), gles(3), most_draw_calls=20),
+    heavy("coverflow", many(cover, 15), 30, Gains(4), gles(1.1), most_draw_calls=16),
+    heavy("particles", particles, 30, Gains(7), gles(1.3), suits_qt_software=False, head_start=2),
+    Scene("dashboard", dashboard, 120, Gains(1, first=1), gles(40), most_mib=40),
+    Scene("ticker", ticker, 120, Gains(1), gles(20)),
+    Scene("list", scrolling_list, 40, Gains(1), gles(1)),
+    Scene("slideshow", slideshow, 20, Gains(1), gles(1)),
 ]

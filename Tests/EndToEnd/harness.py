@@ -13,6 +13,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -153,7 +154,8 @@ class Daemon(Client):
         command += ["--backend", "headless", "--size", size, "--clock", clock, "--log-format", "json", *flags]
         with self.log_file.open("wb") as log:
             self.process = subprocess.Popen(command, stdout=log, stderr=log, env={**os.environ, **(env or {})})
-        eventually(self._try_to_connect)
+        # Often, since the benchmarks time the start.
+        eventually(self._try_to_connect, pause=0.002)
 
     def _try_to_connect(self) -> bool:
         assert self.process.poll() is None, f"laminad did not start:\n{self.log_file.read_text()}"
@@ -178,10 +180,13 @@ class Daemon(Client):
 
     def wakeups(self) -> dict[str, int]:
         """How often each thread has gone to sleep, by its id and name."""
-        return {
-            f"{task.name} {(task / 'comm').read_text().strip()}": status_field(task, "voluntary_ctxt_switches")
-            for task in Path(f"/proc/{self.process.pid}/task").iterdir()
-        }
+        counts = {}
+        for task in Path(f"/proc/{self.process.pid}/task").iterdir():
+            # A thread may end meanwhile.
+            with suppress(FileNotFoundError, ProcessLookupError):
+                name = (task / "comm").read_text().strip()
+                counts[f"{task.name} {name}"] = status_field(task, "voluntary_ctxt_switches")
+        return counts
 
     def kill(self, how: signal.Signals = signal.SIGKILL) -> None:
         self.was_killed = True
@@ -217,12 +222,12 @@ def encoded(data: bytes | Image.Image) -> str:
     return base64.b64encode(data).decode()
 
 
-def eventually(condition: Callable[[], T]) -> T:
+def eventually(condition: Callable[[], T], pause: float = 0.01) -> T:
     """Waits until the condition gives something true, and returns that."""
     deadline = time.monotonic() + PATIENCE
     while not (value := condition()):
         assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.01)
+        time.sleep(pause)
     return value
 
 

@@ -2,6 +2,7 @@
 //
 // It answers each line of its input with one line:
 //   draw N      draws N frames to completion, 1/60 s apart; answers with the milliseconds of each animation step
+//   play S      draws for S seconds, and sleeps between frames as for a 60 Hz display; answers with their number
 //   save PATH   writes the last frame as an image
 #include <QAnimationDriver>
 #include <QElapsedTimer>
@@ -17,8 +18,10 @@
 #include <QQuickRenderControl>
 #include <QQuickRenderTarget>
 #include <QQuickWindow>
+#include <chrono>
 #include <iostream>
 #include <memory>
+#include <thread>
 
 class ManualClock : public QAnimationDriver {
   qint64 ticks = 0;
@@ -99,6 +102,17 @@ static double nextFrame(ManualClock &clock, Backend &backend) {
   return milliseconds;
 }
 
+static int play(double seconds, ManualClock &clock, Backend &backend) {
+  using namespace std::chrono;
+  const auto start = steady_clock::now();
+  int frames = 0;
+  for (; steady_clock::now() - start < duration<double>(seconds); frames++) {
+    nextFrame(clock, backend);
+    std::this_thread::sleep_until(start + duration<double>((frames + 1) / 60.0));
+  }
+  return frames;
+}
+
 int main(int count, char **arguments) {
   if (count != 4) qFatal("usage: host FILE WIDTH HEIGHT");
   const QSize size(atoi(arguments[2]), atoi(arguments[3]));
@@ -124,6 +138,8 @@ int main(int count, char **arguments) {
   for (std::string verb, operand; std::cin >> verb >> std::ws && std::getline(std::cin, operand);) {
     if (verb == "draw") {
       for (int left = std::stoi(operand); left > 0; left--) std::cout << nextFrame(clock, backend) << ' ';
+    } else if (verb == "play") {
+      std::cout << play(std::stod(operand), clock, backend);
     } else if (verb != "save" || !backend.picture().save(QString::fromStdString(operand), nullptr, 90)) {
       qFatal("cannot %s %s", verb.c_str(), operand.c_str());
     }
