@@ -23,15 +23,20 @@ public struct PathMorph: Sendable {
 
   /// A fraction outside 0…1 overshoots.
   public func path(at fraction: Double) -> Path {
-    if fraction == 0 { return from }
-    if fraction == 1 { return to }
-    var segments: [Path.Segment] = []
+    var path = Path()
+    write(at: fraction, into: &path)
+    return path
+  }
+
+  /// The same, in the storage of `path`.
+  public func write(at fraction: Double, into path: inout Path) {
+    path.segments.removeAll(keepingCapacity: true)
+    if fraction == 0 || fraction == 1 { return path.segments.append(contentsOf: (fraction == 0 ? from : to).segments) }
     for (source, target) in pairs {
-      segments.append(.move(source.start.mixed(with: target.start, by: fraction)))
-      for (a, b) in zip(source.pieces, target.pieces) { segments.append(a.mixed(with: b, by: fraction).segment) }
-      if source.isClosed, target.isClosed { segments.append(.close) }
+      path.segments.append(.move(source.start.mixed(with: target.start, by: fraction)))
+      for (a, b) in zip(source.pieces, target.pieces) { path.segments.append(a.mixed(with: b, by: fraction).segment) }
+      if source.isClosed, target.isClosed { path.segments.append(.close) }
     }
-    return Path(segments: segments)
   }
 
   private static func matched(_ source: Subpath, _ target: Subpath, mayReverse: Bool) -> (Subpath, Subpath) {

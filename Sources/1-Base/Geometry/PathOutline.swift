@@ -11,7 +11,11 @@ extension Path {
   }
 
   /// The smallest rectangle around the outline, or `null` if nothing is drawn.
-  public var bounds: Rect { subpaths.reduce(.null) { $0.union($1.bounds) } }
+  public var bounds: Rect {
+    var box = Rect.null
+    forEachSubpath { box = box.union($0.bounds) }
+    return box
+  }
 
   /// Lines that stay within `tolerance` of the outline.
   public func flattened(tolerance: Double) -> [Polyline] {
@@ -49,23 +53,46 @@ extension Path {
 
   /// The part between two fractions of the whole length. A subpath that is kept whole stays closed.
   public func trimmed(from start: Double, to end: Double) -> Path {
-    if start <= 0, end >= 1 { return self }
-    guard start < end else { return Path() }
-    let measured = subpaths.map { (subpath: $0, measure: PathMeasure(pieces: $0.drawn)) }
-    let total = measured.reduce(0) { $0 + $1.measure.length }
+    var result = Path()
+    trim(from: start, to: end, into: &result)
+    return result
+  }
+
+  /// The same, in the storage of `result`.
+  public func trim(from start: Double, to end: Double, into result: inout Path) {
+    result.segments.removeAll(keepingCapacity: true)
+    if start <= 0, end >= 1 { return result.segments.append(contentsOf: segments) }
+    guard start < end else { return }
+    var total = 0.0
+    forEachSubpath { total += $0.length }
     let (low, high) = (start * total, end * total)
-    var kept: [Segment] = []
     var travelled = 0.0
-    for (subpath, measure) in measured {
-      let (begins, ends) = (travelled, travelled + measure.length)
-      travelled = ends
-      if low <= begins, ends <= high {
-        kept += subpath.segments
-      } else if low < ends, begins < high {
-        let pieces = measure.pieces(from: (low - begins) / measure.length, to: (high - begins) / measure.length)
-        if !pieces.isEmpty { kept += Subpath(pieces).segments }
+    forEachSubpath { subpath in
+      let begins = travelled
+      travelled += subpath.length
+      if low <= begins, travelled <= high {
+        result.segments.append(.move(subpath.start))
+        result.segments.append(contentsOf: subpath.segments)
+        if subpath.isClosed { result.segments.append(.close) }
+      } else if low < travelled, begins < high {
+        result.append(subpath, from: low - begins, to: high - begins)
       }
     }
-    return Path(segments: kept)
+  }
+
+  /// Appends what lies between two distances along `subpath`, as an open subpath.
+  private mutating func append(_ subpath: SubpathSlice, from low: Double, to high: Double) {
+    let countBefore = segments.count
+    var travelled = 0.0
+    subpath.forEachDrawnPiece { piece in
+      let length = piece.length()
+      defer { travelled += length }
+      let first = piece.parameter(atShare: ((low - travelled) / length).clamped(0, 1))
+      let last = piece.parameter(atShare: ((high - travelled) / length).clamped(0, 1))
+      guard first < last else { return }
+      let part = piece.part(from: first, to: last)
+      if segments.count == countBefore { segments.append(.move(part.start)) }
+      segments.append(part.segment)
+    }
   }
 }

@@ -11,6 +11,11 @@ struct PathPiece: Sendable {
     return PathPiece(start: start, first: start + third, second: end - third, end: end, isLine: true)
   }
 
+  /// The line that closes a subpath. Nil if rounding is all that it would span.
+  static func closing(from end: Point, to start: Point) -> PathPiece? {
+    (end - start).length > 1e-9 ? .line(end, start) : nil
+  }
+
   var segment: Path.Segment { isLine ? .line(end) : .curve(first, second, end) }
   var reversed: PathPiece { PathPiece(start: end, first: second, second: first, end: start, isLine: isLine) }
 
@@ -110,8 +115,8 @@ struct Subpath: Sendable {
 
   var end: Point { pieces.last?.end ?? start }
 
-  /// The pieces with the line that closes them, unless rounding is all that it would span.
-  var drawn: [PathPiece] { isClosed && (end - start).length > 1e-9 ? pieces + [.line(end, start)] : pieces }
+  /// The pieces with the line that closes them.
+  var drawn: [PathPiece] { (isClosed ? PathPiece.closing(from: end, to: start) : nil).map { pieces + [$0] } ?? pieces }
 
   var segments: [Path.Segment] { [.move(start)] + pieces.map(\.segment) + (isClosed ? [.close] : []) }
   var bounds: Rect { pieces.reduce(Rect.null.union(start)) { $0.union($1.bounds) } }
@@ -127,23 +132,12 @@ extension Subpath {
 extension Path {
   /// Without those that are a `move` alone.
   var subpaths: [Subpath] {
-    var finished: [Subpath] = []
-    var current = Subpath(start: .zero)
-    for segment in segments {
-      switch segment {
-      case .move(let point):
-        if !current.pieces.isEmpty { finished.append(current) }
-        current = Subpath(start: point)
-      case .line(let end):
-        current.pieces.append(.line(current.end, end))
-      case .curve(let first, let second, let end):
-        current.pieces.append(PathPiece(start: current.end, first: first, second: second, end: end))
-      case .close:
-        current.isClosed = true
-        finished.append(current)
-        current = Subpath(start: current.start)
-      }
+    var subpaths: [Subpath] = []
+    forEachSubpath { slice in
+      var subpath = Subpath(start: slice.start, isClosed: slice.isClosed)
+      slice.forEachPiece { subpath.pieces.append($0) }
+      subpaths.append(subpath)
     }
-    return current.pieces.isEmpty ? finished : finished + [current]
+    return subpaths
   }
 }

@@ -3,23 +3,34 @@ extension Path {
   /// A box around a stroke that reaches `radius` to each side, with the tips of its miters if it has any.
   public func strokeBounds(radius: Double, cap: LineCap, miterLimit: Double?) -> Rect {
     var box = Rect.null
-    for subpath in subpaths {
+    func addMiter(from before: PathPiece, to after: PathPiece, limit: Double) {
+      let (incoming, outgoing) = (before.tangent(at: 1), after.tangent(at: 0))
+      let ratio = 2 / (incoming + outgoing).length
+      let outward = incoming - outgoing
+      guard ratio <= limit * 1.05, outward.length > 0 else { return }
+      box = box.union(before.end + outward * (radius * ratio / outward.length))
+    }
+    forEachSubpath { subpath in
       box = box.union(subpath.bounds.outset(by: cap == .square ? radius * (2.0).squareRoot() : radius))
-      guard let miterLimit else { continue }
-      let pieces = subpath.drawn.filter { $0.hullLength > 0 }
-      for (before, after) in zip(pieces, pieces.dropFirst() + pieces.prefix(subpath.isClosed ? 1 : 0)) {
-        let (incoming, outgoing) = (before.tangent(at: 1), after.tangent(at: 0))
-        let ratio = 2 / (incoming + outgoing).length
-        let outward = incoming - outgoing
-        guard ratio <= miterLimit * 1.05, outward.length > 0 else { continue }
-        box = box.union(before.end + outward * (radius * ratio / outward.length))
+      guard let miterLimit else { return }
+      var first: PathPiece?
+      var last: PathPiece?
+      subpath.forEachDrawnPiece { piece in
+        guard piece.hullLength > 0 else { return }
+        if let last { addMiter(from: last, to: piece, limit: miterLimit) } else { first = piece }
+        last = piece
       }
+      if subpath.isClosed, let first, let last { addMiter(from: last, to: first, limit: miterLimit) }
     }
     return box
   }
 
   /// At least the length, and quicker to find.
-  public var hullLength: Double { subpaths.reduce(0) { $0 + $1.drawn.reduce(0) { $0 + $1.hullLength } } }
+  public var hullLength: Double {
+    var length = 0.0
+    forEachSubpath { $0.forEachDrawnPiece { length += $0.hullLength } }
+    return length
+  }
 
   /// Short paths that together cover this one. Neighbours share a segment, so that every join is in one of them.
   public func parts(ofAtMost count: Int) -> [Path] {

@@ -7,8 +7,6 @@ struct Canvas {
   static let fineTolerance: Double = 0.04
   /// How far from the window, in pixels, an edge may end. cairo multiplies its 24.8 fixed-point coordinates in 32 bits.
   static let safeReach: Double = 0x1p16
-  /// Multiplying an alpha by this gives premultiplied white.
-  private static let oneInEachChannel: UInt32 = 0x0101_0101
 
   let context: OpaquePointer?
   let scale: Point
@@ -16,23 +14,8 @@ struct Canvas {
 
   /// White, with the alpha of what `draw` covers.
   static func coverage(scale: Point, window: PixelRect, draw: (Canvas) -> Void) -> Bitmap {
-    guard !window.isEmpty else { return Bitmap(width: window.width, height: window.height) }
-    let width = window.width
-    // cairo needs each row to start at a multiple of four bytes.
-    let stride = (width + 3) & ~3
-    var alphas = [UInt8](repeating: 0, count: stride * window.height)
-    let pixels = alphas.withUnsafeMutableBytes { alphas in
-      with(alphas, CAIRO_FORMAT_A8, stride: stride, scale: scale, window: window, draw: draw)
-      return [UInt32](unsafeUninitializedCapacity: window.area) { pixels, count in
-        for y in 0..<window.height {
-          let source = alphas.baseAddress! + y * stride
-          let target = pixels.baseAddress! + y * width
-          for x in 0..<width { target[x] = UInt32(source.load(fromByteOffset: x, as: UInt8.self)) &* oneInEachChannel }
-        }
-        count = window.area
-      }
-    }
-    return Bitmap(width: width, height: window.height, pixels: pixels)
+    var buffer = CoverageBuffer()
+    return buffer.draw(scale: scale, window: window, draw)
   }
 
   static func colors(scale: Point, window: PixelRect, draw: (Canvas) -> Void) -> Bitmap {
@@ -45,7 +28,7 @@ struct Canvas {
     return bitmap
   }
 
-  private static func with(
+  static func with(
     _ memory: UnsafeMutableRawBufferPointer, _ format: cairo_format_t, stride: Int, scale: Point, window: PixelRect,
     draw: (Canvas) -> Void
   ) {

@@ -3,6 +3,42 @@ import Geometry
 
 /// The coverage of a shape, in white.
 public final class ShapeDrawing: Drawing {
+  public let shape: MeasuredShape
+
+  public init(_ spec: ShapeSpec) { shape = MeasuredShape(spec) }
+  public init(_ shape: MeasuredShape) { self.shape = shape }
+
+  public var extent: Rect { shape.extent }
+  public var complexity: Int { shape.complexity }
+  public var isOpaque: Bool { false }
+  public var workload: Workload { shape.workload }
+
+  public func rasterize(scale: Point, pixels: PixelRect) -> Bitmap {
+    var rasterizer = ShapeRasterizer()
+    return rasterizer.rasterize(shape, scale: scale, pixels: pixels)
+  }
+}
+
+/// Rasterises one shape after another in the same memory. It allocates only if it has to grow, or if its last bitmap is
+/// still held.
+public struct ShapeRasterizer {
+  private var coverage = CoverageBuffer()
+  private var trimmed = Path()
+
+  public init() {}
+
+  public mutating func rasterize(_ shape: MeasuredShape, scale: Point, pixels: PixelRect) -> Bitmap {
+    var path = shape.spec.path
+    if case .stroke(let stroke) = shape.spec.style, stroke.start > 0 || stroke.end < 1 {
+      path.trim(from: stroke.start, to: stroke.end, into: &trimmed)
+      path = trimmed
+    }
+    return coverage.draw(scale: scale, window: pixels) { shape.draw(path, on: $0) }
+  }
+}
+
+/// A shape with its extent, and with what drawing it costs.
+public struct MeasuredShape: Sendable {
   /// With more dashes than this, a stroke is drawn solid, as faint as its dashes would look from afar.
   private static let mostDashes: Double = 50_000
   /// Curves are flattened more coarsely where they would need more points than this.
@@ -29,8 +65,7 @@ public final class ShapeDrawing: Drawing {
   private let length: Double
   private let dashCount: Double
 
-  public var isOpaque: Bool { false }
-  public var workload: Workload { complexity > Self.mostLightComplexity ? .heavy : .light }
+  var workload: Workload { complexity > Self.mostLightComplexity ? .heavy : .light }
 
   public init(_ spec: ShapeSpec) {
     self.spec = spec
@@ -51,21 +86,20 @@ public final class ShapeDrawing: Drawing {
     complexity = spec.path.segments.count + (dashCount <= Self.mostDashes ? Int(ceilingOf: dashCount) : 0)
   }
 
-  public func rasterize(scale: Point, pixels: PixelRect) -> Bitmap {
-    Canvas.coverage(scale: scale, window: pixels) { canvas in
-      guard !extent.isEmpty, extent.intersects(canvas.visible()) else { return }
-      switch spec.style {
-      case .fill(let rule):
-        limitDetail(on: canvas, radius: 0)
-        canvas.add(spec.path, within: extent)
-        canvas.fill(rule: rule)
-      case .stroke(let stroke):
-        draw(stroke, on: canvas)
-      }
+  /// `path` is the shape's own, trimmed to the part that is stroked.
+  fileprivate func draw(_ path: Path, on canvas: Canvas) {
+    guard !extent.isEmpty, extent.intersects(canvas.visible()) else { return }
+    switch spec.style {
+    case .fill(let rule):
+      limitDetail(on: canvas, radius: 0)
+      canvas.add(path, within: extent)
+      canvas.fill(rule: rule)
+    case .stroke(let stroke):
+      draw(stroke, along: path, on: canvas)
     }
   }
 
-  private func draw(_ stroke: ShapeSpec.Stroke, on canvas: Canvas) {
+  private func draw(_ stroke: ShapeSpec.Stroke, along path: Path, on canvas: Canvas) {
     let zoom = max(canvas.scale.x, canvas.scale.y)
     let mostReach = Canvas.safeReach / 2
     let radius = min(stroke.width / 2 * zoom, mostReach / 2)
@@ -78,7 +112,6 @@ public final class ShapeDrawing: Drawing {
     cairo_set_line_join(context, stroke.join.cairo)
 
     // Confining a path would move its dashes. Short dashes need none: cairo drops those outside the window.
-    let path = spec.path.trimmed(from: stroke.start, to: stroke.end)
     let dashedReach = stroke.period * zoom < mostReach ? Self.shortDashReach : Canvas.safeReach
     let hasManyCrossings =
       complexity > Self.crossingComplexity && length > Self.crossingLengthRatio * (extent.width + extent.height)
@@ -93,11 +126,13 @@ public final class ShapeDrawing: Drawing {
       return cairo_stroke(context)
     }
     if stroke.period > 0 { canvas.setColor(Color(1, 1, 1, stroke.dashCoverage)) }
-    // cairo's time grows with the crossings in one stroke, so a path with many is drawn in parts.
-    for part in hasManyCrossings ? path.parts(ofAtMost: Self.segmentsPerPart) : [path] {
+    func draw(part: Path) {
       canvas.add(part, within: extent, margin: radius * max(miterLimit, 2))
       cairo_stroke(context)
     }
+    guard hasManyCrossings else { return draw(part: path) }
+    // cairo's time grows with the crossings in one stroke, so a path with many is drawn in parts.
+    for part in path.parts(ofAtMost: Self.segmentsPerPart) { draw(part: part) }
   }
 
   /// A circle of radius r takes π·√(r / 2·tolerance) points, and each segment or dash is taken for one.
