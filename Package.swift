@@ -106,7 +106,7 @@ let scene: [Target] = [
 ]
 
 let stage: [Target] = [
-  hotModule("Stage", in: .stage, uses: ["Geometry", "Layers", "Memory", "Motion", "Wire"]),
+  hotModule("Stage", in: .stage, uses: ["Geometry", "Layers", "Memory", "Motion", "Platform", "Wire"]),
 
   hotModule("Dynamics", in: .stage, uses: ["Geometry", "Layers", "Stage", "CBox2D"]),
   tests(of: "Dynamics", uses: ["LayerSyntax", "Wire"]),

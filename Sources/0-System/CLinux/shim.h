@@ -20,6 +20,8 @@ static inline bool lamina_can_allocate(size_t size) {
   return succeeded;
 }
 
+static inline void lamina_prefetch(unsigned long address) { __builtin_prefetch((const void *)address); }
+
 // Glibc declares these only under _GNU_SOURCE.
 int pthread_getattr_default_np(pthread_attr_t *attributes);
 int pthread_setattr_default_np(const pthread_attr_t *attributes);

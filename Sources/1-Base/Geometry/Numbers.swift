@@ -14,10 +14,13 @@ extension Double {
 extension Int {
   @inlinable @inline(__always) public init(floorOf value: Double) {
     let bounded = value.clamped(-0x1p30, 0x1p30)
-    let whole = Int(bounded)
-    self = Double(whole) > bounded ? whole - 1 : whole
+    // Adding this leaves the nearest whole number in the low bits, which is far quicker than a checked conversion.
+    let roundingBias = 0x1.8p52
+    let biased = bounded + roundingBias
+    let nearest = Int(Int32(truncatingIfNeeded: biased.bitPattern))
+    self = nearest &- (biased - roundingBias > bounded ? 1 : 0)
   }
 
-  @inlinable @inline(__always) public init(ceilingOf value: Double) { self = -Int(floorOf: -value) }
+  @inlinable @inline(__always) public init(ceilingOf value: Double) { self = 0 &- Int(floorOf: -value) }
   @inlinable @inline(__always) public init(nearest value: Double) { self.init(floorOf: value + 0.5) }
 }

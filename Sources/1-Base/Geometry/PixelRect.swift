@@ -17,7 +17,7 @@ public struct PixelRect: Hashable, Sendable {
   }
 
   /// Every pixel that `rect` touches. Never traps, whatever the rectangle holds.
-  @inlinable public init(covering rect: Rect) {
+  @inlinable @inline(__always) public init(covering rect: Rect) {
     guard !rect.isEmpty else {
       self = .empty
       return

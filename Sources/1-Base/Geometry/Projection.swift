@@ -34,10 +34,16 @@ public struct Projection: Hashable, Sendable {
   }
 
   @inlinable public var inverse: Projection? {
-    let determinant = determinant
+    let determinant = isAffine ? row1.x * row2.y - row1.y * row2.x : determinant
     guard abs(determinant) > 1e-30, determinant.isFinite else { return nil }
+    if isAffine {
+      let shift = Point(row2.x * row3.y - row2.y * row3.x, row3.x * row1.y - row3.y * row1.x) / determinant
+      return Projection(
+        SIMD3(row2.y / determinant, -row1.y / determinant, 0), SIMD3(-row2.x / determinant, row1.x / determinant, 0),
+        SIMD3(shift.x, shift.y, 1))
+    }
     let (a, b, c) = (row2.cross(row3) / determinant, row3.cross(row1) / determinant, row1.cross(row2) / determinant)
-    return Projection(SIMD3(a.x, b.x, c.x), SIMD3(a.y, b.y, c.y), SIMD3(a.z, b.z, isAffine ? 1 : c.z))
+    return Projection(SIMD3(a.x, b.x, c.x), SIMD3(a.y, b.y, c.y), SIMD3(a.z, b.z, c.z))
   }
 
   @inlinable @inline(__always) public func apply(to vector: SIMD3<Double>) -> SIMD3<Double> {

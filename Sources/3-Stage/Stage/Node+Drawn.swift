@@ -5,6 +5,8 @@ extension Node {
   /// What the compositor remembers of a node from frame to frame. The stage only notes where sublayers were, and
   /// passes `lastPictures` on to a snapshot.
   public struct Drawn {
+    // What every animated frame touches comes first, to share cache lines.
+    public var traits: Traits = []
     public var toParent: Projection = .identity
     /// All that the subtree touches, in the parent's coordinates.
     public var extent: Rect = .null
@@ -16,7 +18,6 @@ extension Node {
     public var vacated: Rect = .null
     /// Counts the changes to the subtree's appearance.
     public var version: Int = 0
-    public var traits: Traits = []
     /// Nil unless the layer has a `path` or a `shadowPath`.
     public var preparedShapes: (any PreparedShapes)?
     public var lastPictures: LastPictures = LastPictures()

@@ -17,6 +17,8 @@ extension Node {
     var reading = Reading()
     let local = clock.local(time) - delay
     let spread = timeSpread + MediaTiming.tolerance
+    // The elements of a constant array are borrowed where they lie, and not copied.
+    let playbacks = playbacks
     for index in playbacks.indices {
       if playbacks[index].changesAppearance { reading.changesAppearance = true }
       guard !playbacks[index].isDriven else {

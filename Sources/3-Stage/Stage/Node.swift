@@ -42,8 +42,16 @@ public final class Node: Sibling {
   /// Nil while the node is in no tree. The parent owns the node, and clears this when it lets go.
   public private(set) unowned(unsafe) var parent: Node?
   public var changes: Changes = .all
+  /// Whether an animation is moving it right now.
+  public internal(set) var isMoving: Bool = false
+  @usableFromInline let role: Role
   private var sortedDepth = 0.0
+  /// Its place in the parent's `drawOrder`.
+  private var drawIndex = 0
+  public internal(set) var particles: ParticleSystem?
   public internal(set) var shown: LayerValues
+  public var drawn: Drawn = Drawn()
+
   public internal(set) var model: LayerValues
   @usableFromInline var playbacks: [Playback] = []
   public internal(set) var clock: TimeMap = TimeMap()
@@ -53,25 +61,20 @@ public final class Node: Sibling {
   var wakeTime: Double = .infinity
   /// Of `shown` at the last sampling, by which the next one tells whether anything changed.
   var fingerprint: UInt64 = 0
-  /// Whether an animation is moving it right now.
-  public internal(set) var isMoving: Bool = false
   /// Removed, but still drawn during its `onOrderOut` action.
   public internal(set) var isLeaving: Bool = false
   /// Set by a simulator that owns the position and the z rotation: a `set` of those is then not animated.
   public var isSimulated: Bool = false
   /// Whether it is in `Stage.awake`.
   var isAwake: Bool = false
-  @usableFromInline let role: Role
-  public var drawn: Drawn = Drawn()
-  public private(set) var drawIndex: Int = 0
   private var listIndex = 0
   public var siblingPosition: Int = 0
 
   public private(set) var sublayers: SiblingList<Node> = SiblingList()
-  public var changedSublayers: [Node] = []
+  /// Indices into `drawOrder`. They mean nothing while `changes` has `order`.
+  public var changedSublayers: [Int] = []
   public private(set) var mask: Node?
   public internal(set) var transition: RunningTransition?
-  public internal(set) var particles: ParticleSystem?
   @usableFromInline private(set) var sorted: [Node] = []
   @usableFromInline private(set) var sortedness: Sortedness = .sorted
 
@@ -134,6 +137,11 @@ public final class Node: Sibling {
   /// From the node's coordinates to its parent's, with depth.
   @inlinable public var matrixToParent: Matrix { placing(shown.matrix) }
 
+  /// Whether `shown.planarPlacement` is all that places the node in its parent.
+  @inlinable @inline(__always) public var isPlacedInPlane: Bool {
+    !isRoot && shown.hasPlanarTransform && parent?.shown.hasTransform(.sublayerTransform) != true
+  }
+
   /// Adds to a layer's own matrix what this node's parent does to its sublayers.
   @inlinable public func placing(_ matrix: Matrix) -> Matrix {
     guard let parent else { return matrix }
@@ -170,7 +178,7 @@ public final class Node: Sibling {
     }
     guard wasClean else { return }
     if parent.mask === self { return parent.mark(.appearance) }
-    if !parent.changes.contains(.order) { parent.changedSublayers.append(self) }
+    if !parent.changes.contains(.order) { parent.changedSublayers.append(drawIndex) }
     if !parent.changes.contains(.sublayers) { parent.mark(.sublayers) }
   }
 

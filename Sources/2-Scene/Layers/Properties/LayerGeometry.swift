@@ -11,7 +11,11 @@ extension LayerValues {
 
   /// Whether the sublayers keep their depth and are not flattened into this layer's plane.
   @inlinable @inline(__always) public var keepsDepth: Bool {
-    type == .transform || (type == .replicator && flag(.preservesDepth))
+    switch type {
+    case .transform: true
+    case .replicator: flag(.preservesDepth)
+    default: false
+    }
   }
 
   /// The anchor point in the layer's own coordinates.
@@ -29,6 +33,27 @@ extension LayerValues {
       return .translation(offset.x, offset.y, offset.z)
     }
     return self[transform: .transform].matrix.pivoted(on: pivot, movedTo: shift)
+  }
+
+  /// Whether `transform` consists of components that only scale, move, and turn about z.
+  @inlinable @inline(__always) public var hasPlanarTransform: Bool {
+    let slot = Property.transform.slot
+    let isWhole = vectors[slot + TransformValue.translationSlot].w != 0
+    let angles = vectors[slot + TransformValue.anglesSlot]
+    return !isWhole && angles.x == 0 && angles.y == 0 && !vectors.has(slot + TransformValue.skewSlot)
+      && !vectors.has(slot + TransformValue.perspectiveSlot)
+  }
+
+  /// Where `hasPlanarTransform` holds, its projection is `matrix.flattened`, for a fraction of the arithmetic.
+  @inlinable @inline(__always) public var planarPlacement: PlanarPlacement {
+    let slot = Property.transform.slot
+    let translation = vectors[slot + TransformValue.translationSlot]
+    let scale = vectors[slot + TransformValue.scaleSlot]
+    let pivot = pivot
+    return PlanarPlacement(
+      pivot: Point(pivot.x, pivot.y), scale: Point(scale.x, scale.y),
+      angle: vectors[slot + TransformValue.anglesSlot].z,
+      position: point(.position) + Point(translation.x, translation.y))
   }
 
   /// A transform property as it applies to the sublayers, or nil if it was never set.

@@ -42,9 +42,11 @@ public struct LayerValues: Sendable {
     return Rect(x: vector.x, y: vector.y, width: max(vector.z, 0), height: max(vector.w, 0))
   }
 
-  @inlinable public func choice<Choice: CaseIterable>(_ property: Property) -> Choice
+  @inlinable @inline(__always) public func choice<Choice: CaseIterable>(_ property: Property) -> Choice
   where Choice.AllCases == [Choice] {
-    Choice.allCases[min(max(integer(property), 0), Choice.allCases.count - 1)]
+    let index = max(integer(property), 0)
+    let choices = Choice.allCases
+    return choices[min(index, choices.count - 1)]
   }
 
   @inlinable @inline(__always) public func hasTransform(_ property: Property) -> Bool {
@@ -68,7 +70,7 @@ public struct LayerValues: Sendable {
 
   /// A value that is no vector, as set.
   @inlinable public subscript(object property: Property) -> Value {
-    get {
+    @inline(__always) get {
       for index in objects.indices where objects[index].property == property { return objects[index].value }
       return .none
     }
@@ -82,8 +84,8 @@ public struct LayerValues: Sendable {
 
   /// A value that is no vector, as shown.
   @inlinable public subscript(blend property: Property) -> Blend {
-    get {
-      if let index = blends.firstIndex(where: { $0.property == property }) { return blends[index].blend }
+    @inline(__always) get {
+      for index in blends.indices where blends[index].property == property { return blends[index].blend }
       let value = self[object: property]
       return Blend(from: value, to: value, fraction: 1)
     }

@@ -6,7 +6,7 @@ extension Property {
   public static let slotCount: Int = firstPlainSlot + allCases.count
 
   /// The position among the properties whose kind is `transform`.
-  @inlinable public var transformIndex: Int? {
+  @inlinable @inline(__always) public var transformIndex: Int? {
     switch self {
     case .transform: 0
     case .sublayerTransform: 1
@@ -16,9 +16,10 @@ extension Property {
   }
 
   /// A transform takes `TransformValue.slotCount` slots from here on. `contentOffset` is the origin of the bounds.
-  @inlinable public var slot: Int {
+  @inlinable @inline(__always) public var slot: Int {
     if let transformIndex { return transformIndex * TransformValue.slotCount }
-    return Self.firstPlainSlot + Int((self == .contentOffset ? .bounds : self).rawValue)
+    if case .contentOffset = self { return Self.firstPlainSlot + Int(Property.bounds.rawValue) }
+    return Self.firstPlainSlot + Int(rawValue)
   }
 
   /// The contents of all slots for a new layer. It stops the program if the slots do not match the table.

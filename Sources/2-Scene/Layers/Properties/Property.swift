@@ -28,6 +28,9 @@ public enum Property: UInt8, CaseIterable, Sendable {
   public var row: PropertyRow { Self.rows[Int(rawValue)] }
   public var key: String { Self.names[Int(rawValue)] }
 
+  /// Written out, because the optimiser takes the derived one to have side effects. It then folds no slot to a constant,
+  /// and retains a layer's arrays around every read of a value.
+  @inlinable @inline(__always) public static func == (a: Property, b: Property) -> Bool { a.rawValue == b.rawValue }
 }
 
 public enum LayerType: String, CaseIterable, Sendable {

@@ -3,6 +3,12 @@ import Geometry
 /// A transform as it was set: either a whole matrix, or components, whose angles may hold any number of turns.
 public struct TransformValue: Equatable, Sendable {
   @inlinable public static var slotCount: Int { 5 }
+  // Counted from the first slot of the property.
+  @inlinable static var translationSlot: Int { 0 }
+  @inlinable static var anglesSlot: Int { 1 }
+  @inlinable static var scaleSlot: Int { 2 }
+  @inlinable static var skewSlot: Int { 3 }
+  @inlinable static var perspectiveSlot: Int { 4 }
   /// Relative.
   private static let roundingTolerance: Double = 1e-11
 

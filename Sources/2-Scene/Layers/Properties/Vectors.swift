@@ -19,11 +19,11 @@ public struct Vectors: Sendable {
   }
 
   /// Whether any of `count` slots in one word was ever written. If not, they hold their defaults.
-  @inlinable public func has(_ slot: Int, count: Int = 1) -> Bool {
+  @inlinable @inline(__always) public func has(_ slot: Int, count: Int = 1) -> Bool {
     (present[slot &>> 6 & 3] &>> UInt64(truncatingIfNeeded: slot)) & (1 &<< UInt64(truncatingIfNeeded: count) &- 1) != 0
   }
 
-  @inlinable public func index(of slot: Int) -> Int {
+  @inlinable @inline(__always) public func index(of slot: Int) -> Int {
     let word = slot &>> 6 & 3
     return Int(storedBefore[word]) &+ (present[word] & (1 &<< UInt64(truncatingIfNeeded: slot) &- 1)).nonzeroBitCount
   }

@@ -12,12 +12,16 @@ public struct Particle: Sendable {
   public var colorSpeed: SIMD4<Float>
 
   /// x, y, z and the scale.
-  @inlinable public func place(at age: Float) -> SIMD4<Float> { origin + (velocity + acceleration * (age / 2)) * age }
+  @inlinable @inline(__always) public func place(at age: Float) -> SIMD4<Float> {
+    origin + (velocity + acceleration * (age / 2)) * age
+  }
 
   /// With straight alpha.
-  @inlinable public func color(at age: Float) -> SIMD4<Float> {
+  @inlinable @inline(__always) public func color(at age: Float) -> SIMD4<Float> {
     let raw = color + colorSpeed * age
-    return raw.replacing(with: 0, where: .!(raw .> 0)).replacing(with: 1, where: raw .> 1)
+    let (low, high) = (SIMD4<Float>.zero, SIMD4<Float>.one)
+    let positive = low.replacing(with: raw, where: raw .> low)
+    return high.replacing(with: positive, where: positive .< high)
   }
 
   @inlinable public var death: Double { birth + Double(lifetime) }

@@ -135,13 +135,25 @@ public final class ParticleSystem {
   private func sweep(_ index: Int, before time: Double) {
     // The dead are swept in batches, since moving the living costs more than skipping the dead for a while.
     guard ticks % Self.ticksPerSweep == 0 else { return }
-    let before = pools[index].particles.count
-    var firstDeath = Double.infinity
-    pools[index].particles.removeAll { particle in
-      if particle.death > time { firstDeath = min(firstDeath, particle.death) }
-      return particle.death <= time
+    count -= pools[index].removeParticles(deadAt: time)
+  }
+}
+
+extension ParticleSystem.Pool {
+  /// Returns how many it removed. `removeAll(where:)` would swap the living with the dead, which moves twice as much.
+  fileprivate mutating func removeParticles(deadAt time: Double) -> Int {
+    var living = 0
+    var earliest = Double.infinity
+    particles.withUnsafeMutableBufferPointer { particles in
+      for index in particles.indices where particles[index].death > time {
+        earliest = min(earliest, particles[index].death)
+        particles[living] = particles[index]
+        living += 1
+      }
     }
-    pools[index].firstDeath = firstDeath
-    count -= before - pools[index].particles.count
+    firstDeath = earliest
+    let dead = particles.count - living
+    particles.removeLast(dead)
+    return dead
   }
 }

@@ -74,12 +74,24 @@ final class Tween {
     for value in values { value.forEachImage(visit) }
   }
 
+  /// The ends of a tween that does no more than mix the numbers in `drivenLanes`, each by itself.
+  var plainEnds: (from: SIMD4<Double>, to: SIMD4<Double>)? {
+    guard case .pair(let from, let to, (false, false)) = samples, path.cell.isEmpty, path.form != .frame, !isDiscrete,
+      !isAdditive, !isCumulative, !updatesModel, velocity == .zero, !isColor || (from.w != 0 && to.w != 0)
+    else { return nil }
+    return (from, to)
+  }
+
+  /// The lanes of the path's slot that it writes.
+  var drivenLanes: SIMDMask<SIMD4<Int64>> {
+    let bits = Int64(coverage >> UInt16(PropertyPath.axisCount * (path.slot - path.property.slot)))
+    let bitOfLane = SIMD4<Int64>(1, 2, 4, 8)
+    return path.mask .& (bitOfLane & bits .!= 0)
+  }
+
   /// The slot, lane and ends of a tween so plain that a track can run it by itself.
   var scalar: (slot: Int, lane: Int, from: Double, to: Double)? {
-    guard case .pair(let from, let to, (false, false)) = samples, path.lanes.count == 1, path.cell.isEmpty,
-      path.form != .frame, !isDiscrete, !isAdditive, !isCumulative, !updatesModel,
-      velocity == .zero
-    else { return nil }
+    guard path.lanes.count == 1, let (from, to) = plainEnds else { return nil }
     let lane = path.lanes.lowerBound
     return (path.slot, lane, from[lane], to[lane])
   }
@@ -171,10 +183,7 @@ final class Tween {
   }
 
   private func write(_ value: SIMD4<Double>, to values: inout LayerValues) {
-    let bits = Int64(coverage >> UInt16(PropertyPath.axisCount * (path.slot - path.property.slot)))
-    let bitOfLane = SIMD4<Int64>(1, 2, 4, 8)
-    let lanes = path.mask .& (bitOfLane & bits .!= 0)
-    values.setVector(path, isAdditive ? values.vector(path) + value + modelOffset.vector : value, lanes: lanes)
+    values.setVector(path, isAdditive ? values.vector(path) + value + modelOffset.vector : value, lanes: drivenLanes)
   }
 
   private func transform(

@@ -12,6 +12,13 @@ final class DamageTracker {
   private struct View {
     var projection: Projection
     var window: Rect
+
+    @inline(__always) func box(around extent: Rect) -> Rect {
+      projection.bounds(of: extent).outset(by: fringe).intersection(window)
+    }
+
+    /// For where an ancestor has accounted for the damage, or is hidden.
+    static var nowhere: View { View(projection: .identity, window: .null) }
   }
 
   let rasters: RasterService
@@ -19,6 +26,8 @@ final class DamageTracker {
   var time: Double = 0
   let budget: FrameBudget
   private var dirty = Region()
+  /// Where much moves, this soon holds most extents, which then cost one comparison.
+  private var largestDirtyRect = Rect.null
 
   init(rasters: RasterService, budget: FrameBudget) {
     self.rasters = rasters
@@ -33,6 +42,7 @@ final class DamageTracker {
     guard !screen.changes.isEmpty else { return }
     let view = View(projection: damage.viewport.projection, window: damage.viewport.pixels.rect)
     swap(&dirty, &damage.dirty)
+    largestDirtyRect = .null
     update(screen, in: view)
     swap(&dirty, &damage.dirty)
     damage.indivisible.removeAll(keepingCapacity: true)
@@ -41,48 +51,59 @@ final class DamageTracker {
 
   /// For the snapshot of a transition, which is in no screen.
   func updateDetached(_ node: Node) {
-    if !node.changes.isEmpty { update(node, in: nil) }
+    if !node.changes.isEmpty { update(node, in: .nowhere) }
   }
 
-  /// `view` shows the parent's coordinates. It is nil where an ancestor has accounted for the damage, or is hidden.
-  private func update(_ node: Node, in view: View?) {
+  /// `view` shows the parent's coordinates.
+  @inline(__always) private func update(_ node: Node, in view: View) {
+    let oldExtent = node.drawn.extent
+    var isWhole = true
+    if node.changes == .placement, node.particles == nil {
+      node.changes = []
+      place(node)
+    } else {
+      isWhole = updateContents(of: node, in: view)
+    }
+    if node.drawn.traits.contains(.holdsBackdrop) { node.parent?.drawn.traits.insert(.holdsBackdrop) }
+    guard isWhole, !view.window.isEmpty,
+      !largestDirtyRect.contains(view.box(around: oldExtent.union(node.drawn.extent)))
+    else { return }
+    add(oldExtent, in: view)
+    add(node.drawn.extent, in: view)
+  }
+
+  /// Returns whether all of the node is damaged. If not, its sublayers have added their own damage.
+  @inline(never) private func updateContents(of node: Node, in view: View) -> Bool {
     let changes = node.changes
     let oldTraits = node.drawn.traits
-    let oldExtent = node.drawn.extent
     node.changes = []
     let hasOwnChange = !changes.isDisjoint(with: [.placement, .appearance])
     if changes != .placement { node.drawn.version &+= 1 }
-    var isWhole = hasOwnChange || oldTraits.spreadsDamage
+    let isWhole = hasOwnChange || oldTraits.spreadsDamage
 
     if changes != .placement, !node.sublayers.isEmpty || oldTraits.contains(.sublayers) {
-      var inner = isWhole || node.shown.alpha == 0 ? nil : view
-      inner?.projection = node.drawn.toParent * (view?.projection ?? .identity)
-      if oldTraits.contains(.clips), let outer = inner {
-        inner?.window = outer.window.intersection(
-          outer.projection.bounds(of: node.shown.bounds).outset(by: Self.fringe))
+      var inner = isWhole || node.shown.alpha == 0 ? .nowhere : view
+      inner.projection = node.drawn.toParent * view.projection
+      if oldTraits.contains(.clips) {
+        inner.window = inner.window.intersection(inner.projection.bounds(of: node.shown.bounds).outset(by: Self.fringe))
       }
       updateSublayers(of: node, changes, in: inner)
     }
     if changes.contains(.appearance), let mask = node.mask {
       mask.changes.insert(.placement)
-      update(mask, in: nil)
+      update(mask, in: .nowhere)
     }
     node.drawn.vacated = .null
-    if changes == .placement, node.particles == nil { place(node) } else { measure(node, delay: 0) }
+    measure(node, delay: 0)
 
     // What is below can decide how the node itself is drawn: its kind of shadow, or whether it needs a group.
-    if node.drawn.traits.symmetricDifference(oldTraits).contains(.boxShadow) || node.drawn.traits.spreadsDamage {
-      isWhole = true
-    }
-    if node.drawn.traits.symmetricDifference(oldTraits).contains(.overlaps), !node.isScreen { isWhole = true }
-    if node.drawn.traits.contains(.holdsBackdrop) { node.parent?.drawn.traits.insert(.holdsBackdrop) }
-    guard isWhole, let view else { return }
-    add(oldExtent, in: view)
-    add(node.drawn.extent, in: view)
+    let changedTraits = node.drawn.traits.symmetricDifference(oldTraits)
+    return isWhole || changedTraits.contains(.boxShadow) || node.drawn.traits.spreadsDamage
+      || (changedTraits.contains(.overlaps) && !node.isScreen)
   }
 
-  private func updateSublayers(of node: Node, _ changes: Node.Changes, in view: View?) {
-    if let view { add(node.drawn.vacated, in: view) }
+  private func updateSublayers(of node: Node, _ changes: Node.Changes, in view: View) {
+    add(node.drawn.vacated, in: view)
     // A sublayer transform pivots on the anchor point, so any change of appearance may have moved it.
     let movesAll = changes.contains(.appearance) && node.shown.hasTransform(.sublayerTransform)
     if changes.contains(.order) || movesAll {
@@ -93,17 +114,29 @@ final class DamageTracker {
         node.drawn.sublayerExtents.append(sublayer.drawn.extent)
       }
     } else {
-      for sublayer in node.changedSublayers {
-        update(sublayer, in: view)
-        node.drawn.sublayerExtents[sublayer.drawIndex] = sublayer.drawn.extent
-      }
+      // Taken out, because a sublayer may write to its parent's `drawn` meanwhile.
+      var extents = exchange(&node.drawn.sublayerExtents, with: [])
+      update(node.changedSublayers, of: node.drawOrder, in: view, extents: &extents)
+      node.drawn.sublayerExtents = extents
     }
     node.changedSublayers.removeAll(keepingCapacity: true)
   }
 
-  @inline(__always) private func add(_ extent: Rect, in view: View) {
-    let box = view.projection.bounds(of: extent).outset(by: Self.fringe)
-    dirty.add(PixelRect(covering: box.intersection(view.window)))
+  @inline(never) private func update(_ indices: [Int], of sublayers: [Node], in view: View, extents: inout [Rect]) {
+    var target = extents.mutableSpan
+    for (position, index) in indices.enumerated() {
+      Node.prefetch(after: position, of: indices.count) { sublayers[indices[$0]] }
+      let sublayer = sublayers[index]
+      update(sublayer, in: view)
+      target[index] = sublayer.drawn.extent
+    }
+  }
+
+  @inline(never) private func add(_ extent: Rect, in view: View) {
+    let box = view.box(around: extent)
+    guard !largestDirtyRect.contains(box) else { return }
+    dirty.add(PixelRect(covering: box))
+    largestDirtyRect = dirty.rects.max { $0.area < $1.area }?.rect ?? .null
   }
 
   private func findBackdrops(below node: Node, _ projection: Projection, on damage: OutputDamage) {
