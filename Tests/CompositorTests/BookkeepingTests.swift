@@ -33,6 +33,24 @@ private func areDisjoint(_ rects: [PixelRect]) -> Bool {
     #expect(region.rects.count <= 4 && areDisjoint(region.rects))
   }
 
+  /// The area is wider than the bands of the index reach, so that they repeat.
+  @Test(arguments: 0..<5) func theOccluderIndexFindsEveryOccluderThatTouches(seed: Int) {
+    var (dice, index) = (Dice(state: UInt64(seed)), OccluderIndex())
+    let occluders = (0..<OccluderIndex.capacity).map { _ in dice.rect(within: 5000, upTo: 400).outset(by: 200) }
+    for (number, rect) in occluders.enumerated() { index.insert(number, at: rect) }
+    for size in [1, 50, 300, 3000] {
+      let rect = dice.rect(within: 5000, upTo: size)
+      var found: [Int] = []
+      index.forEachCandidate(touching: rect) { number in
+        found.append(number)
+        return true
+      }
+      let touching = occluders.indices.filter { occluders[$0].intersects(rect) }
+      #expect(found.filter { occluders[$0].intersects(rect) } == touching)
+      #expect(size > 1 || found.count < occluders.count / 2)
+    }
+  }
+
   @Test func distantDamageStaysApart() {
     var region = Region()
     region.add(PixelRect(width: 50, height: 50))

@@ -32,6 +32,8 @@ def moving(name: str = "moving", color: Json = "red", **more: Json) -> Json:
 
 PAIR = [box("back", [0, 0, 40, 30], "blue"), box("front", [30, 20, 40, 30], "lime")]
 TEXT = {"type": "text", "string": "Steady", "foregroundColor": "white"}
+TRIANGLE, BLOB = "M0 0L50 10L20 40Z", "M5 20C5 -20 90 0 70 30S5 70 5 20Z"
+OUTLINE = {"type": "shape", "path": BLOB, "fillColor": "transparent", "strokeColor": "white"}
 BOUNCING = {
     "fall": {"type": "gravity", "items": ["back", "front"]},
     "hit": {"type": "collision", "items": ["back", "front"], "referenceBounds": True},
@@ -46,7 +48,15 @@ SCENES = {
     ],
     "matrices": [moving(animations=looping("transform", to="translate(30px, 10px) rotate(70deg) scale(0.6)"))],
     "text": [moving(**TEXT)],
-    "shapes": [moving(type="shape", path="M0 0L50 10L20 40Z", strokeColor="white")],
+    "shapes": [moving(type="shape", path=TRIANGLE, strokeColor="white")],
+    "paths": [
+        moving(type="shape", strokeColor="white", animations=looping("path", **{"from": TRIANGLE}, to=BLOB)),
+        moving("shadow", shadowOpacity=1, animations=looping("shadowPath", **{"from": TRIANGLE}, to=BLOB)),
+    ],
+    "strokes": [
+        moving(name, **OUTLINE, lineDashPattern=dashes, animations=looping(name, **{"from": 0.2}, to=end))
+        for name, end, dashes in [("strokeEnd", 1, []), ("lineWidth", 9, []), ("lineDashPhase", 8, [5, 3])]
+    ],
     "images": [moving(contents="picture")],
     "gradients": [moving(type="gradient", colors=["red", "white", "blue"])],
     "shadows": [moving(shadowOpacity=1, shadowColor="white"), moving("text", None, **TEXT, shadowOpacity=1)],
@@ -155,6 +165,18 @@ def test_a_steady_frame_allocates_nothing(counter: Path, tmp_path: Path, scene: 
         pytest.fail(
             f"{extra} allocations in {CYCLE} frames; `swift demangle` reads these:{daemon.latest_stacks(extra)}"
         )
+
+
+def test_frames_reach_the_log_in_batches() -> None:
+    frames = 600
+    with Daemon("--log-frames", "all", size="160x120") as daemon:
+        daemon.add(moving())
+        main_thread = f"{daemon.process.pid} laminad"
+        before = daemon.wakeups()[main_thread]
+        daemon.call("advance", frames=frames)
+        assert daemon.wakeups()[main_thread] - before < frames / 3
+        eventually(lambda: len(daemon.log("frame")) >= frames)
+        assert [record["frame"] for record in daemon.log("frame")] == list(range(1, frames + 1))
 
 
 def stays_asleep(daemon: Daemon, seconds: float) -> bool:

@@ -8,6 +8,8 @@ final class FrameBudget {
   private static let mostPasses = 2048
   /// Sixty full-HD screens. A software renderer takes seconds for that, and any more would trip the watchdog.
   private static let mostPixels = 128_000_000
+  /// Upper bounds may not be charged to this last part of `mostPixels`.
+  private static let exactlyCountedPixels = 112_000_000
   /// A pixel of a gradient or a blur costs about as much as this many plain ones.
   private static let shadedPixelCost = 3
   /// So many cleared pixels cost about as much as one that is drawn.
@@ -51,6 +53,13 @@ final class FrameBudget {
   func chargeClearing(_ area: PixelRect) { pixelsLeft -= area.area / Self.clearedPixelsPerCost }
 
   @inline(__always) func charge(pixels: Int) { pixelsLeft -= pixels }
+
+  /// Charges an upper bound in place of a count that is costly to make, if that leaves most of the budget.
+  func chargeRoughly(atMost pixels: Double) -> Bool {
+    guard pixels <= Double(pixelsLeft - Self.exactlyCountedPixels) else { return false }
+    pixelsLeft -= Int(ceilingOf: pixels)
+    return true
+  }
 
   /// What one pixel of a paint counts as.
   @inline(__always) static func pixelCost(of paint: borrowing Paint) -> Int {

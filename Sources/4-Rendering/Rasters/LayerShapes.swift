@@ -5,45 +5,84 @@ import Layers
 /// The drawings of a layer's paths, which are made anew only when what they depend on changes.
 public final class LayerShapes: PreparedShapes {
   public struct Part {
-    /// The shape as it is now.
-    public fileprivate(set) var wanted: RasterSource?
+    /// The shape as it is now, unless that is `transient`.
+    public private(set) var wanted: RasterSource?
+    /// A simple form that an animation is passing through. The frame that shows it draws it without any cache.
+    public fileprivate(set) var transient: MeasuredShape?
+    /// The number of that frame, once it has come.
+    public private(set) var transientFrame: Int?
     /// The last one that was drawn whole. It stands in while a worker makes a newer one.
     public var shown: RasterSource?
     /// The one that a worker is making. A shape that changes in every frame waits for it, and does not queue up.
     public var underway: RasterSource?
-    fileprivate var style: ShapeSpec.Style?
+    private var style: ShapeSpec.Style?
 
-    public var extent: Rect { wanted?.extent ?? .null }
+    public var extent: Rect { transient?.extent ?? wanted?.extent ?? .null }
 
-    fileprivate mutating func show(_ path: Path?, isNewPath: Bool, _ new: ShapeSpec.Style?, _ rasters: RasterService) {
+    /// Notes that a frame has drawn `transient`. No older form may stand in after that.
+    public mutating func didDrawTransient(inFrame frame: Int) {
+      transientFrame = frame
+      shown = nil
+      underway = nil
+    }
+
+    /// Turns `transient` into `wanted`, for a form that stays or that the frame has no time for.
+    public mutating func cacheTransient(in rasters: RasterService) {
+      if let shape = transient.take() { wanted = rasters.source(for: shape.spec) }
+    }
+
+    fileprivate mutating func show(
+      _ path: Path?, isNewPath: Bool, _ new: ShapeSpec.Style?, isAnimated: Bool, _ rasters: RasterService
+    ) {
       guard isNewPath || new != style else { return }
-      style = new
-      wanted = path.flatMap { path in new.map { rasters.source(for: ShapeSpec(path: path, style: $0)) } }
-      if wanted == nil {
-        shown = nil
-        underway = nil
+      guard let path, let new else {
+        self = Part()
+        style = new
+        return
       }
+      style = new
+      let spec = ShapeSpec(path: path, style: new)
+      if isAnimated, path.segments.count <= MeasuredShape.mostQuickSegments {
+        transient = MeasuredShape(spec)
+        wanted = nil
+      } else {
+        if let last = transient.take(), transientFrame != nil { shown = rasters.source(for: last.spec) }
+        wanted = rasters.source(for: spec)
+      }
+      transientFrame = nil
     }
   }
 
   /// A path property, resolved.
   private struct Outline {
-    var blend: Blend?
-    var morph: PathMorph?
-    var path: Path?
+    private var blend: Blend?
+    private var morph: PathMorph?
+    /// Where the morph is now. It keeps its storage from frame to frame.
+    private var mixed = Path()
+    private(set) var path: Path?
+
+    /// Whether `new` is another stage of the same morph.
+    func isMorphing(to new: Blend) -> Bool {
+      morph != nil && new.fraction != blend?.fraction && new.from == blend?.from && new.to == blend?.to
+    }
 
     /// Returns whether the path has changed.
     mutating func follow(_ new: Blend) -> Bool {
       guard new != blend else { return false }
-      if new.from != blend?.from || new.to != blend?.to { morph = nil }
+      if new.from != blend?.from || new.to != blend?.to {
+        morph = nil
+        mixed = Path()
+      }
       blend = new
       guard let from = new.from.outline, let to = new.to.outline, from !== to, new.fraction != 0, new.fraction != 1
       else {
         path = new.resolved.outline?.path
         return true
       }
-      morph = morph ?? PathMorph(from: from.path, to: to.path)
-      path = morph?.path(at: new.fraction.clamped(-mostOvershoot, mostOvershoot))
+      if morph == nil { morph = PathMorph(from: from.path, to: to.path) }
+      path = nil
+      morph?.write(at: new.fraction.clamped(-mostOvershoot, mostOvershoot), into: &mixed)
+      path = mixed
       return true
     }
   }
@@ -65,14 +104,21 @@ public final class LayerShapes: PreparedShapes {
   public var sources: [RasterSource] { [fill.wanted, stroke.wanted, shadow.wanted].compactMap(\.self) }
   public var shadowExtent: Rect { shadow.extent }
 
-  public func update(_ values: LayerValues, rasters: RasterService) {
+  /// `isAnimated` says that the values will probably be different again in the next frame.
+  public func update(_ values: LayerValues, isAnimated: Bool = false, rasters: RasterService) {
+    // The parts let go of a morph's last form, so that the next one can take its storage.
+    if shadowOutline.isMorphing(to: values[blend: .shadowPath]) { shadow.transient = nil }
     let isNewShadow = shadowOutline.follow(values[blend: .shadowPath])
-    shadow.show(shadowOutline.path, isNewPath: isNewShadow, .fill(.nonZero), rasters)
+    shadow.show(shadowOutline.path, isNewPath: isNewShadow, .fill(.nonZero), isAnimated: isAnimated, rasters)
     guard values.type == .shape else { return }
+    if outline.isMorphing(to: values[blend: .path]) {
+      fill.transient = nil
+      stroke.transient = nil
+    }
     let isNewPath = outline.follow(values[blend: .path])
-    fill.show(
-      outline.path, isNewPath: isNewPath, values.isVisible(.fillColor) ? .fill(values.choice(.fillRule)) : nil, rasters)
-    stroke.show(outline.path, isNewPath: isNewPath, strokeStyle(values), rasters)
+    let fillStyle: ShapeSpec.Style? = values.isVisible(.fillColor) ? .fill(values.choice(.fillRule)) : nil
+    fill.show(outline.path, isNewPath: isNewPath, fillStyle, isAnimated: isAnimated, rasters)
+    stroke.show(outline.path, isNewPath: isNewPath, strokeStyle(values), isAnimated: isAnimated, rasters)
   }
 
   private func strokeStyle(_ values: LayerValues) -> ShapeSpec.Style? {

@@ -13,6 +13,10 @@ public struct Level: Hashable, Sendable {
   private static let longestInLargePage = 512
   /// Only a part of a larger image shows at a time, so small tiles waste less memory.
   private static let mostPixelsInLargeTiles = 16 << 20
+  private static let smallestOutlineScale = 0x1p-12
+  private static let largestOutlineScale = 256.0
+  /// Scales that differ by rounding alone share a level.
+  private static let scaleStepsPerOctave = 512.0
 
   /// What the drawing is asked for.
   public let scale: Point
@@ -39,6 +43,17 @@ public struct Level: Hashable, Sendable {
     needsApron = true
   }
 
+  /// The level of a text or a shape for showing it at `scale`.
+  public init(outline extent: Rect, near scale: Point) {
+    func rounded(_ scale: Double) -> Double {
+      let bounded = scale.clamped(Self.smallestOutlineScale, Self.largestOutlineScale)
+      let step = bounded.binade / Self.scaleStepsPerOctave
+      return (bounded / step).rounded() * step
+    }
+    let x = rounded(scale.x)
+    self.init(outline: extent, scale: Point(x, scale.y == scale.x ? x : rounded(scale.y)))
+  }
+
   /// The side of the atlas pages for a tile of this size, or nil if it should have a texture of its own. Text, icons
   /// and shadows share small pages. Covers and previews share large ones, which few scenes need.
   public static func atlasSide(for core: PixelRect) -> Int? {
@@ -54,6 +69,7 @@ public struct Level: Hashable, Sendable {
   @inlinable public func tiles(touching area: Rect) -> PixelRect {
     let wanted = PixelRect(covering: area.scaled(x: density.x, y: density.y)).intersection(pixels)
     guard !wanted.isEmpty else { return .empty }
+    guard hasSeveralTiles else { return PixelRect(width: 1, height: 1) }
     return PixelRect(
       minX: (wanted.minX - pixels.minX) / tileSize, minY: (wanted.minY - pixels.minY) / tileSize,
       maxX: (wanted.maxX - pixels.minX - 1) / tileSize + 1, maxY: (wanted.maxY - pixels.minY - 1) / tileSize + 1)
@@ -91,5 +107,10 @@ public struct TileKey: Hashable, Sendable {
     self.scale = scale
     self.column = column
     self.row = row
+  }
+
+  /// One word, since each costs a round of the hash function and a frame looks up every tile that it draws.
+  @inlinable public func hash(into hasher: inout Hasher) {
+    hasher.combine(scale.x.bitPattern ^ scale.y.bitPattern.byteSwapped ^ UInt64(truncatingIfNeeded: row &<< 20 ^ column))
   }
 }

@@ -23,11 +23,8 @@ public final class RasterSource: Sendable {
   private static let thumbnailSide = 24.0
   /// That of a shape has thin lines to show.
   private static let shapeThumbnailSide = 128.0
-  private static let outlineScales = 0x1p-12...256.0
   private static let smallestImageScale = 0x1p-16
   private static let almostTwo = 1.999
-  /// Scales that differ by rounding alone share a level.
-  private static let scaleStepsPerOctave = 512.0
   /// Bounds the list of ended sources while no frames are drawn.
   private static let mostEnded = 1 << 20
   private static let lastID: Atomic<Int> = Atomic(0)
@@ -61,14 +58,7 @@ public final class RasterSource: Sendable {
 
   /// The level for showing the drawing at `scale` pixels per unit.
   public func level(for scale: Point) -> Level {
-    guard kind == .image else {
-      func rounded(_ scale: Double) -> Double {
-        let bounded = scale.clamped(Self.outlineScales.lowerBound, Self.outlineScales.upperBound)
-        let step = bounded.binade / Self.scaleStepsPerOctave
-        return (bounded / step).rounded() * step
-      }
-      return Level(outline: extent, scale: Point(rounded(scale.x), rounded(scale.y)))
-    }
+    guard kind == .image else { return Level(outline: extent, near: scale) }
     /// The next power of two, but not for the sake of a rounding error.
     func roundedUp(_ scale: Double) -> Double {
       min((scale.clamped(Self.smallestImageScale, 1) * Self.almostTwo).binade, 1)
@@ -187,17 +177,13 @@ public final class RasterSource: Sendable {
 
 // What the render thread may rasterise itself.
 extension RasterSource {
-  private static let mostQuickSegments = 300
-  private static let mostQuickShapePixels = 500_000.0
   private static let mostQuickImagePixels = 128.0 * 128
   private static let mostQuickImageBytes = 64 << 10
 
   /// Whether it takes about a millisecond at most.
   public func isQuick(at scale: Point) -> Bool {
     switch drawing {
-    case let shape as ShapeDrawing:
-      shape.complexity <= Self.mostQuickSegments
-        && extent.width * scale.x * extent.height * scale.y <= Self.mostQuickShapePixels
+    case let drawing as ShapeDrawing: drawing.shape.isQuick(at: scale)
     case let picture as Picture:
       extent.width * extent.height <= Self.mostQuickImagePixels && picture.bytes.count <= Self.mostQuickImageBytes
     default: kind == .shadow
@@ -206,4 +192,14 @@ extension RasterSource {
 
   /// Whether a late frame is better than one without it. The others have thumbnails instead.
   public var isWorthALateFrame: Bool { kind == .text || (kind == .shape && drawing.workload == .light) }
+}
+
+extension MeasuredShape {
+  static let mostQuickSegments: Int = 300
+  private static let mostQuickPixels = 500_000.0
+
+  /// Whether it takes about a millisecond at most.
+  public func isQuick(at scale: Point) -> Bool {
+    complexity <= Self.mostQuickSegments && extent.width * scale.x * extent.height * scale.y <= Self.mostQuickPixels
+  }
 }

@@ -1,5 +1,6 @@
 import Geometry
 import Layers
+import Typography
 
 /// Where a layer's text goes. An animated font size zooms the layout, which is that of the model's size.
 public struct TextPlan {
@@ -14,15 +15,20 @@ public struct TextPlan {
   /// From the text's coordinates to the layer's.
   public let placement: Projection
 
-  public init?(_ typeset: TypesetText?, _ values: LayerValues) {
-    guard let typeset, let text = typeset.content as? PreparedText else { return nil }
+  /// Inlined, since a call would copy the values and retain their arrays.
+  @inlinable @inline(__always) public init?(_ typeset: TypesetText?, _ values: LayerValues) {
+    guard let typeset else { return nil }
+    self.init(typeset, fontSize: values[.fontSize], in: values.bounds, values.choice(.verticalAlignment))
+  }
+
+  @usableFromInline init?(_ typeset: TypesetText, fontSize: Double, in bounds: Rect, _ alignment: VerticalAlignment) {
+    guard let text = typeset.content as? PreparedText else { return nil }
     self.typeset = typeset
     self.text = text
-    zoom = values[.fontSize].clamped(0, Self.largestFontSize) / max(typeset.spec.fontSize, Self.smallestFontSize)
+    zoom = fontSize.clamped(0, Self.largestFontSize) / max(typeset.spec.fontSize, Self.smallestFontSize)
     guard zoom > Self.smallestZoom else { return nil }
-    let bounds = values.bounds
     let room = Rect(size: Size(bounds.width / zoom, bounds.height / zoom))
-    let origin = text.layout.origin(in: room, verticalAlignment: values.choice(.verticalAlignment))
+    let origin = text.layout.origin(in: room, verticalAlignment: alignment)
     placement = Projection(scaleX: zoom, scaleY: zoom, shift: bounds.origin + origin * zoom)
   }
 

@@ -150,3 +150,18 @@ def test_a_billion_dashes_are_drawn_as_their_average(screen: Screen) -> None:
 def test_a_bad_path_is_refused_with_its_offset(screen: Screen) -> None:
     refusal = screen.refusal("commit", ops=[{"op": "add", "layer": shape("M0 0L5 x")}])
     assert refusal.path == "ops[0].layer.path" and "a number at offset 7" in refusal.message
+
+
+def test_animated_shapes_each_show_their_own_form(screen: Screen) -> None:
+    """They share textures from frame to frame, and a replicator's late copy has another form than its original."""
+
+    def bar(name: str, y: int, length: int) -> Json:
+        growing = {"keyPath": "strokeEnd", "from": 0, "to": 1, **linear()}
+        return line(f"M20 {y}h{length}", 10, id=name, animations={"grow": growing})
+
+    echo = {"type": "replicator", "instanceCount": 2, "instanceDelay": 0.2, "instanceTransform": "translateY(30px)"}
+    screen.show(bar("short", 20, 100), bar("long", 50, 200), {**echo, "frame": FULL, "sublayers": [bar("s", 80, 150)]})
+    for done in (0.4, 0.8):
+        lengths = {20: 100 * done, 50: 200 * done, 80: 150 * done, 110: 150 * (done - 0.2)}
+        bars = sum(rounded([20, y - 5, length, 10]) for y, length in lengths.items())
+        assert_matches(screen.look(after=0.4), white(bars))

@@ -26,11 +26,11 @@ public struct Paint {
   /// Premultiplied.
   public var color: SIMD4<Float>
   public var kind: Kind
+  /// Whether what `kind` gives has no translucent part.
+  public var isSolid: Bool = true
   /// As functions of the primitive's (x, y, 1).
   public var u: SIMD3<Double> = .zero
   public var v: SIMD3<Double> = .zero
-  /// Whether what `kind` gives has no translucent part.
-  public var isSolid: Bool = true
 
   @inlinable public init(color: SIMD4<Float>, kind: Kind = .solid) {
     self.color = color

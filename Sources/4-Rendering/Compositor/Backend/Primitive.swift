@@ -13,7 +13,7 @@ public struct Primitive {
   /// If not empty, the primitive is these sprites of the display list, each a copy of `region`.
   public var sprites: Range<Int> = 0..<0
 
-  @inlinable public init(
+  @inlinable @inline(__always) public init(
     toTarget: Projection, paint: Paint, region: Rect = .everything, shape: RoundedRect? = nil, clip: Int32,
     blending: Blending = .normal
   ) {

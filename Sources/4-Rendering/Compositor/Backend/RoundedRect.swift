@@ -19,7 +19,7 @@ public struct RoundedRect {
   /// Only this much is filled, inward from the edge; infinite fills it all.
   public var border: Double = .infinity
 
-  public init(_ rect: Rect, radius: Double = 0, isContinuous: Bool = false) {
+  @inline(__always) public init(_ rect: Rect, radius: Double = 0, isContinuous: Bool = false) {
     self.rect = rect
     let room = min(rect.width, rect.height) / 2
     self.radius = radius.clamped(0, room)

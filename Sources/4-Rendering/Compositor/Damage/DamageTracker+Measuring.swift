@@ -73,6 +73,15 @@ extension DamageTracker {
   }
 
   func place(_ node: Node, delay: Double = 0) {
+    guard node.isPlacedInPlane, node.drawn.traits.isDisjoint(with: [.depth, .transition]),
+      !node.shown.mayDiffer(.doubleSided)
+    else { return placeInSpace(node, delay: delay) }
+    let toParent = node.shown.planarPlacement.projection
+    node.drawn.toParent = toParent
+    node.drawn.extent = node.shown.alpha > 0 ? toParent.bounds(of: node.ownExtent) : .null
+  }
+
+  @inline(never) private func placeInSpace(_ node: Node, delay: Double) {
     let matrix = node.matrixToParent
     node.drawn.toParent = matrix.flattened
     node.drawn.extent = extent(of: node, placedBy: matrix, delay: delay)
@@ -138,7 +147,9 @@ extension DamageTracker {
       node.drawn.shapes = nil
       return
     }
-    if let shapes = node.drawn.shapes { return shapes.update(node.shown, rasters: rasters) }
+    if let shapes = node.drawn.shapes {
+      return shapes.update(node.shown, isAnimated: node.isAnimated, rasters: rasters)
+    }
     let shapes = LayerShapes()
     shapes.update(node.shown, rasters: rasters)
     // Only the first form gets one here, or a shape that is animated out of view would keep a worker busy.

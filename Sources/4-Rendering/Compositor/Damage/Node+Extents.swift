@@ -22,9 +22,12 @@ extension Node {
   }
 
   /// All that the node draws, in its own coordinates.
-  var ownExtent: Rect {
+  @inline(__always) var ownExtent: Rect {
+    drawn.traits.isDisjoint(with: [.shadow, .mask, .blur, .backdrop]) ? drawn.bodyExtent : extentWithEffects
+  }
+
+  private var extentWithEffects: Rect {
     let traits = drawn.traits
-    guard !traits.isDisjoint(with: [.shadow, .mask, .blur, .backdrop]) else { return drawn.bodyExtent }
     let extent = maskedExtent.outset(by: traits.contains(.blur) ? Blur.reach * shown.sigma(.blurRadius) : 0)
     return traits.contains(.backdrop) ? extent.union(shown.bounds) : extent
   }
@@ -43,7 +46,7 @@ extension Node {
 
 extension LayerValues {
   /// A blur's standard deviation in points, bounded at far more than any screen can tell apart.
-  func sigma(_ property: Property) -> Double {
+  @inline(__always) func sigma(_ property: Property) -> Double {
     let mostSigma = 2000.0
     return self[property].clamped(0, mostSigma)
   }

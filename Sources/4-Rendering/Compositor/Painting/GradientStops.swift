@@ -5,22 +5,29 @@ import Layers
 struct GradientStops {
   private let colors: Blend
   private let locations: Blend
+  /// The colours, unless they are being mixed.
+  private let settledColors: [SIMD4<Double>]?
+  private let hasLocations: Bool
   let count: Int
 
-  init(_ values: LayerValues) {
+  @inline(__always) init(_ values: LayerValues) {
     colors = values[blend: .colors]
     locations = values[blend: .locations]
+    settledColors = colors.fraction == 1 ? colors.to.list : nil
+    hasLocations = locations.stopCount > 0
     count = colors.stopCount
   }
 
   var isOpaque: Bool { count > 0 && (0..<count).allSatisfy { color($0).w >= 1 } }
 
   /// Premultiplied.
-  func color(_ index: Int) -> SIMD4<Float> { Color(colors.entry(index, of: count)).clamped.premultiplied }
+  func color(_ index: Int) -> SIMD4<Float> {
+    Color(settledColors?[index] ?? colors.entry(index, of: count)).clamped.premultiplied
+  }
 
   func location(_ index: Int) -> Double {
     let even = Double(index) / Double(max(count - 1, 1))
-    guard locations.stopCount > 0 else { return even }
+    guard hasLocations else { return even }
     let given = locations.entry(index, of: count).x
     if locations.from.list.isEmpty { return even.mixed(with: given, by: locations.fraction) }
     return locations.to.list.isEmpty ? given.mixed(with: even, by: locations.fraction) : given

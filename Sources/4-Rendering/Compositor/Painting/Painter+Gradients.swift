@@ -78,7 +78,8 @@ extension Painter {
   private func paintBands(
     _ stops: GradientStops, along t: SIMD3<Double>, in outline: RoundedRect, bounds: Rect, _ context: Context
   ) -> Bool {
-    let (low, high) = Polygon(bounds).range(of: t)
+    let (across, down) = (SIMD2(bounds.minX, bounds.maxX) * t.x, SIMD2(bounds.minY, bounds.maxY) * t.y)
+    let (low, high) = (across.min() + down.min() + t.z, across.max() + down.max() + t.z)
     let isAlongAxis = (t.x == 0 || t.y == 0) && context.toTarget.isAxisAligned
     let isOneBand =
       stops.count == 2 && stops.location(0) <= low + Self.rounding && stops.location(1) >= high - Self.rounding

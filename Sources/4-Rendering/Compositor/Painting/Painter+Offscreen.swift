@@ -147,7 +147,7 @@ extension Painter {
     guard let picture else { return }
     // The picture lies in the pixels of the pass, so the node's bounds are the clip and not the shape.
     var clip = list.clips[Int(outer.clip)]
-    let outline = node.shown.outline
+    let outline = node.outline
     var context = outer
     var paint = Paint(picture.surface)
     if isOpaque { paint.kind = .opaqueImage(picture.surface.texture) }

@@ -22,6 +22,8 @@ extension Painter {
 
   /// A shape that is too slow to rasterise in the frame shows its last finished form meanwhile.
   func paint(_ part: inout LayerShapes.Part, color: SIMD4<Float>, in context: Context) {
+    if paintTransient(&part, color: color, in: context) { return }
+    part.cacheTransient(in: tiles.service)
     guard let wanted = part.wanted else { return }
     if let underway = part.underway, !underway.isBusy {
       part.shown = underway
@@ -40,6 +42,23 @@ extension Painter {
       noteMiss(wanted.extent, in: context)
     }
     paint(part.shown ?? wanted, color: color, within: wanted.extent, in: context)
+  }
+
+  /// False if the part has no transient form, or that form needs cached tiles after all.
+  private func paintTransient(_ part: inout LayerShapes.Part, color: SIMD4<Float>, in context: Context) -> Bool {
+    // A form that a later frame paints again has come to rest.
+    guard let shape = part.transient, part.transientFrame ?? tiles.frame == tiles.frame else { return false }
+    guard color.w > 0, visibleArea(in: context)?.intersects(shape.extent) == true else { return true }
+    let level = Level(outline: shape.extent, near: rasterScale(at: shape.extent.center, in: context))
+    let window = level.pixels.outset(by: Level.apron)
+    guard let texture = tiles.load(transient: shape, scale: level.scale, window: window) else { return false }
+    var paint = Paint(
+      texture, place: Rect(size: window.rect.size), over: level.units(of: window),
+      filter: level.isPixelAligned(under: context.toTarget) ? .nearest : .linear)
+    paint.color = color
+    fill(nil, region: level.units(of: level.pixels), with: paint, in: context)
+    part.didDrawTransient(inFrame: tiles.frame)
+    return true
   }
 
   private func paintTextOrStandIn(_ plan: TextPlan, of node: Node, in context: Context) {

@@ -8,9 +8,7 @@ extension Painter {
     guard let pools = node.particles?.pools else { return }
     let mode: RenderMode = node.shown.choice(.renderMode)
     let first: Int = list.sprites.count
-    for pool in pools.indices {
-      Sprites.forEach(of: node, pool: pool, withAppearance: true) { list.sprites.append($0) }
-    }
+    for pool in pools.indices { Sprites.append(of: node, pool: pool, to: &list.sprites) }
     if mode == .backToFront || mode == .oldestLast || (mode == .oldestFirst && pools.count > 1) {
       list.sprites.heapSort(from: first) { $0.rank < $1.rank }
     }
@@ -28,7 +26,7 @@ extension Painter {
     var start = first
     while start < list.sprites.count, budget.stepsLeft > 0 {
       let pool = list.sprites[start].pool
-      let end = list.sprites[start...].firstIndex { $0.pool != pool } ?? list.sprites.count
+      let end = (pools.count > 1 ? list.sprites[start...].firstIndex { $0.pool != pool } : nil) ?? list.sprites.count
       paint(start..<end, of: node.shown.cell(at: pools[Int(pool)].address), pool: Int(pool), of: node, in: context)
       budget.stepsLeft -= 1 + (end - start) / 2
       start = end

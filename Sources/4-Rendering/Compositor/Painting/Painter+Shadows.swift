@@ -18,7 +18,7 @@ extension Painter {
       if node.drawn.traits.isDisjoint(with: [.image, .figure, .sublayers]) {
         color.alpha *= node.shown.color(.backgroundColor).alpha
       }
-      return paintBoxShadow(of: node.shown, sigma: sigma, color: color.premultiplied, in: context)
+      return paintBoxShadow(of: node, sigma: sigma, color: color.premultiplied, in: context)
     }
     let picture = offscreen(of: node, .shadow, extent: node.shadowExtent, sigma: sigma, in: context) { inner in
       guard let shapes = node.drawn.shapes, !shapes.shadow.extent.isEmpty else { return paintBody(of: node, in: inner) }
@@ -31,21 +31,21 @@ extension Painter {
   }
 
   /// Nine pieces of one small patch: mirrored for the corners, stretched for the sides and the middle.
-  private func paintBoxShadow(of values: LayerValues, sigma given: Double, color: SIMD4<Float>, in context: Context) {
-    let outline = values.outline
-    let bounds = values.bounds
+  private func paintBoxShadow(of node: Node, sigma given: Double, color: SIMD4<Float>, in context: Context) {
+    let outline = node.outline
+    let bounds = node.shown.bounds
     let scale = context.toTarget.lengthScale(at: bounds.center)
     guard given * max(scale.x, scale.y) > Self.leastSigma else {
       return fill(outline, with: Paint(color: color), in: context)
     }
-    let radius = values[.cornerRadius].clamped(0, min(bounds.width, bounds.height) / 2)
+    let radius = node.shown[.cornerRadius].clamped(0, min(bounds.width, bounds.height) / 2)
     let sigma = max(given, radius / ShadowPatch.mostRadius)
     let half = Size(bounds.width / 2 / sigma, bounds.height / 2 / sigma)
     let round = ShadowPatch.Key(radius: radius / sigma, half: half)
     let extent = bounds.outset(by: Blur.reach * given)
     let middle = bounds.outset(
       x: -min(round.half.width * sigma, bounds.width / 2), y: -min(round.half.height * sigma, bounds.height / 2))
-    let roundPaint = paint(forPatch: round, in: context)
+    guard let roundPaint = paint(forPatch: round, in: context) else { return }
 
     PixelRect(width: 3, height: 3).forEachCell { column, row in
       let cell = extent.cell(column, row, around: middle)
@@ -53,17 +53,22 @@ extension Painter {
       let corner = Point(column == 2 ? bounds.maxX : bounds.minX, row == 2 ? bounds.maxY : bounds.minY)
       let isRound = column == 1 || row == 1 || outline.radius(toward: corner) > 0
       let key = isRound ? round : ShadowPatch.Key(radius: 0, half: half)
-      guard var paint = isRound ? roundPaint : paint(forPatch: key, in: context) else { return }
-      /// The texture coordinate along one axis, given as `function` of the patch's own coordinates.
-      func axis(_ function: inout SIMD3<Double>, lane: Int, place: Int, edge: Double, inner: Double) {
-        let slope = function[lane]
-        function[lane] = place == 1 ? 0 : (place == 2 ? -slope : slope) / sigma
-        function.z += place == 1 ? slope * inner : -function[lane] * edge
+      var paint = roundPaint
+      if !isRound {
+        guard let sharpPaint = self.paint(forPatch: key, in: context) else { return }
+        paint = sharpPaint
       }
-      axis(&paint.u, lane: 0, place: column, edge: corner.x, inner: key.half.width)
-      axis(&paint.v, lane: 1, place: row, edge: corner.y, inner: key.half.height)
+      /// A texture coordinate that is `slope` times the patch's own plus `offset`, as a function of the layer's.
+      func axis(slope: Double, offset: Double, place: Int, edge: Double, inner: Double) -> (Double, Double) {
+        guard place != 1 else { return (0, offset + slope * inner) }
+        let scaled = (place == 2 ? -slope : slope) / sigma
+        return (scaled, offset - scaled * edge)
+      }
+      let (uSlope, u) = axis(slope: paint.u.x, offset: paint.u.z, place: column, edge: corner.x, inner: key.half.width)
+      let (vSlope, v) = axis(slope: paint.v.y, offset: paint.v.z, place: row, edge: corner.y, inner: key.half.height)
+      paint.u = SIMD3(uSlope, 0, u)
+      paint.v = SIMD3(0, vSlope, v)
       paint.color = color
-      paint.setFilter(.linear)
       guard !isRound else { return fill(nil, region: cell, with: paint, in: context) }
       // The sharp patch is smaller than the round one, so beyond it the piece is split like the whole.
       let reach = Point(key.half.width, key.half.height) * sigma
@@ -74,7 +79,12 @@ extension Painter {
   }
 
   private func paint(forPatch key: ShadowPatch.Key, in context: Context) -> Paint? {
-    guard let (source, level) = patches.load(key, into: tiles) else { return nil }
-    return paint(for: level.key(column: 0, row: 0), of: level, from: source, in: context)
+    if let lastPatch, lastPatch.key == key { return lastPatch.paint }
+    guard let (source, level) = patches.load(key, into: tiles),
+      var paint = paint(for: level.key(column: 0, row: 0), of: level, from: source, in: context)
+    else { return nil }
+    paint.setFilter(.linear)
+    lastPatch = (key, paint)
+    return paint
   }
 }

@@ -23,7 +23,8 @@ extension Painter {
       let step = octaves < -1 ? octaves.rounded(.up) : (2 * octaves - Self.toleratedEnlargement).rounded(.up) / 2
       return naturalScale * exp2(step)
     }
-    return Point(stepped(scale.x), stepped(scale.y))
+    let x = stepped(scale.x)
+    return Point(x, scale.y == scale.x ? x : stepped(scale.y))
   }
 
   /// Shows a tile in the drawing's units. Nil if it is not in a texture.

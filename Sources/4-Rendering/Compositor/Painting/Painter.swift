@@ -1,5 +1,6 @@
 import Geometry
 import Layers
+import Rasters
 import Stage
 
 /// Walks the nodes that touch an area, back to front, and lists what they draw as primitives.
@@ -41,6 +42,8 @@ final class Painter {
   /// Where on the panel the last screen lacked rasters.
   var incomplete: PixelRect = .empty
   var patches: ShadowPatches = ShadowPatches()
+  /// The shadow patch that this frame used last. Neighbours tend to have the same shadow.
+  var lastPatch: (key: ShadowPatch.Key, paint: Paint)?
   var planes: PlaneSorter = PlaneSorter()
 
   init(tracker: DamageTracker, passes: PassRunner, tiles: TileCache, budget: FrameBudget) {
@@ -54,6 +57,7 @@ final class Painter {
   func beginFrame() {
     layerCount = 0
     missingContent = 0
+    lastPatch = nil
   }
 
   /// Lists a screen's scenes.
@@ -74,7 +78,7 @@ final class Painter {
     if !node.drawn.extent.isEmpty { paintFlat(node, placedBy: node.drawn.toParent, in: context) }
   }
 
-  func paint(_ node: Node, placedBy matrix: Matrix, in context: Context) {
+  @inline(never) func paint(_ node: Node, placedBy matrix: Matrix, in context: Context) {
     guard node.drawn.traits.contains(.transition), let slides = TransitionSlides(node, matrix) else {
       return paintWithoutTransition(of: node, placedBy: matrix, in: context)
     }
@@ -102,6 +106,9 @@ final class Painter {
     if node.shown.mayDiffer(.blendMode), case let mode:BlendMode = node.shown.choice(.blendMode), mode != .normal {
       context.blending = Blending(mode)
     }
+    guard traits != .background || context.hardEdges.isAny else {
+      return paintBackground(of: node, in: node.outline, context)
+    }
     if traits.contains(.backdrop) { paintBackdrop(of: node, in: context) }
 
     var needsGroup = !traits.isDisjoint(with: [.mask, .blur, .rasterized])
@@ -123,7 +130,7 @@ final class Painter {
   /// Background, contents, sublayers and border.
   func paintBody(of node: Node, in context: Context) {
     let traits = node.drawn.traits
-    var bounds = node.shown.outline
+    var bounds = node.outline
     if context.hardEdges.isAny || traits.contains(.hardEdges) {
       bounds = bounds.resized(to: context.hardened(bounds.rect, of: node))
     }
@@ -135,9 +142,7 @@ final class Painter {
         by: min(
           node.shown[.borderWidth] / 2, 1 / max(scale.x, scale.y), outline.rect.width / 2, outline.rect.height / 2))
     }
-    if traits.contains(.background) {
-      fill(outline, with: Paint(color: node.shown.color(.backgroundColor).premultiplied), in: context)
-    }
+    if traits.contains(.background) { paintBackground(of: node, in: outline, context) }
     if traits.contains(.figure), node.shown.type == .gradient { paintGradient(of: node, in: outline, context) }
     if !traits.isDisjoint(with: [.image, .figure, .sublayers]) {
       if traits.contains(.clips) {
@@ -152,6 +157,10 @@ final class Painter {
         node.shown[.borderWidth] < min(ring.rect.width, ring.rect.height) / 2 ? node.shown[.borderWidth] : .infinity
       fill(ring, with: Paint(color: node.shown.color(.borderColor).premultiplied), in: context)
     }
+  }
+
+  @inline(__always) private func paintBackground(of node: Node, in outline: RoundedRect, _ context: Context) {
+    fill(outline, with: Paint(color: node.shown.color(.backgroundColor).premultiplied), in: context)
   }
 
   func paintContents(of node: Node, in context: Context) {
@@ -172,15 +181,22 @@ final class Painter {
         paint(copy.node, placedBy: copy.matrix, in: context.showing(copy))
       }
     }
-    let order = node.drawOrder
     var inner = context
     let isScrollLayer = node.shown.type == .scroll
     if isScrollLayer { inner.hardEdges.isInScrollLayer = true }
-    for (index, extent) in node.drawn.sublayerExtents.enumerated() where extent.intersects(window) {
-      if context.delay != 0 { inner.delay = context.delay * order[index].shown[.speed] }
-      paint(order[index], in: inner)
-    }
+    paint(node.drawOrder, withExtents: node.drawn.sublayerExtents, touching: window, in: inner)
     if isScrollLayer { prefetchImages(around: node, visible: window, in: context) }
+  }
+
+  @inline(never) private func paint(
+    _ sublayers: [Node], withExtents extents: [Rect], touching window: Rect, in outer: Context
+  ) {
+    var context = outer
+    for index in extents.indices where extents[index].intersects(window) {
+      Node.prefetch(after: index, of: sublayers.count) { sublayers[$0] }
+      if outer.delay != 0 { context.delay = outer.delay * sublayers[index].shown[.speed] }
+      paint(sublayers[index], in: context)
+    }
   }
 
   /// What the pass can show of the coordinates that are being painted.
@@ -242,13 +258,13 @@ extension Painter.Context {
   }
 }
 
-extension LayerValues {
+extension Node {
   /// The rounded bounds.
   @inline(__always) var outline: RoundedRect {
-    let isContinuous = mayDiffer(.cornerCurve) && choice(.cornerCurve) == CornerCurve.continuous
-    var outline = RoundedRect(bounds, radius: self[.cornerRadius], isContinuous: isContinuous)
-    if mayDiffer(.maskedCorners), outline.radius > 0 {
-      outline.corners = integer(.maskedCorners) & RoundedRect.allCorners
+    let isContinuous = shown.mayDiffer(.cornerCurve) && shown.choice(.cornerCurve) == CornerCurve.continuous
+    var outline = RoundedRect(shown.bounds, radius: shown[.cornerRadius], isContinuous: isContinuous)
+    if shown.mayDiffer(.maskedCorners), outline.radius > 0 {
+      outline.corners = shown.integer(.maskedCorners) & RoundedRect.allCorners
     }
     return outline
   }

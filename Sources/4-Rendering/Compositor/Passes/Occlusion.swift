@@ -10,13 +10,15 @@ public struct Occlusion {
 
   enum Coverage { case none, partial, whole }
 
-  private static let mostOccluders = 256
+  /// The last primitive to be admitted can add two, and one that covers the whole pass is always admitted.
+  private static let mostOccluders = OccluderIndex.capacity - 2
   static let leastArea: Int = 4096
   /// A piece is cut into at most about so many parts.
   private static let mostCuts = 24
 
   /// From front to back.
   @usableFromInline var occluders: [Occluder] = []
+  private var nearby = OccluderIndex()
   /// Those in front of the current primitive that touch it.
   @usableFromInline var near: [Occluder] = []
   /// The primitives behind which something has been drawn all the same.
@@ -26,6 +28,7 @@ public struct Occlusion {
   var isFull: Bool { occluders.count >= Self.mostOccluders }
 
   mutating func removeAll() {
+    if !occluders.isEmpty { nearby.removeAll() }
     occluders.removeAll(keepingCapacity: true)
     overdrawing.removeAll(keepingCapacity: true)
     near.removeAll(keepingCapacity: true)
@@ -33,15 +36,19 @@ public struct Occlusion {
 
   /// Primitives must be added from front to back.
   mutating func add(_ rect: PixelRect, of primitive: Int) {
-    if rect.area >= Self.leastArea { occluders.append(Occluder(rect: rect, primitive: primitive)) }
+    guard rect.area >= Self.leastArea else { return }
+    nearby.insert(occluders.count, at: rect)
+    occluders.append(Occluder(rect: rect, primitive: primitive))
   }
 
   /// How much of `bounds` any one of the occluders so far hides.
   @inline(__always) func coverage(of bounds: PixelRect) -> Coverage {
+    guard !occluders.isEmpty else { return .none }
     var coverage = Coverage.none
-    for index in occluders.indices where occluders[index].rect.intersects(bounds) {
-      if occluders[index].rect.contains(bounds) { return .whole }
-      coverage = .partial
+    nearby.forEachCandidate(touching: bounds) { index in
+      let rect = occluders[index].rect
+      if rect.intersects(bounds) { coverage = rect.contains(bounds) ? .whole : .partial }
+      return coverage != .whole
     }
     return coverage
   }
@@ -75,8 +82,11 @@ public struct Occlusion {
   }
 
   @usableFromInline mutating func findOccluders(of primitive: VisiblePrimitive) {
-    for index in 0..<primitive.occludersInFront where occluders[index].rect.intersects(primitive.bounds) {
-      near.append(occluders[index])
+    let (nearby, occluders) = (nearby, occluders)
+    nearby.forEachCandidate(touching: primitive.bounds) { index in
+      guard index < primitive.occludersInFront else { return false }
+      if occluders[index].rect.intersects(primitive.bounds) { near.append(occluders[index]) }
+      return true
     }
   }
 

@@ -113,11 +113,25 @@ public final class Visibility {
     primitives.removeLast(primitives.count - count)
   }
 
+  /// A bound for the sum of the boxes around the sprites, however they are turned. `map` must be affine.
+  private func mostPixels(of sprites: Range<Int>, showing quad: Rect, under map: Projection) -> Double {
+    let listed = list.sprites
+    var squaredScales = SIMD2<Double>.zero
+    for index in sprites {
+      let squares = listed[index].axis * listed[index].axis
+      squaredScales += SIMD2(Double(squares.x), Double(squares.y))
+    }
+    let squaredDiagonal = quad.width * quad.width + quad.height * quad.height
+    let stretch = Point(map.row1.x, map.row2.x).length * Point(map.row1.y, map.row2.y).length
+    return squaredScales.sum() * squaredDiagonal * stretch
+  }
+
   /// Charges each sprite the box around it, and drops those that come after the budget is spent.
   private func trimSprites(of visible: VisiblePrimitive) {
     let sprites = list.primitives[visible.index].sprites
     let quad = list.primitives[visible.index].region
     let map = list.primitives[visible.index].toTarget
+    if map.isAffine, budget.chargeRoughly(atMost: mostPixels(of: sprites, showing: quad, under: map)) { return }
     let (row1, row2, row3) = (SIMD3<Float>(map.row1), SIMD3<Float>(map.row2), SIMD3<Float>(map.row3))
     let (halfWidth, halfHeight) = (Float(quad.maxX), Float(quad.maxY))
     let (left, right) = (Float(visible.bounds.minX), Float(visible.bounds.maxX))

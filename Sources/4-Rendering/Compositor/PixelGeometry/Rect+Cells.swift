@@ -2,9 +2,10 @@ import Geometry
 
 extension Rect {
   /// One of the nine parts into which `center` cuts this rectangle.
-  func cell(_ column: Int, _ row: Int, around center: Rect) -> Rect {
-    let (x, y) = (SIMD4(minX, center.minX, center.maxX, maxX), SIMD4(minY, center.minY, center.maxY, maxY))
-    return Rect(minX: x[column], minY: y[row], maxX: x[column + 1], maxY: y[row + 1])
+  @inline(__always) func cell(_ column: Int, _ row: Int, around center: Rect) -> Rect {
+    let x = column == 0 ? (minX, center.minX) : column == 1 ? (center.minX, center.maxX) : (center.maxX, maxX)
+    let y = row == 0 ? (minY, center.minY) : row == 1 ? (center.minY, center.maxY) : (center.maxY, maxY)
+    return Rect(minX: x.0, minY: y.0, maxX: x.1, maxY: y.1)
   }
 
   /// With the edges that lie on those of `shape` moved far out, so that the shape's soft edge shows.

@@ -20,7 +20,8 @@ extension TileCache {
     -> (level: Level, isLoaded: Bool)
   {
     var level = source.level(for: scale)
-    for _ in 0..<Self.mostHalvings where level.tiles(touching: window).area > Self.mostTiles {
+    for _ in 0..<Self.mostHalvings {
+      guard level.hasSeveralTiles, level.tiles(touching: window).area > Self.mostTiles else { break }
       level = source.level(for: level.scale / 2)
     }
     for _ in 0..<halvings where isReducible(level, of: source) { level = source.level(for: level.scale / 2) }

@@ -71,13 +71,16 @@ final class TileCache {
   var reducibleBytes: Int = 0
   /// Whether a tile of this frame has found no room.
   private(set) var hasRefusedTile: Bool = false
+  private(set) var frame: Int = 0
   private let textures: TextureStore
   private let surfaces: SurfacePool
   private var storage: TileStorage
   private var residents: [Int: Resident] = [:]
   private var requests: [Request] = []
   private var ended: [Int] = []
-  private var frame = 0
+  private var transients: TransientShapes
+  /// What `use` returned last in this frame. A tile is usually loaded, and then painted at once.
+  private var lastUsed: (source: Int, key: TileKey, tile: Tile)?
   private var rasterizingSeconds = 0.0
   /// Of the tiles that this frame has drawn or prefetched.
   private var bytesInUse = 0
@@ -91,6 +94,7 @@ final class TileCache {
     self.surfaces = surfaces
     self.service = service
     storage = TileStorage(textures: textures)
+    transients = TransientShapes(textures: textures)
   }
 
   /// The sources outlive the textures, and must not take their tiles for uploaded.
@@ -107,6 +111,8 @@ final class TileCache {
     reducibleBytes = 0
     hasRefusedTile = false
     hasEvictedAll = false
+    lastUsed = nil
+    transients.beginFrame()
     releaseEndedSources()
     if textBytes > textBytesAtNextTrim { trimText() }
     // The budget may have been lowered.
@@ -130,12 +136,14 @@ final class TileCache {
 
   /// A tile that is in a texture. It is then safe from eviction until the next frame.
   func use(_ key: TileKey, of source: RasterSource) -> Tile? {
+    if let lastUsed, lastUsed.source == source.id, lastUsed.key == key { return lastUsed.tile }
     guard let resident = residents[source.id], var tile = resident.tiles[key] else { return nil }
     if tile.lastUse != frame {
       tile.lastUse = frame
       resident.tiles.updateValue(tile, forKey: key)
       bytesInUse += tile.place.byteCount
     }
+    lastUsed = (source.id, key, tile)
     return tile
   }
 
@@ -148,6 +156,22 @@ final class TileCache {
     }
     if worst == .refused { hasRefusedTile = true }
     return worst
+  }
+
+  /// A texture whose top left shows `window` of a shape until the frame ends. Nil if the shape is not quick, or the
+  /// frame has no time or memory for it.
+  func load(transient shape: MeasuredShape, scale: Point, window: PixelRect) -> Texture? {
+    let size = TransientShapes.textureSize(for: window)
+    guard shape.isQuick(at: scale), max(size.width, size.height) <= textures.backend.largestTexture, halvings == 0
+    else { return nil }
+    let key = TransientShapes.Key(shape, scale: scale)
+    if let texture = transients.drawn[key] { return texture }
+    guard waits || rasterizingSeconds < Self.quickSeconds,
+      transients.hasFreeTexture(for: window) || evict(toFit: size.byteCount)
+    else { return nil }
+    let start = monotonicTime()
+    defer { rasterizingSeconds += monotonicTime() - start }
+    return transients.draw(shape, as: key, scale: scale, window: window)
   }
 
   /// Has workers make those of the tiles that are not in textures.
@@ -252,6 +276,7 @@ final class TileCache {
     guard !textures.hasRoom(for: bytes) else { return true }
     guard bytes <= textures.budget else { return false }
     surfaces.trim()
+    transients.trim()
     storage.deleteEmptyPages()
     if !hasEvictedAll {
       evictOldest(of: Array(residents.values), before: frame) { textures.hasRoom(for: bytes) }
