@@ -10,10 +10,8 @@ import pytest
 from harness import LAMINAD, Daemon, Json, box, eventually
 from PIL import Image
 
-pytestmark = pytest.mark.usefixtures("renderer")
-
 # A sanitizer has a thread and an allocator of its own.
-pytestmark = pytest.mark.unsanitized
+pytestmark = [pytest.mark.unsanitized, pytest.mark.usefixtures("renderer")]
 
 # Every animation repeats within this many frames, so that one cycle brings each buffer to its full size.
 CYCLE = 30
