@@ -2,6 +2,7 @@
 """Measures laminad, and prints Markdown tables with each figure beside its target.
 
 The binaries come from $LAMINA_BIN, or else .build/release. Run it on a machine that is doing nothing else.
+The sections that do not compare renderers use the one that $LAMINA_RENDERER names, or else GLES.
 """
 
 import argparse
@@ -75,6 +76,7 @@ def main() -> None:
         parser.error(f"{LAMINAD} is missing; run `make build`, or set LAMINA_BIN")
 
     options = Options(arguments.rounds, [name for name in names if name in scenes] or scenes)
+    os.environ.setdefault("LAMINA_RENDERER", "gles")
     WORK.mkdir(parents=True, exist_ok=True)
     print(f"{describe_machine()} Rounds: {options.rounds}; load average at the start: {os.getloadavg()[0]:.1f}.")
     for section in dict.fromkeys([name for name in names if name in SECTIONS] or ["scenes"]):
