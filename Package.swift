@@ -99,9 +99,10 @@ let base: [Target] = [
 ]
 
 let scene: [Target] = [
-  hotModule("Layers", in: .scene, uses: ["Geometry", "Memory", "Motion", "Platform", "Typography", "Wire"]),
-  module("LayerSyntax", in: .scene, uses: ["Geometry", "Layers", "Memory", "Motion", "Typography", "Wire"]),
-  hotModule("Model", in: .scene, uses: ["Geometry", "Layers", "Memory", "Platform", "Typography", "Wire"]),
+  hotModule("Layout", in: .scene, uses: ["Geometry"]),
+  hotModule("Layers", in: .scene, uses: ["Geometry", "Layout", "Memory", "Motion", "Platform", "Typography", "Wire"]),
+  module("LayerSyntax", in: .scene, uses: ["Geometry", "Layers", "Layout", "Memory", "Motion", "Typography", "Wire"]),
+  hotModule("Model", in: .scene, uses: ["Geometry", "Layers", "Layout", "Memory", "Platform", "Typography", "Wire"]),
   .testTarget(name: "SceneTests", dependencies: ["Layers", "LayerSyntax", "Model", "Stage"], swiftSettings: strict),
 ]
 

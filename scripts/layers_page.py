@@ -33,6 +33,10 @@ VALUES = {
     "fontFeatures": "features",
     "deceleration": "number",
     "duration": "time",
+    "dimension": "length",
+    "margin": "insets",
+    "inset": "insets",
+    "gap": "number or pair",
 }
 ANIMATES = {"continuous": "yes", "crossFade": "cross-fades", "discrete": "in a step", "none": "no"}
 

@@ -66,9 +66,19 @@ extension Client {
 
   /// The size that a text layer needs, if wrapped at `width`.
   public func measure(_ text: Values, width: Double? = nil) async throws -> Size {
+    try await measurement(of: text, width: width).read("size")
+  }
+
+  /// The same, with the text's baseline and its number of lines.
+  public func metrics(of text: Values, width: Double? = nil) async throws -> TextMetrics {
+    let result = try await measurement(of: text, width: width)
+    return try TextMetrics(size: result.read("size"), baseline: result.read("baseline"), lines: result.read("lines"))
+  }
+
+  private func measurement(of text: Values, width: Double?) async throws -> JSON {
     var params = text.fields
-    params["width"] = width?.json
-    return try await call("measure", params).read("size")
+    if let width { params["width"] = width.json }
+    return try await call("measure", params)
   }
 
   /// Uploads a PNG, JPEG or WebP file for `contents` to name, and returns its size.

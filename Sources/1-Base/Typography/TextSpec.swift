@@ -7,6 +7,15 @@ public enum TextAlignment: String, CaseIterable, Sendable {
 
 public enum VerticalAlignment: String, CaseIterable, Sendable {
   case top, center, bottom
+
+  /// The share of spare height that goes above the text.
+  public var topShare: Double {
+    switch self {
+    case .top: 0
+    case .center: 0.5
+    case .bottom: 1
+    }
+  }
 }
 
 /// Which part of a text that does not fit gives way to an ellipsis.
@@ -50,10 +59,18 @@ public struct TextSpec: Hashable, Sendable {
   public var truncation: Truncation = .none
   /// Points added between lines.
   public var lineSpacing: Double = 0
+  /// Points added between letters, unless a run says otherwise.
+  public var letterSpacing: Double = 0
   public var wrapped: Bool = false
-  /// The room for wrapping and truncation; nil is unlimited.
+  /// 0 is any number.
+  public var maximumLines: Int = 0
+  /// Below 1, a text that does not fit is set smaller, down to this share of its size.
+  public var minimumScaleFactor: Double = 1
+  /// The base direction of the paragraphs. Nil leaves it to the first letter of each.
+  public var isRightToLeft: Bool?
+  /// The room for wrapping, shrinking and truncation; nil is unlimited.
   public var width: Double?
-  /// The room for the lines of a text that is both wrapped and truncated.
+  /// The room for the lines of a text that is wrapped, and truncated or shrunk.
   public var height: Double?
 
   public init(runs: [TextRun] = []) {
@@ -64,11 +81,15 @@ public struct TextSpec: Hashable, Sendable {
     self.init(runs: [TextRun(string)])
   }
 
+  /// Whether the text gives way to a width that is too small for it.
+  public var adaptsToWidth: Bool { wrapped || truncation != .none || minimumScaleFactor < 1 }
+  public var adaptsToHeight: Bool { wrapped && (truncation != .none || minimumScaleFactor < 1) }
+
   /// The same text without the room that makes no difference to it, so that resizing a label keeps its layout.
   public var normalized: TextSpec {
     var spec = self
-    if !wrapped, truncation == .none { spec.width = nil }
-    if !wrapped || truncation == .none { spec.height = nil }
+    if !adaptsToWidth { spec.width = nil }
+    if !adaptsToHeight { spec.height = nil }
     return spec
   }
 }

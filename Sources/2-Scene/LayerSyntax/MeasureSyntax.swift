@@ -1,10 +1,14 @@
+import Geometry
 import Layers
 import Typography
 import Wire
 
-extension TextSpec {
-  /// The text that the params of `measure` describe: properties of a text layer, and a `width` at which it wraps.
-  public init(measuring params: JSON) throws {
+/// The params of `measure`: properties of a text layer, and a `width` at which it wraps.
+public struct TextMeasurement {
+  public let spec: TextSpec
+  private let padding: Insets
+
+  public init(params: JSON) throws {
     var members = try params.asObject()
     let fields = try Fields(params, known: members.members.map(\.key))
     let width = try fields.optional("width") { try $0.asNumber(in: 0...JSON.largestMagnitude) }
@@ -16,8 +20,18 @@ extension TextSpec {
     for assignment in assignments { values[assignment.path] = assignment.value }
     if let width {
       values.vectors[Property.bounds.slot].z = width
-      if !fields.has("wrapped"), !fields.has("truncationMode") { values.vectors[Property.wrapped.slot].x = 1 }
+      let adaptsOtherwise = ["wrapped", "truncationMode", "minimumScaleFactor"].contains(where: fields.has)
+      if !adaptsOtherwise { values.vectors[Property.wrapped.slot].x = 1 }
     }
-    self.init(values)
+    spec = TextSpec(values, isRightToLeft: values.isRightToLeft)
+    padding = values.insets(.padding)
+  }
+
+  /// The result, given the layout of `spec`.
+  public func result(for text: any PreparedContent) -> JSON {
+    [
+      "size": JSON(padding.added(to: text.size)), "baseline": .number(padding.top + text.baseline),
+      "lines": JSON(text.lineCount),
+    ]
   }
 }

@@ -72,10 +72,17 @@ public enum SceneSchema {
     switch kind {
     case .number(let range): Schema.number(range)
     case .integer(let range): ["type": "integer", "minimum": JSON(range.lowerBound), "maximum": JSON(range.upperBound)]
-    case .angle, .time, .duration, .fontWeight, .deceleration: quantity
+    case .angle, .time, .duration, .fontWeight, .deceleration, .ratio: quantity
     case .bool: Schema.boolean
     case .uniformScale: number
     case .point, .size, .offset, .rect: Schema.list(of: number, count: kind.width)
+    case .insets(let range): LayoutSyntax.sidesSchema(of: Schema.number(range))
+    case .margin, .inset: LayoutSyntax.sidesSchema(of: LayoutSyntax.lengthSchema(LayoutSyntax.signed))
+    case .dimension: LayoutSyntax.lengthSchema(LayoutSyntax.unsigned)
+    case .columns: list(of: LayoutSyntax.lengthSchema(LayoutSyntax.unsigned, units: "%|fr"))
+    case .gap:
+      Schema.either(
+        Schema.number(LayoutSyntax.unsigned), Schema.list(of: Schema.number(LayoutSyntax.unsigned), count: 2))
     case .color: reference("color")
     case .choice(let names): ["enum": JSON(strings: names)]
     case .flags(let names): Schema.either(list(of: ["enum": JSON(strings: names.joined())]), ["type": "integer"])

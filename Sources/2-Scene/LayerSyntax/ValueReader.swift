@@ -68,6 +68,10 @@ struct ValueReader {
     case .uniformScale: return SIMD4(repeating: try json.asNumber())
     case .rect: return try json.asOriginAndSize()
     case .color: return SIMD4(try json.asColor())
+    case .insets(let range): return try LayoutSyntax.insets(json, in: range)
+    case .gap: return try LayoutSyntax.gap(json)
+    case .ratio: return scalar(try LayoutSyntax.ratio(json))
+    case .dimension: return try LayoutSyntax.length(json).vector
     case .choice(let names): return scalar(Double(try json.asChoice("value", among: names)))
     case .flags(let names): return scalar(Double(try flags(json, names)))
     default: return .zero
@@ -89,6 +93,9 @@ struct ValueReader {
     case .image: return .image(try image(Self.name(json)))
     case .colors: return try Self.list(json) { SIMD4(try $0.asColor()) }
     case .numbers(let range): return try Self.list(json) { SIMD4(try $0.asNumber(in: range), 0, 0, 0) }
+    case .margin: return try LayoutSyntax.margin(json)
+    case .inset: return try LayoutSyntax.inset(json)
+    case .columns: return json == ["auto"] ? .none : try Self.list(json) { try LayoutSyntax.column($0).vector }
     case .name: return .name(try Self.name(json))
     case .font: return json.string == TextSpec.defaultFont ? .none : .name(try json.asFontName())
     case .text: return json.string == "" ? .none : .runs(try json.asTextRuns())
@@ -157,7 +164,12 @@ struct ValueReader {
 extension PropertyPath {
   func requireAnimatable() throws {
     guard property.row.interpolation == .none else { return }
-    let advice = property.row.effect == .typesetting ? "; set it with an animation, which cross-fades the text" : ""
+    let advice =
+      switch property.row.effect {
+      case .typesetting: "; set it with an animation, which cross-fades the text"
+      case .layout: "; set it with an animation, which moves the frames"
+      default: ""
+      }
     throw RequestError(.invalidValue, "\(name.quoted) cannot be animated\(advice)")
   }
 }

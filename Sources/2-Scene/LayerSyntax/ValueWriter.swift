@@ -16,8 +16,7 @@ extension PropertyPath {
     case .runs(let runs): JSON(runs)
     case .features(let features): JSON(features)
     case .outline(let outline): .string(outline.svg)
-    case .list(let list):
-      if case .colors = kind { .array(list.map { JSON(Color($0)) }) } else { JSON(numbers: list.map(\.x)) }
+    case .list(let list): json(list)
     case .cells(let cells): .array(cells.map { .object(JSONObject($0.described)) })
     case .gestures(let gestures): JSON(strings: gestures.map(\.rawValue))
     case .pressed(let assignments):
@@ -27,10 +26,21 @@ extension PropertyPath {
     }
   }
 
+  private func json(_ list: [SIMD4<Double>]) -> JSON {
+    switch kind {
+    case .colors: .array(list.map { JSON(Color($0)) })
+    case .margin, .columns: .array(list.map { LayoutSyntax.json($0, auto: "auto") })
+    case .inset: .array(list.map { LayoutSyntax.json($0, auto: .null) })
+    default: JSON(numbers: list.map(\.x))
+    }
+  }
+
   private func json(_ vector: SIMD4<Double>) -> JSON {
     let first = vector[lanes.lowerBound]
     switch kind {
     case .bool: return .bool(first >= 1)
+    case .ratio: return first > 0 ? .number(first) : .null
+    case .dimension: return LayoutSyntax.json(vector, auto: property.row.defaultValue(for: .layer))
     case .integer: return .number(first.rounded())
     case .uniformScale: return .number(vector.x == vector.y && vector.y == vector.z ? first : vector.xyz.sum() / 3)
     case .choice(let names): return .string(names[min(max(Int(nearest: first), 0), names.count - 1)])

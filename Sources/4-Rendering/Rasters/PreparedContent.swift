@@ -30,4 +30,6 @@ public final class PreparedText: PreparedContent {
   }
 
   public var size: Size { layout.size }
+  public var baseline: Double { layout.baseline }
+  public var lineCount: Int { layout.lineCount }
 }

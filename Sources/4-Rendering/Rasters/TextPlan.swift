@@ -18,7 +18,8 @@ public struct TextPlan {
   /// Inlined, since a call would copy the values and retain their arrays.
   @inlinable @inline(__always) public init?(_ typeset: TypesetText?, _ values: LayerValues) {
     guard let typeset else { return nil }
-    self.init(typeset, fontSize: values[.fontSize], in: values.bounds, values.choice(.verticalAlignment))
+    let bounds = values.insets(.padding).applied(to: values.bounds)
+    self.init(typeset, fontSize: values[.fontSize], in: bounds, values.choice(.verticalAlignment))
   }
 
   @usableFromInline init?(_ typeset: TypesetText, fontSize: Double, in bounds: Rect, _ alignment: VerticalAlignment) {

@@ -26,6 +26,30 @@ public struct Properties: Sendable {
   public var doubleSided: Property<Bool> { Property() }
   public var autoresizingMask: Property<[String]> { Property() }
 
+  // Layout
+  public var layout: Property<Flow> { Property() }
+  public var padding: Property<Insets> { Property() }
+  public var gap: Property<Gap> { Property() }
+  public var flexWrap: Property<Bool> { Property() }
+  public var justifyContent: Property<Justification> { Property() }
+  public var alignItems: Property<Alignment> { Property() }
+  public var gridColumns: Property<[Length]> { Property() }
+  public var layoutDirection: Property<LayoutDirection> { Property() }
+  public var width: Property<Length> { Property() }
+  public var height: Property<Length> { Property() }
+  public var flexBasis: Property<Length> { Property() }
+  public var minWidth: Property<Length?> { Property() }
+  public var maxWidth: Property<Length?> { Property() }
+  public var minHeight: Property<Length?> { Property() }
+  public var maxHeight: Property<Length?> { Property() }
+  public var flexGrow: Property<Double> { Property() }
+  public var flexShrink: Property<Double> { Property() }
+  public var margin: Property<Insets> { Property() }
+  public var alignSelf: Property<Alignment> { Property() }
+  public var aspectRatio: Property<Double?> { Property() }
+  public var columnSpan: Property<Int> { Property() }
+  public var inset: Property<Insets?> { Property() }
+
   // Appearance
   public var hidden: Property<Bool> { Property() }
   public var opacity: Property<Double> { Property() }
@@ -86,6 +110,9 @@ public struct Properties: Sendable {
   public var wrapped: Property<Bool> { Property() }
   public var truncationMode: Property<TruncationMode> { Property() }
   public var lineSpacing: Property<Double> { Property() }
+  public var letterSpacing: Property<Double> { Property() }
+  public var maximumLines: Property<Int> { Property() }
+  public var minimumScaleFactor: Property<Double> { Property() }
 
   // Shapes
   public var path: Property<String> { Property() }

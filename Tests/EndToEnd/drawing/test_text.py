@@ -122,6 +122,56 @@ def test_measure_agrees_with_the_font_and_sizes_a_layer_with_no_bounds(screen: S
     assert_shows(got, glyphs("Gate 12 closes", 10, 42))
 
 
+def test_maximum_lines_wraps_and_ends_in_an_ellipsis(screen: Screen) -> None:
+    got = screen.show(text("0123 4567 8901234567 89", frame=[0, 0, 100, 0], anchorPoint=[0, 0], maximumLines=2))
+    assert_shows(got, glyphs("0123", 0, 22) + glyphs("4567 …", 0, 50))
+    assert screen.model("t", "frame") == [0, 0, 100, 56]
+
+
+def test_a_line_shrinks_to_fit_and_is_truncated_only_at_its_least_size(screen: Screen) -> None:
+    style = {"font": "DejaVu Sans", "fontSize": 24, "string": "Gate 12 closes", "truncationMode": "end"}
+    half = advance("Gate 12 closes") / 2
+    got = screen.show(text("Gate 12 closes", frame=[0, 0, half, 40], minimumScaleFactor=0.3, truncationMode="end"))
+    assert_shows(got, glyphs("Gate 12 closes", 0, 11, 12))
+    least = screen.call("measure", **style, width=half, minimumScaleFactor=0.75)
+    assert least == screen.call("measure", **style | {"fontSize": 18}, width=half)
+    assert screen.call("measure", **style, width=999, minimumScaleFactor=0.3) == screen.call("measure", **style)
+
+
+def test_a_wrapped_text_shrinks_until_its_lines_and_words_fit(daemon: Daemon) -> None:
+    style = {"font": "DejaVu Sans Mono", "fontSize": 40, "minimumScaleFactor": 0.2, "wrapped": True}
+    two_lines = daemon.call("measure", **style, string="aaaa bbbb cccc dddd", width=110, maximumLines=2)
+    assert two_lines["lines"] == 2 and 107 <= two_lines["size"][0] <= 110
+    one_word = daemon.call("measure", **style, string="ääää bbbbbbbbbb", width=120)
+    assert one_word["lines"] == 2 and 117 <= one_word["size"][0] <= 120
+    in_a_box = daemon.call("measure", **style, string="aaaa bbbb cccc dddd", bounds=[0, 0, 110, 50])
+    assert in_a_box == two_lines
+
+
+def test_padding_surrounds_a_text_and_narrows_its_lines(screen: Screen) -> None:
+    style = {"string": "0123 4567", "font": "DejaVu Sans", "fontSize": 24, "padding": [5, 10, 7, 30]}
+    measured = screen.call("measure", **style, width=140)
+    assert measured == {"size": [math.ceil(advance("0123")) + 40, 68], "baseline": 27, "lines": 2}
+    got = screen.show({"id": "t", "type": "text", "anchorPoint": [0, 0], **style})
+    assert_shows(got, glyphs("0123 4567", 10, 27))
+    assert screen.model("t", "frame") == [0, 0, math.ceil(advance("0123 4567")) + 40, 40]
+    assert_shows(screen.change("t", {"padding": 20}), glyphs("0123 4567", 20, 42))
+
+
+def test_letter_spacing_is_that_of_runs_without_their_own(daemon: Daemon) -> None:
+    def measured(string: Json, **more: Json) -> float:
+        return daemon.call("measure", string=string, **more)["size"][0]
+
+    assert measured("01234", letterSpacing=10) == measured([{"string": "01234", "letterSpacing": 10}])
+    assert measured("01234", letterSpacing=10) == measured("01234") + 40
+    assert measured([{"string": "01234", "letterSpacing": 0}], letterSpacing=10) == measured("01234")
+
+
+def test_the_layout_direction_is_the_base_direction_of_a_text(screen: Screen) -> None:
+    got = screen.show(text("Gate!", frame=[0, 0, 200, 40], layoutDirection="rtl"))
+    assert_shows(got, glyphs("!Gate", 200 - advance("!Gate"), 22))
+
+
 def test_text_stays_sharp_when_scaled_up(screen: Screen) -> None:
     screen.show(text("Ag", anchorPoint=[0, 0], fontSize=16))
     assert_shows(screen.change("t", {"transform.scale": 8}), glyphs("Ag", 0, 15 * 8, 128))

@@ -6,7 +6,8 @@ extension Collision: BehaviorDetails {
   static let properties: JSONObject = [
     "items": Schema.ids, "mode": Schema.choice(Mode.self),
     "referenceBounds": Schema.either(
-      Schema.boolean, Schema.signed, Schema.quad, Schema.object(JSONObject(Insets.names.map { ($0, Schema.signed) }))),
+      Schema.boolean, Schema.signed, Schema.quad,
+      Schema.object(JSONObject(LayoutSyntax.sideNames.map { ($0, Schema.signed) }))),
     "boundaries": ["type": "object", "additionalProperties": Schema.string],
   ]
 
@@ -31,21 +32,10 @@ extension Collision: BehaviorDetails {
   }
 }
 
-extension Collision.Insets {
-  static let names: [String] = ["top", "left", "bottom", "right"]
-
+extension Insets {
   /// Nil for `false`.
-  init?(json: JSON) throws {
-    switch json {
-    case .bool(false): return nil
-    case .bool(true): self.init(sides: [0, 0, 0, 0])
-    case .number: self.init(sides: Array(repeating: try json.asNumber(in: Behavior.signed), count: 4))
-    case .array(let list) where list.count == 4:
-      self.init(sides: try json.asList { try $0.asNumber(in: Behavior.signed) })
-    case .object:
-      let fields = try Fields(json, known: Self.names)
-      self.init(sides: try Self.names.map { try fields.number($0, in: Behavior.signed) ?? 0 })
-    default: throw json.mismatch("true, one inset, or [top, left, bottom, right]")
-    }
+  fileprivate init?(json: JSON) throws {
+    if json == false { return nil }
+    self.init(json == true ? .zero : try LayoutSyntax.insets(json, in: Behavior.signed))
   }
 }

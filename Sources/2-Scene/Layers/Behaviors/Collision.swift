@@ -15,18 +15,6 @@ public struct Collision: Equatable, Sendable {
     }
   }
 
-  public struct Insets: Equatable, Sendable {
-    /// Top, left, bottom and right, the order of `UIEdgeInsets`.
-    public let sides: [Double]
-
-    public init(sides: [Double]) { self.sides = sides }
-
-    public func applied(to rect: Rect) -> Rect {
-      Rect(
-        minX: rect.minX + sides[1], minY: rect.minY + sides[0], maxX: rect.maxX - sides[3], maxY: rect.maxY - sides[2])
-    }
-  }
-
   public var items: [String] = []
   public var mode: Mode = .everything
   /// Makes a boundary of the holding layer's bounds.

@@ -5,6 +5,15 @@ import Typography
 public protocol PreparedContent: AnyObject, Sendable {
   /// In pixels for an image, in points for a text.
   var size: Size { get }
+  /// From the top of a text to the baseline of its first line.
+  var baseline: Double { get }
+  var lineCount: Int { get }
+}
+
+// An image has no lines, and stands on its bottom edge.
+extension PreparedContent {
+  public var baseline: Double { size.height }
+  public var lineCount: Int { 0 }
 }
 
 /// The drawings of one layer's fill, stroke and shadow path. They live on the render thread, as long as its node does.

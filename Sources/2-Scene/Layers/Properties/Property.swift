@@ -7,9 +7,12 @@ public enum Property: UInt8, CaseIterable, Sendable {
   case contents, contentsGravity, contentsRect, contentsCenter, contentsScale, tintColor, magnificationFilter
   case blurRadius, backdropBlurRadius, blendMode, shouldRasterize, autoresizingMask
   case speed, timeOffset, beginTime, gestures, pressed, draggable, transitionProgress
+  case layout, padding, gap, flexWrap, justifyContent, alignItems, gridColumns, layoutDirection
+  case width, height, flexBasis, minWidth, maxWidth, minHeight, maxHeight, flexGrow, flexShrink
+  case margin, alignSelf, aspectRatio, columnSpan, inset
   case output, designSize, transient
   case string, font, fontWeight, fontFeatures, fontSize, foregroundColor, alignmentMode, verticalAlignment, wrapped
-  case truncationMode, lineSpacing, textLayout
+  case truncationMode, lineSpacing, letterSpacing, maximumLines, minimumScaleFactor, textLayout
   case path, fillColor, fillRule, strokeColor, strokeStart, strokeEnd, lineWidth, lineCap, lineJoin, miterLimit
   case lineDashPattern, lineDashPhase
   case gradientType, colors, locations, startPoint, endPoint

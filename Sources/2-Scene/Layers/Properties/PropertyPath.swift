@@ -24,7 +24,9 @@ public final class PropertyPath: Equatable, Sendable {
     self.kind = kind
     self.slot = slot
     self.cell = cell
-    changesAppearance = !cell.isEmpty || (property.row.effect != .placement && property.row.effect != .compositing)
+    // Padding also moves a text within its bounds.
+    changesAppearance =
+      !cell.isEmpty || property == .padding || ![.placement, .compositing, .layout].contains(property.row.effect)
     lanes = firstLane..<firstLane + kind.width
     let indices = SIMD4<Int64>(0, 1, 2, 3)
     mask = (indices .>= Int64(lanes.lowerBound) .& indices .< Int64(lanes.upperBound))

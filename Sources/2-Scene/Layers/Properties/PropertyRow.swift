@@ -13,6 +13,8 @@ public struct PropertyRow: Sendable {
     case appearance
     /// The layout of its text, and so its appearance.
     case typesetting
+    /// The frames that layout gives.
+    case layout
     /// The time of the layer and its sublayers.
     case clock
   }
@@ -57,6 +59,7 @@ public struct PropertyRow: Sendable {
     let initial = defaultValue(for: type)
     var vector = SIMD4<Double>.zero
     switch (initial, kind) {
+    case (.null, .dimension), (.string("auto"), .dimension), (.null, .ratio): break
     case (.number(let number), _): vector.x = number
     case (.bool(let isOn), _): vector.x = isOn ? 1 : 0
     case (.string(let name), .choice(let names)) where names.contains(name):

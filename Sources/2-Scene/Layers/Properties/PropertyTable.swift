@@ -1,4 +1,5 @@
 import Geometry
+import Layout
 import Typography
 import Wire
 
@@ -18,6 +19,10 @@ extension Property {
     func placing(_ kind: ValueKind, _ initial: JSON, _ summary: String) -> Row {
       Row(kind, initial, summary).affecting(.placement)
     }
+    func layout(_ kind: ValueKind, _ initial: JSON, _ summary: String) -> Row {
+      Row(kind, initial, summary).affecting(.layout).animated(.none)
+    }
+    let layoutLengths = 0...ValueKind.longestLayoutLength
     func cell(_ kind: ValueKind, _ summary: String) -> Row { Row(kind, 0, summary).of(.cell) }
     func factor(_ kind: ValueKind, _ summary: String) -> Row {
       Row(kind, 1, "\(summary) On an emitter, a factor for its cells.").of(.emitter, .cell).defaulting(to: 0, in: .cell)
@@ -87,6 +92,34 @@ extension Property {
     case .draggable: setting(.draggable, false, "Lets a finger move the layer.")
     case .transitionProgress: Row(.real, 1, "How far a transition has come.").scoped(.derived)
 
+    case .layout: layout(.choice(of: Flow.self), "none", "Places the sublayers, as CSS flexbox or grid does.")
+    case .padding: layout(.insets(layoutLengths), 0, "The room between the bounds and laid-out sublayers, or a text.")
+    case .gap: layout(.gap, 0, "The room between laid-out sublayers: one number, or [x, y].")
+    case .flexWrap: layout(.bool, false, "Continues a full row or column on another line.")
+    case .justifyContent:
+      layout(.choice(of: Justification.self), "start", "Shares out the spare room along a row or a column.")
+    case .alignItems:
+      layout(.choice(of: Alignment.self), "stretch", "Aligns sublayers across a row or a column, or down their cells.")
+    case .gridColumns: layout(.columns, ["auto"], "The columns of a grid: points, auto, or shares such as 2fr.")
+    case .layoutDirection:
+      layout(.choice(of: LayoutDirection.self), "inherit", "The side at which rows, grids and lines of text start.")
+    case .width: layout(.dimension, "auto", "The width that layout starts from: points, or a percentage.")
+    case .height: layout(.dimension, "auto", "The height that layout starts from.")
+    case .flexBasis: layout(.dimension, "auto", "The size along the parent's axis, before growing and shrinking.")
+    case .minWidth: layout(.dimension, .null, "The least width that layout gives.")
+    case .maxWidth: layout(.dimension, .null, "The greatest width that layout gives.")
+    case .minHeight: layout(.dimension, .null, "The least height that layout gives.")
+    case .maxHeight: layout(.dimension, .null, "The greatest height that layout gives.")
+    case .flexGrow: layout(.number(layoutLengths), 0, "The layer's share of the spare room in a row or a column.")
+    case .flexShrink: layout(.number(layoutLengths), 1, "How readily the layer shrinks when room is short.")
+    case .margin:
+      layout(.margin, [0, 0, 0, 0], "The room around a laid-out layer. A side of auto takes what is spare.")
+    case .alignSelf:
+      layout(.choice(["auto"] + Alignment.allCases.map(\.rawValue)), "auto", "Replaces the parent's alignItems.")
+    case .aspectRatio: layout(.ratio, .null, "Width over height, for a side that is auto.")
+    case .columnSpan: layout(.integer(1...ValueKind.longestList), 1, "How many columns of a grid the layer covers.")
+    case .inset: layout(.inset, .null, "Takes the layer out of the flow, and pins it to its parent's bounds.")
+
     case .output: setting(.name, .null, "The output that shows the scene; by default the first.").scoped(.rootOnly)
     case .designSize: setting(.size, [0, 0], "The root's bounds, scaled to fit and centred.").scoped(.rootOnly)
     case .transient: setting(.bool, false, "Ends the scene when this connection closes.").scoped(.rootOnly)
@@ -104,6 +137,10 @@ extension Property {
     case .wrapped: typeset(.bool, false, "Breaks lines at the width of the bounds.")
     case .truncationMode: typeset(.choice(of: Truncation.self), "none", "Which part an ellipsis replaces.")
     case .lineSpacing: typeset(.number(-1e4...1e4), 0, "Points added between lines.")
+    case .letterSpacing: typeset(.number(-1000...1000), 0, "Points added between letters.")
+    case .maximumLines:
+      typeset(.integer(0...TextSpec.longestString), 0, "Wraps to at most this many lines, and truncates; 0 means any.")
+    case .minimumScaleFactor: typeset(.unit, 1, "How far the text may shrink to fit, before it is truncated.")
     case .textLayout: Row(.layout, .null, "The text as laid out.").of(.text).scoped(.derived)
 
     case .path: Row(.path, .null, "SVG path data, from the top left of the bounds.").of(.shape)

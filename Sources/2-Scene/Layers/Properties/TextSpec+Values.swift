@@ -2,8 +2,11 @@ import Geometry
 import Typography
 
 extension TextSpec {
-  /// What a text layer with these specified values lays out.
-  public init(_ values: LayerValues) {
+  /// Padding may leave no room at all, which must not be taken for unlimited room.
+  private static let leastRoom: Double = 0.01
+
+  /// What a text layer with these specified values lays out, given the direction that it has or inherits.
+  public init(_ values: LayerValues, isRightToLeft: Bool?) {
     var spec = TextSpec()
     if case .runs(let runs) = values[object: .string] { spec.runs = runs }
     if case .features(let features) = values[object: .fontFeatures] { spec.fontFeatures = features }
@@ -13,10 +16,24 @@ extension TextSpec {
     spec.alignment = values.choice(.alignmentMode)
     spec.truncation = values.choice(.truncationMode)
     spec.lineSpacing = values[.lineSpacing]
-    spec.wrapped = values.flag(.wrapped)
-    let room = values.bounds.size
-    spec.width = room.width > 0 ? room.width : nil
-    spec.height = room.height > 0 ? room.height : nil
-    self = spec.normalized
+    spec.letterSpacing = values[.letterSpacing]
+    spec.maximumLines = values.integer(.maximumLines)
+    spec.minimumScaleFactor = values[.minimumScaleFactor]
+    spec.isRightToLeft = isRightToLeft
+    spec.wrapped = values.flag(.wrapped) || spec.maximumLines > 0
+    if spec.maximumLines > 0, spec.truncation == .none { spec.truncation = .end }
+    let size = values.bounds.size
+    let padding = values.insets(.padding)
+    self = spec.fitted(
+      toWidth: size.width > 0 ? size.width - padding.horizontal : nil,
+      height: size.height > 0 ? size.height - padding.vertical : nil)
+  }
+
+  /// The same text in another room. Nil is unlimited.
+  public func fitted(toWidth width: Double?, height: Double?) -> TextSpec {
+    var spec = self
+    spec.width = width.map { max($0, Self.leastRoom) }
+    spec.height = height.map { max($0, Self.leastRoom) }
+    return spec.normalized
   }
 }

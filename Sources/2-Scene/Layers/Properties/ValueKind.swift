@@ -9,6 +9,10 @@ public enum ValueKind: Sendable {
   case point, size, offset, rect, color
   /// Three components of a transform that are written as one number.
   case uniformScale
+  /// Top, left, bottom and right.
+  case insets(ClosedRange<Double>)
+  /// The kinds of layout. A dimension is a `Length`, and a margin, an inset and columns are lists of them.
+  case gap, ratio, dimension, margin, inset, columns
   case choice([String])
   case flags([[String]])
   case transform, path, image, colors
@@ -18,6 +22,8 @@ public enum ValueKind: Sendable {
   public static let real: ValueKind = .number(-JSON.largestMagnitude...JSON.largestMagnitude)
   public static let length: ValueKind = .number(0...JSON.largestMagnitude)
   public static let unit: ValueKind = .number(0...1)
+  /// Small enough that the sum of 100,000 such lengths is still exact to a fraction of a pixel.
+  public static let longestLayoutLength: Double = 1e9
   /// The most entries in a list of numbers, colours or cells.
   public static let longestList: Int = 256
 
@@ -28,10 +34,10 @@ public enum ValueKind: Sendable {
   /// How many lanes of a vector the value takes, or 0 if it is no vector.
   public var width: Int {
     switch self {
-    case .number, .integer, .angle, .time, .duration, .bool, .fontWeight, .deceleration, .choice, .flags: 1
-    case .point, .size, .offset: 2
+    case .number, .integer, .angle, .time, .duration, .bool, .fontWeight, .deceleration, .choice, .flags, .ratio: 1
+    case .point, .size, .offset, .gap, .dimension: 2
     case .uniformScale: 3
-    case .rect, .color: 4
+    case .rect, .color, .insets: 4
     default: 0
     }
   }
@@ -50,7 +56,7 @@ public enum ValueKind: Sendable {
     var lower = SIMD4(repeating: -JSON.largestMagnitude)
     var upper = -lower
     switch self {
-    case .number(let range):
+    case .number(let range), .insets(let range):
       lower = .init(repeating: range.lowerBound)
       upper = .init(repeating: range.upperBound)
     case .integer(let range):

@@ -153,7 +153,7 @@ struct DerivePass {
 
   /// A side that is specified as 0 follows the text. While a layout is being made, the old one stays.
   private func layOutText(_ values: inout LayerValues, old: TypesetText?) throws {
-    let spec = TextSpec(values)
+    let spec = TextSpec(values, isRightToLeft: values.isRightToLeft)
     var text = spec.runs.isEmpty ? nil : old
     if !spec.runs.isEmpty, old?.spec != spec || edit.ignoresOldLayouts {
       if let layout = try at(.key("string"), { try edit.content.layout(spec) }) {
@@ -164,8 +164,9 @@ struct DerivePass {
     }
     values[object: .textLayout] = text.map(Value.layout) ?? .none
     let size = values.bounds.size
-    if size.width == 0 { values.vectors[Property.bounds.slot].z = text?.content.size.width ?? 0 }
-    if size.height == 0 { values.vectors[Property.bounds.slot].w = text?.content.size.height ?? 0 }
+    let fitting = values.insets(.padding).added(to: text?.content.size ?? .zero)
+    if size.width == 0 { values.vectors[Property.bounds.slot].z = fitting.width }
+    if size.height == 0 { values.vectors[Property.bounds.slot].w = fitting.height }
   }
 
   private func resizeChildren(

@@ -38,15 +38,15 @@ final class ShapedText {
   /// The offset in bytes at which each run ends.
   private var runEnds: [Int] = []
 
-  /// `isRightToLeft` overrides the direction that the text itself suggests.
-  init(_ spec: TextSpec, typesetter: Typesetter, isRightToLeft: Bool? = nil) {
+  init(_ spec: TextSpec, typesetter: Typesetter) {
+    let isRightToLeft = spec.isRightToLeft
     runs = spec.runs.isEmpty ? [TextRun("")] : spec.runs
     unit = Self.unit(for: spec)
     pango_context_set_base_dir(typesetter.context, isRightToLeft == true ? PANGO_DIRECTION_RTL : PANGO_DIRECTION_LTR)
     layout = pango_layout_new(typesetter.context)
     pango_layout_set_auto_dir(layout, isRightToLeft == nil ? 1 : 0)
     setText(of: spec, typesetter: typesetter)
-    if let width = spec.width {
+    if let width = spec.width, spec.wrapped || spec.truncation != .none {
       pango_layout_set_width(layout, units(width + Self.widthTolerance))
       pango_layout_set_wrap(layout, PANGO_WRAP_WORD_CHAR)
       pango_layout_set_justify(layout, spec.wrapped && spec.alignment == .justified ? 1 : 0)
@@ -61,6 +61,18 @@ final class ShapedText {
   }
 
   deinit { g_object_unref(UnsafeMutableRawPointer(layout)) }
+
+  /// Whether a line had to be broken where no break is allowed, because a word is wider than the room.
+  var splitsWord: Bool {
+    var count: Int32 = 0
+    guard let attributes = pango_layout_get_log_attrs_readonly(layout, &count), let text = pango_layout_get_text(layout)
+    else { return false }
+    var character = 0
+    return zip(lines, lines.dropFirst()).contains { previous, line in
+      character += g_utf8_strlen(text + previous.bytes.lowerBound, line.bytes.lowerBound - previous.bytes.lowerBound)
+      return character < count && attributes[character].is_line_break == 0
+    }
+  }
 
   func points(_ units: Int32) -> Double { Double(units) * unit }
 

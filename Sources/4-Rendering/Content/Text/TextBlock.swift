@@ -6,13 +6,17 @@ struct TextBlock: Sendable {
   private typealias Row = (text: ShapedText, line: ShapedText.Line, top: Double)
 
   let size: Size
+  let baseline: Double
+  let lineCount: Int
   let plain: GlyphDrawing?
   let colored: GlyphDrawing?
   /// The share of spare width that goes to the left of the block.
   let leftShare: Double
 
   init(_ spec: TextSpec, typesetter: Typesetter) {
-    let rows = Self.rows(of: spec, typesetter: typesetter)
+    let rows = Self.rows(of: spec.shrunkToFit(using: typesetter), typesetter: typesetter)
+    baseline = rows.first?.line.ascent.rounded() ?? 0
+    lineCount = rows.count
     size = Size(
       rows.reduce(0) { max($0, $1.line.width) }.wholePoints,
       rows.reduce(0) { max($0, $1.top + $1.line.height.wholePoints) }.wholePoints)
@@ -27,13 +31,14 @@ struct TextBlock: Sendable {
     withExtendedLifetime(rows) {}
   }
 
-  /// The lines that fit the height, and always the first.
+  /// The lines that fit the height and `maximumLines`, and always the first.
   private static func rows(of spec: TextSpec, typesetter: Typesetter) -> [Row] {
     let text = ShapedText(spec, typesetter: typesetter)
     var rows: [Row] = []
     var top = 0.0
+    let height = spec.truncation == .none ? nil : spec.height
     for line in text.lines {
-      if let last = rows.last, top + line.height.wholePoints > spec.height ?? .infinity {
+      if let last = rows.last, rows.count == spec.maximumLines || top + line.height.wholePoints > height ?? .infinity {
         let ending = ending(of: text, from: rows.count - 1, spec: spec, typesetter: typesetter)
         return rows.dropLast() + ending.lines.prefix(1).map { (ending, $0, last.top) }
       }
@@ -53,7 +58,8 @@ struct TextBlock: Sendable {
     rest.wrapped = false
     rest.runs = text.runs(in: text.lines[first].bytes.lowerBound..<text.lines[last].bytes.upperBound)
     if last + 1 < text.lines.count { rest.runs[rest.runs.count - 1].string += "…" }
-    return ShapedText(rest, typesetter: typesetter, isRightToLeft: text.lines[first].isRightToLeft)
+    rest.isRightToLeft = text.lines[first].isRightToLeft
+    return ShapedText(rest, typesetter: typesetter)
   }
 }
 
@@ -72,5 +78,5 @@ extension Double {
   private static var roundingError: Double { 0.005 }
 
   /// Rounded up, but not for the sake of a rounding error.
-  fileprivate var wholePoints: Double { Swift.max((self - Self.roundingError).rounded(.up), 0) }
+  var wholePoints: Double { Swift.max((self - Self.roundingError).rounded(.up), 0) }
 }

@@ -10,6 +10,9 @@ public final class TextLayout: Sendable {
 
   /// Of the block, in whole points.
   public let size: Size
+  /// From the top of the block to the baseline of the first line.
+  public let baseline: Double
+  public let lineCount: Int
   /// White coverage of what is drawn in the layer's `foregroundColor`.
   public let plain: (any Drawing)?
   /// Colour glyphs, and the runs that have a colour of their own.
@@ -28,6 +31,8 @@ public final class TextLayout: Sendable {
 
   private init(_ block: TextBlock, reservation: Reservation) {
     size = block.size
+    baseline = block.baseline
+    lineCount = block.lineCount
     plain = block.plain
     colored = block.colored
     leftShare = block.leftShare
@@ -57,12 +62,7 @@ public final class TextLayout: Sendable {
 
   /// Where the block goes in a layer's bounds, a whole number of points from their corner.
   public func origin(in bounds: Rect, verticalAlignment: VerticalAlignment) -> Point {
-    let topShare: Double =
-      switch verticalAlignment {
-      case .top: 0
-      case .center: 0.5
-      case .bottom: 1
-      }
+    let topShare = verticalAlignment.topShare
     let spare = Point((bounds.width - size.width) * leftShare, (bounds.height - size.height) * topShare)
     return bounds.origin + Point(spare.x.rounded(.down), spare.y.rounded(.down))
   }

@@ -24,11 +24,24 @@ extension TextSpec {
       run.string = String(decoding: run.string.utf8.prefix(max(room, 0)), as: UTF8.self).withoutControls
       room -= run.string.utf8.count
       run.fontSize = run.fontSize?.clamped(Self.smallestFontSize, Self.largestFontSize)
-      run.letterSpacing = run.letterSpacing?.clamped(-Self.largestLetterSpacing, Self.largestLetterSpacing)
+      let spacing = run.letterSpacing ?? letterSpacing
+      run.letterSpacing = spacing.clamped(-Self.largestLetterSpacing, Self.largestLetterSpacing)
       return run
     }
     spec.replaceExcessTabs()
     spec.splitLongParagraphs()
+    return spec
+  }
+
+  /// With smaller letters and spacing, in the same room.
+  func scaled(by factor: Double) -> TextSpec {
+    var spec = self
+    spec.fontSize = max(fontSize * factor, Self.smallestFontSize)
+    spec.lineSpacing *= factor
+    for index in runs.indices {
+      spec.runs[index].fontSize = runs[index].fontSize.map { max($0 * factor, Self.smallestFontSize) }
+      spec.runs[index].letterSpacing = runs[index].letterSpacing.map { $0 * factor }
+    }
     return spec
   }
 

@@ -14,7 +14,10 @@ extension TextSpec {
   private static let bytesPerOutline: Int = 4 << 10
   private static let bytesPerEmoji: Int = 64 << 10
 
-  var workload: Workload { byteCount + runs.count * Self.bytesLikeRun > Self.mostLightBytes ? .heavy : .light }
+  var workload: Workload {
+    let passes = minimumScaleFactor < 1 ? Self.bisections : 1
+    return passes * (byteCount + runs.count * Self.bytesLikeRun) > Self.mostLightBytes ? .heavy : .light
+  }
 
   /// An estimate of the most memory that laying the text out holds at once.
   var bytesToLayOut: Int {

@@ -6,7 +6,6 @@ import LayerSyntax
 import Layers
 import Memory
 import Platform
-import Typography
 import Wire
 
 extension Daemon: RequestHandler {
@@ -86,9 +85,9 @@ extension Daemon: RequestHandler {
   }
 
   private func measure(_ request: Request) throws {
-    let spec = try TextSpec(measuring: request.params)
+    let measurement = try TextMeasurement(params: request.params)
     Preparation(library: host.library, for: .client(request.connection)).run(
-      { try $0.layout(spec)?.size }, then: { request.answer($0.map { ["size": JSON($0)] }) })
+      { try $0.layout(measurement.spec).map(measurement.result) }, then: { request.answer($0) })
   }
 
   private func subscribe(_ request: Request, _ params: Params) throws {
