@@ -55,7 +55,7 @@ enum LayoutSyntax {
 
   static func length(_ json: JSON, in range: ClosedRange<Double> = unsigned) throws -> Length {
     if json.number != nil { return .points(try json.asNumber(in: range)) }
-    if json == "auto" || json == "none" { return .auto }
+    if json == "auto" { return .auto }
     guard let percent = number(json, before: "%") else { throw json.mismatch("points, \"50%\" or \"auto\"") }
     return .percent(try percent.checked(in: range))
   }

@@ -71,7 +71,7 @@ struct ValueReader {
     case .insets(let range): return try LayoutSyntax.insets(json, in: range)
     case .gap: return try LayoutSyntax.gap(json)
     case .ratio: return scalar(try LayoutSyntax.ratio(json))
-    case .dimension: return try LayoutSyntax.length(json).vector
+    case .dimension: return json == "none" ? .zero : try LayoutSyntax.length(json).vector
     case .choice(let names): return scalar(Double(try json.asChoice("value", among: names)))
     case .flags(let names): return scalar(Double(try flags(json, names)))
     default: return .zero

@@ -12,6 +12,7 @@ final class ModelLayer: Sibling {
     var motion: LayerMotion = LayerMotion()
     /// How many of the behaviors in force name each item.
     var itemCounts: [String: Int] = [:]
+    var layout: LayoutState = LayoutState()
     /// The last transaction that set a value, which makes older write-backs stale.
     var lastSet: Int = 0
   }
@@ -59,6 +60,13 @@ final class ModelLayer: Sibling {
 
   /// Nil for a layer without a parent.
   var place: Place? { parent.map { $0.mask === self ? .mask : .below($0.sublayers.element(after: self)) } }
+
+  /// With the values that the stage has.
+  var resolvedSnapshot: LayerSnapshot {
+    LayerSnapshot(
+      handle: handle, id: id, values: state.resolved, motion: state.motion,
+      sublayers: sublayers.map(\.resolvedSnapshot), mask: mask.map { [$0.resolvedSnapshot] } ?? [])
+  }
 
   var snapshot: LayerSnapshot {
     LayerSnapshot(
@@ -121,7 +129,9 @@ final class ModelLayer: Sibling {
   func updateLoad() {
     let values = state.resolved
     let particles = type == .emitter ? values.steadyParticleCount.clamped(0, Load.cap).rounded() : 0
-    var bytes = Footprint.layer + (id?.utf8.count ?? 0) + values.footprint + (state.motion.actions?.footprint ?? 0)
+    var bytes = Footprint.layer + (id?.utf8.count ?? 0) + (state.motion.actions?.footprint ?? 0)
+    // Layout changes the resolved values without a new count.
+    bytes += state.layout.role == .none ? values.footprint : state.specified.footprint + Footprint.layoutBox
     bytes += state.itemCounts.count * Footprint.dynamicItem
     var draws = type == .text || type == .shape || values[object: .shadowPath] != .none
     if draws { bytes += Footprint.rasterSource }

@@ -47,7 +47,9 @@ extension Edit {
       for layer in layers.values where layer.hasDrawing { layer.state.resolved.forEachImage { add(layer.handle, $0) } }
     }
     for handle in users {
-      if let layer = layers[handle] { pixelRequests.redraw(layer) }
+      guard let layer = layers[handle] else { continue }
+      pixelRequests.redraw(layer)
+      if layer.state.layout.role != .none, image.size != old?.size { layout.note(layer) }
     }
   }
 }

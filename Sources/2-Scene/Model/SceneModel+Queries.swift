@@ -28,6 +28,11 @@ extension SceneModel {
     try layer(scene: scene, id: id).snapshot
   }
 
+  /// The same with the values that are derived, such as the frames that layout gives.
+  public func resolvedSnapshot(scene: String, id: String) throws -> LayerSnapshot {
+    try layer(scene: scene, id: id).resolvedSnapshot
+  }
+
   public func valueQuery(scene: String, id: String, keyPath: String?) throws -> ValueQuery {
     let layer = try layer(scene: scene, id: id)
     guard let keyPath else { return ValueQuery(layer: layer.handle, subject: .everything) }

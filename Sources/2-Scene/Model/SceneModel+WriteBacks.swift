@@ -57,6 +57,7 @@ extension SceneModel {
 
   private func store(_ value: Value, at path: PropertyPath, in layer: ModelLayer, from writeBack: WriteBack) {
     let oldSize = layer.state.resolved.bounds.size
+    let oldSpecified = layer.state.layout.role == .none ? nil : layer.state.specified
     let oldSpecifiedSize = layer.state.specified.bounds.size
     layer.state.specified[path] = value
     layer.state.resolved[path] = value
@@ -71,10 +72,11 @@ extension SceneModel {
         layer.state.specified.vectors[bounds].w = 0
       }
     }
+    let needsLayout = oldSpecified.map { layer.absorbIntoLayout(writeBack, oldSpecified: $0) } ?? false
     layer.updateLoad()
     if imageUsers.isBuilt { value.forEachImage { imageUsers.add(layer.handle, using: $0) } }
     let isResized = size != oldSize && (layer.hasChildren || layer.type == .text)
-    guard isResized || path.property.row.effect == .typesetting else { return }
+    guard isResized || needsLayout || path.property.row.effect == .typesetting else { return }
     var dirty = dirtyLayers[layer.handle] ?? DirtyLayer(layer: layer, oldSize: oldSize, newSize: size)
     dirty.newSize = size
     dirty.animation = writeBack.animation

@@ -66,6 +66,7 @@ public final class SceneModel {
     for scene in scenes.values.sorted(by: { $0.age < $1.age }) {
       try? DerivePass(edit: edit, scene: edit.enter(scene)).set([], on: scene.root, action: Action.none)
     }
+    edit.attempt(LayoutPass(edit: edit).run)
     return accept(edit)
   }
 
@@ -131,6 +132,7 @@ public final class SceneModel {
   }
 
   private func finish(_ edit: Edit) throws -> Transaction? {
+    try rollingBackOnError(edit, LayoutPass(edit: edit).run)
     if !edit.isWaiting, !edit.pixelRequests.isEmpty { try rollingBackOnError(edit, PixelPass(edit: edit).run) }
     guard !edit.isWaiting else {
       edit.rollBack()

@@ -11,6 +11,8 @@ public enum Footprint {
   /// What the renderer keeps for a shape or a text besides its textures, and for a gradient.
   public static let rasterSource: Int = 4000
   public static let gradient: Int = 1200
+  /// What layout keeps for a layer, with the values that it derives.
+  public static let layoutBox: Int = 1400
   public static let playback: Int = 1000
   public static let particle: Int = 200
   public static let dynamicItem: Int = 2000

@@ -62,7 +62,7 @@ public enum Change: Sendable {
     case set
     /// From `apply`. It yields to a finger that holds the layer.
     case description
-    /// Computed from other values, as the size of a text is.
+    /// Computed from other values, as the size of a text is. A position yields to a finger too.
     case derived
   }
 

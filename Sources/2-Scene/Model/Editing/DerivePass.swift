@@ -5,10 +5,11 @@ import Wire
 
 /// The one way in which values change, be it by an op, a write-back or an output. From the specified values it derives
 /// the size of a root, the layout and size of a text, and the frames of autoresizing sublayers. It gives the stage each
-/// difference with its animation.
+/// difference with its animation. What layout derives waits for `LayoutPass`, for which this marks the layers dirty.
 struct DerivePass {
   /// The size of a root until it has been on an output.
   private static let sizeWithoutOutput: Size = Size(1280, 720)
+  private static let pixelScales: ClosedRange<Double> = 1e-3...1e3
 
   let edit: Edit
   let scene: ModelScene
@@ -30,10 +31,25 @@ struct DerivePass {
   /// For a layer whose values the stage has written back.
   func derive(_ dirty: DirtyLayer, except placed: Set<LayerHandle>) throws {
     let action = dirty.animation.map(Action.animate) ?? Action.none
+    let layout = dirty.layer.state.layout
+    // The gap that a dragged layer leaves closes with the default animation.
+    let isLeaving = layout.isDragged && layout.role != .loose
+    if layout.role != .none { edit.layout.note(dirty.layer, action: isLeaving ? nil : action) }
     if dirty.newSize != dirty.oldSize {
+      edit.layout.noteResize(of: dirty.layer, action: action)
       try resizeChildren(of: dirty.layer, from: dirty.oldSize, to: dirty.newSize, by: dirty.animation, except: placed)
     }
-    if dirty.layer.type == .text { try set([], on: dirty.layer, action: action) }
+    if dirty.layer.type == .text, layout.role == .none { try set([], on: dirty.layer, action: action) }
+  }
+
+  /// For a layer that layout no longer places.
+  func restoreFrame(of layer: ModelLayer, action: Action?) throws {
+    let oldSize = layer.state.resolved.bounds.size
+    let paths = (layer === scene.root ? [] : PropertyPath.frameParts) + (layer.type == .scroll ? [.whole(.contentSize)] : [])
+    try update(layer, to: layer.state.specified, sending: paths, from: .derived, action: action)
+    let size = layer.state.resolved.bounds.size
+    guard size != oldSize else { return }
+    try resizeChildren(of: layer, from: oldSize, to: size, by: self.action(for: .boundsSize, on: layer, given: action)?.animation)
   }
 
   func write(_ assignments: [Assignment], to values: inout LayerValues, of layer: ModelLayer) throws {
@@ -66,6 +82,14 @@ struct DerivePass {
 
   /// Gives a layer that the stage does not have yet its values.
   func initialize(_ layer: ModelLayer, to specified: LayerValues) throws {
+    let role = layer.layoutRole(with: specified)
+    let isRightToLeft = layer.isRightToLeft(with: specified)
+    edit.changeLayout(of: layer) { state in
+      state.role = role
+      state.isRightToLeft = isRightToLeft
+      state.insertion = (edit.transaction.number, edit.transaction.changes.count)
+    }
+    if role != .none { edit.layout.note(layer) }
     try store(specified, in: layer)
     edit.combinations.note(layer.state.resolved)
     edit.pixelRequests.redraw(layer)
@@ -79,6 +103,10 @@ struct DerivePass {
     if paths.contains(where: { $0.property.row.effect == .clock }) { try edit.budget.spend(visits: layer.load.layers) }
     let oldSpecified = layer.state.specified
     let old = layer.state.resolved
+    let isLaidOut = layer.state.layout.role != .none
+    edit.noteLayoutChange(of: layer, at: paths, action: given)
+    // A `set` of nothing follows a change of an output or a font.
+    if isLaidOut, paths.isEmpty, source == .set { edit.layout.note(layer, action: given) }
     try store(specified, in: layer)
     let new = layer.state.resolved
     var transition: Animation?
@@ -94,7 +122,8 @@ struct DerivePass {
       let interpolation = path.property.row.interpolation
       if !isAnimatable || (interpolation != .continuous && interpolation != .crossFade) { animation = nil }
       let followsText = layer.type == .text && path.property == .bounds && value != specified[path]
-      edit.record(.set(layer.handle, path, value, isDerived || followsText ? .derived : source, animation))
+      let followsLayout = isLaidOut && path.setsGeometry && value != specified[path]
+      edit.record(.set(layer.handle, path, value, isDerived || followsText || followsLayout ? .derived : source, animation))
       layer.state.lastSet = edit.transaction.number
       // What is set with `"animation": false` is no part of the commit's animation.
       if case .some(.none) = action { return }
@@ -114,10 +143,18 @@ struct DerivePass {
     if layer === scene.root, new.plainFrame != old.plainFrame {
       for part in PropertyPath.frameParts { edit.record(.set(layer.handle, part, new[part], .derived, nil)) }
     }
+    // A new anchor point moves the position within the frame that layout has given.
+    if isLaidOut, new.point(.position) != old.point(.position), !paths.contains(where: { $0.overlaps(.whole(.position)) }) {
+      send(.whole(.position), cause: paths.first ?? .whole(.position), isDerived: true)
+    }
+    if new.bounds.size != old.bounds.size { edit.layout.noteResize(of: layer, action: given) }
     if layer.type == .text {
       let changed = paths.filter { $0.property.row.effect == .typesetting && new[$0] != old[$0] }
       let reworded = changed.first { $0.property != .fontSize }
       let cause = reworded ?? changed.first ?? .whole(.string)
+      if let reworded, isLaidOut {
+        edit.layout.textFades[layer.handle] = action(for: reworded, on: layer, given: given)?.animation
+      }
       if new[object: .textLayout] != old[object: .textLayout] {
         send(.whole(.textLayout), cause: cause, isDerived: true, isAnimatable: reworded != nil)
       }
@@ -133,7 +170,12 @@ struct DerivePass {
   private func store(_ specified: LayerValues, in layer: ModelLayer) throws {
     var resolved = specified
     if layer === scene.root { sizeRoot(&resolved) }
-    if layer.type == .text { try layOutText(&resolved, old: layer.state.resolved[object: .textLayout].layout) }
+    if layer.state.layout.role != .none {
+      layer.state.layout.place(&resolved, specified: specified, isRoot: layer === scene.root)
+      if layer.type == .text { resolved[object: .textLayout] = layer.state.resolved[object: .textLayout] }
+    } else if layer.type == .text {
+      try layOutText(&resolved, of: layer)
+    }
     edit.change(layer) { state in
       state.specified = specified
       state.resolved = resolved
@@ -146,22 +188,26 @@ struct DerivePass {
     let size = design.isEmpty ? edit.model.output(of: values)?.size : design
     let fallback = scene.hasBeenSized ? scene.root.state.resolved.bounds.size : Self.sizeWithoutOutput
     values.plainFrame = SIMD4(Rect(size: size ?? fallback))
+    if let output = edit.model.output(of: values) { setPixelScale(output.scale * values.bounds.size.scale(toFit: output.size)) }
     guard size != nil, !scene.hasBeenSized else { return }
     scene.hasBeenSized = true
+    edit.layout.newlySizedScenes.insert(scene.name)
     edit.undo.onRollBack { [scene] in scene.hasBeenSized = false }
   }
 
+  private func setPixelScale(_ exact: Double) {
+    let scale = exact.clamped(Self.pixelScales.lowerBound, Self.pixelScales.upperBound)
+    guard scale != scene.pixelScale else { return }
+    edit.undo.onRollBack { [scene, old = scene.pixelScale] in scene.pixelScale = old }
+    scene.pixelScale = scale
+    scene.root.forEachInSubtree { if $0.state.layout.role != .none { edit.layout.note($0, action: Action.none) } }
+  }
+
   /// A side that is specified as 0 follows the text. While a layout is being made, the old one stays.
-  private func layOutText(_ values: inout LayerValues, old: TypesetText?) throws {
-    let spec = TextSpec(values, isRightToLeft: values.isRightToLeft)
-    var text = spec.runs.isEmpty ? nil : old
-    if !spec.runs.isEmpty, old?.spec != spec || edit.ignoresOldLayouts {
-      if let layout = try at(.key("string"), { try edit.content.layout(spec) }) {
-        text = TypesetText(spec: spec, content: layout, fonts: edit.model.fonts.uses(by: spec))
-      } else {
-        edit.isWaiting = true
-      }
-    }
+  private func layOutText(_ values: inout LayerValues, of layer: ModelLayer) throws {
+    let spec = TextSpec(values, isRightToLeft: layer.isRightToLeft(with: values))
+    let old = layer.state.resolved[object: .textLayout].layout
+    let text = spec.runs.isEmpty ? nil : try edit.typeset(spec, replacing: old) ?? old
     values[object: .textLayout] = text.map(Value.layout) ?? .none
     let size = values.bounds.size
     let fitting = values.insets(.padding).added(to: text?.content.size ?? .zero)
@@ -169,21 +215,22 @@ struct DerivePass {
     if size.height == 0 { values.vectors[Property.bounds.slot].w = fitting.height }
   }
 
-  private func resizeChildren(
+  func resizeChildren(
     of layer: ModelLayer, from old: Size, to new: Size, by animation: Animation?, except placed: Set<LayerHandle> = []
   ) throws {
     try edit.budget.spend(visits: Double(layer.sublayers.count))
     let action = animation.flatMap { $0.transition == nil ? Action.animate($0) : nil } ?? Action.none
     let path = PropertyPath.whole(.frame)
     try layer.forEachChild { child in
-      guard let frame = child.state.specified.autoresizedFrame(from: old, to: new), !placed.contains(child.handle)
+      guard let frame = child.state.specified.autoresizedFrame(from: old, to: new), !placed.contains(child.handle),
+        !child.state.layout.role.ignoresAutoresizing
       else { return }
       try set([Assignment(path: path, value: path.clamping(.vector(frame)))], on: child, action: action)
     }
   }
 
   /// Nil if nobody has said how the change animates, and the property does not by default.
-  private func action(for path: PropertyPath, on layer: ModelLayer, given: Action?) -> Action? {
+  func action(for path: PropertyPath, on layer: ModelLayer, given: Action?) -> Action? {
     guard !edit.isRestoring else { return Action.none }
     if let given { return given }
     let own = layer.state.motion.actions?.action(for: path)

@@ -23,6 +23,7 @@ final class Edit {
   /// What a restoring commit has left out.
   var omissions: [RequestError] = []
   var pixelRequests: PixelRequests = PixelRequests()
+  var layout: LayoutChanges = LayoutChanges()
   var combinations: PropertyCombinations = PropertyCombinations()
   /// Set for a named commit.
   var rewind: Rewind?
@@ -81,6 +82,11 @@ final class Edit {
   func setBehavior(_ entry: LayerMotion.BehaviorEntry?, forKey key: String, of layer: ModelLayer) {
     let old = layer.replaceBehavior(forKey: key, with: entry)
     undo.onRollBack { _ = layer.replaceBehavior(forKey: key, with: old) }
+    // Items leave the flow, and return to it.
+    let items = (old?.behavior.item.itemIDs ?? []) + (entry?.behavior.item.itemIDs ?? [])
+    for item in items.compactMap({ model.scenes[layer.scene]?.layersByID[$0] }) where item.state.layout.role != .none {
+      layout.note(item)
+    }
   }
 
   func addAnimation(_ animation: Described<Animation>?, forKey key: String?, to layer: ModelLayer) {
@@ -144,6 +150,7 @@ final class Edit {
   func attach(_ layer: ModelLayer, to parent: ModelLayer, at place: ModelLayer.Place) -> Change.Place {
     parent.attach(layer, at: place)
     undo.onRollBack { parent.detach(layer) }
+    layout.noteSublayers(of: parent)
     guard case .below(let sibling) = place else { return .mask(of: parent.handle) }
     return .sublayer(of: parent.handle, below: sibling?.handle)
   }
@@ -152,11 +159,14 @@ final class Edit {
     guard let parent = layer.parent, let place = layer.place else { return }
     parent.detach(layer)
     undo.onRollBack { parent.attach(layer, at: place) }
+    layout.noteSublayers(of: parent)
   }
 
   /// Puts a detached layer back into the tree.
   func relink(_ layer: ModelLayer, to parent: ModelLayer, at place: ModelLayer.Place) {
     record(.move(layer.handle, attach(layer, to: parent, at: place)))
+    endDrag(of: layer)
+    layout.note(layer)
   }
 
   /// Takes a subtree out for good, through its `onOrderOut` action.

@@ -44,6 +44,8 @@ final class Reconciler {
   func apply(_ description: LayerDescription, to target: ModelLayer, action: Action?) throws {
     try edit.model.limits.check(depth: target.depth + description.height)
     self.action = action
+    let outerAction = exchange(&edit.layout.opAction, with: action)
+    defer { edit.layout.opAction = outerAction }
     target.forEachInSubtree { unmatched[$0.handle] = $0 }
     if target.type == description.type {
       // The main scene always exists, so filling its untouched root is what brings it in.
@@ -180,5 +182,7 @@ final class Reconciler {
     layer.reorder(wanted + old.filter { !isWanted.contains($0.handle) })
     edit.undo.onRollBack { layer.reorder(old) }
     edit.record(.order(layer.handle, sublayers: handles))
+    edit.layout.noteSublayers(of: layer)
+    for (new, old) in zip(wanted, old) where new !== old { edit.endDrag(of: new) }
   }
 }

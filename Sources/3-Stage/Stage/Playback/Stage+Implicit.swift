@@ -13,7 +13,8 @@ extension Stage {
     run: CommitRun
   ) {
     if !node.divergences.isEmpty { queueWriteBack(of: node) }
-    let value = source == .description ? keepingHeldPart(of: given, at: path, on: node) : given
+    let yieldsToFinger = source == .description || (source == .derived && path.property == .position)
+    let value = yieldsToFinger ? keepingHeldPart(of: given, at: path, on: node) : given
     guard node.model[path] != value else { return }
     let isTeleport = node.isSimulated && (path.property == .position || path == .rotationZ)
     let animation = isTeleport ? nil : animation

@@ -13,11 +13,13 @@ extension Daemon {
 
   func dump(_ request: Request, _ params: Params) throws {
     let id = try params.string("id") ?? Commit.rootID
+    let isResolved = try params.fields.optional("resolved") { try $0.asBool() } ?? false
+    let snapshot = isResolved ? host.model.resolvedSnapshot : host.model.snapshot
     followUps.settle { [self] in
       do {
         let bytes = try host.model.footprint(scene: params.scene, id: id)
         let memory = try MemoryBudget.shared.reserve(bytes, .request, for: "the dump")
-        let layer = try host.model.snapshot(scene: params.scene, id: id)
+        let layer = try snapshot(params.scene, id)
         reply(to: request, holding: memory) { ["layer": layer.dump] }
       } catch {
         request.fail(error)

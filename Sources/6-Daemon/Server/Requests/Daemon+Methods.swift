@@ -38,6 +38,7 @@ extension Daemon: RequestHandler {
   func connectionClosed(_ connection: Connection) { commits.ownership.clientLeft(connection) }
 
   private static let schema: JSON = SceneSchema.json
+  private static let features: [String] = ["layout"]
   private static let touchSlots: ClosedRange<Int> = 0...63
   private static let advanceFrames: ClosedRange<Int> = 0...1_000_000_000
   private static let advanceSeconds: ClosedRange<Double> = 0...1e15
@@ -59,7 +60,7 @@ extension Daemon: RequestHandler {
       [
         "protocol": JSON(Product.protocolVersion), "version": .string(Product.version), "time": .number(status.time),
         "outputs": status.outputs.json, "scenes": JSON(strings: scenes), "limits": settings.limits.json,
-        "renderer": .string(status.rendererName), "instance": .string(instance),
+        "renderer": .string(status.rendererName), "instance": .string(instance), "features": JSON(strings: Self.features),
       ]
     }
   }

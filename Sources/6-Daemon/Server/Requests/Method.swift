@@ -17,7 +17,7 @@ enum Method: String, CaseIterable {
     switch self {
     case .info, .stats, .schema, .commit, .measure: []
     case .get: ["id", "keyPath"]
-    case .dump: ["id"]
+    case .dump: ["id", "resolved"]
     case .hitTest: ["point"]
     case .convert: ["point", "from", "to"]
     case .asset: ["name", "data"]

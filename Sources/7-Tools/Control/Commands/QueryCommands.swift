@@ -27,7 +27,8 @@ extension Command {
     let id = invocation.operand(0)
     let scenes = try invocation[.scene].map { [$0] } ?? (id == nil ? connection.call("info").sceneNames : ["main"])
     let roots: [JSONObject.Member] = try scenes.map { scene in
-      (scene, try connection.call("dump", JSONObject(given: ["scene": scene.json, "id": id?.json]))["layer"] ?? .null)
+      let params = JSONObject(given: ["scene": scene.json, "id": id?.json, "resolved": true])
+      return (scene, try connection.call("dump", params)["layer"] ?? .null)
     }
     try invocation.show(.object(JSONObject(roots))) { LayerTree.table(of: roots).text }
   }

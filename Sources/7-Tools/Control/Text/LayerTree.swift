@@ -1,3 +1,4 @@
+import LaminaClient
 import Wire
 
 /// Dumped layers as a table with branches.
@@ -17,10 +18,20 @@ enum LayerTree {
     return [own]
       + children.indices.flatMap { index in
         let isLast = index == children.count - 1
+        let isMask = isLast && layer["mask"]?.object != nil
+        let isLaidOut = layer["layout"] != nil || children[index]["inset"] != nil
         return rows(
-          children[index], note: isLast && layer["mask"]?.object != nil ? "mask" : nil,
+          children[index], note: isMask ? "mask" : isLaidOut ? "frame \(frame(of: children[index]).brief)" : nil,
           lead: indent + (isLast ? "└─ " : "├─ "), indent: indent + (isLast ? "   " : "│  "))
       }
+  }
+
+  /// Without the transform.
+  private static func frame(of layer: JSON) -> JSON {
+    let bounds = layer["bounds"].flatMap(Rect.init) ?? .zero
+    let position = layer["position"].flatMap(Point.init) ?? .zero
+    let anchor = layer["anchorPoint"].flatMap(Point.init) ?? Point(repeating: 0.5)
+    return Rect(lowHalf: position - bounds.highHalf * anchor, highHalf: bounds.highHalf).json
   }
 
   private static func notes(on layer: JSON) -> [String?] {
@@ -31,7 +42,7 @@ enum LayerTree {
       layer[map]?.object.map { "\(map) " + $0.members.map(\.key.printable).joined(separator: ", ") }
     }
     return [
-      text?.shortened(to: longestText).quoted.printable, layer["contents"]?.brief,
+      layer["layout"]?.string, text?.shortened(to: longestText).quoted.printable, layer["contents"]?.brief,
       layer["hidden"] == true ? "hidden" : nil,
     ]
       + keys

@@ -1,0 +1,75 @@
+import Geometry
+
+// Gives boxes their frames, from the top down.
+extension Solver {
+  /// In points. Something that overflows by less than this does so only by rounding errors, and fits.
+  public static let tolerance: Double = 1e-6
+
+  /// Arranges the children of a box again, in the place that it has.
+  public func placeAgain(_ box: Box) throws {
+    if let placement = box.placement { try place(box, at: placement) }
+  }
+
+  /// For a box that no parent places. An automatic side fits its content, and percentages refer to `parentSize`.
+  public func place(_ box: Box, in parentSize: Size) throws {
+    let item = Item(box, inWidth: parentSize.width, height: parentSize.height)
+    let width = try width(of: item, .maxContent, height: item.definiteHeight)
+    let size = Size(width, try height(of: item, width: width))
+    let isDefinite = item.height != nil || item.aspectRatio != nil
+    let slot = Arrangement.Slot(origin: .zero, size: size, isHeightDefinite: isDefinite)
+    try place(box, at: rounded(slot, residue: .zero))
+  }
+
+  /// For a box that is out of the flow, as with CSS's `position: absolute`. `parent` is nil if layout does not know it.
+  public func place(_ box: Box, pinnedBy inset: Sides, to parent: Box?, ofSize size: Size, isRightToLeft: Bool) throws {
+    var style = parent?.style ?? Style()
+    style.isRightToLeft = isRightToLeft
+    let layout = PinnedLayout(box, inset: inset, parent: style, area: parent?.placement?.size ?? size, solver: self)
+    try place(box, at: rounded(layout.slot(), residue: parent?.placement?.residue ?? .zero))
+  }
+
+  private func place(_ box: Box, at placement: Box.Placement) throws {
+    let old = box.placement
+    let needsArranging = box.needsArranging || old?.hasSameInside(as: placement) != true
+    guard needsArranging || old?.frame != placement.frame else { return }
+    save(box)
+    box.state.placement = placement
+    box.state.needsArranging = false
+    guard needsArranging, box.style.flow != .none else { return try delegate.didPlace(box, hasNewInside: needsArranging) }
+    let size = placement.size
+    let arrangement = try arrange(box, width: size.width, height: size.height, isHeightDefinite: placement.isHeightDefinite)
+    if box.style.scrolls {
+      let reach = arrangement.reach
+      box.state.contentSize = Size(snapped(placement.residue.x + reach.width), snapped(placement.residue.y + reach.height))
+    }
+    try delegate.didPlace(box, hasNewInside: true)
+    for (child, slot) in zip(box.state.children, arrangement.slots) {
+      try place(child, at: rounded(slot, residue: placement.residue))
+    }
+  }
+
+  /// Each edge is rounded by itself, so that neighbours share it.
+  private func rounded(_ slot: Arrangement.Slot, residue: Point) -> Box.Placement {
+    let exact = Rect(origin: slot.origin + residue, size: slot.size)
+    let frame = Rect(
+      minX: snapped(exact.minX), minY: snapped(exact.minY), maxX: snapped(exact.maxX), maxY: snapped(exact.maxY))
+    return Box.Placement(
+      frame: frame, size: slot.size, residue: exact.origin - frame.origin, isHeightDefinite: slot.isHeightDefinite)
+  }
+
+  /// The tolerance keeps two sums that should give the same half pixel from rounding apart.
+  private func snapped(_ coordinate: Double) -> Double {
+    ((coordinate.clamped(-Item.longest, Item.longest) + Self.tolerance) * pixelScale + 0.5).rounded(.down) / pixelScale
+  }
+}
+
+extension Box.Placement {
+  /// Far below `Solver.tolerance`.
+  private static let roundingError: Double = 1e-9
+
+  /// Whether the children would get the same frames.
+  fileprivate func hasSameInside(as other: Box.Placement) -> Bool {
+    size == other.size && isHeightDefinite == other.isHeightDefinite
+      && (residue - other.residue).length < Self.roundingError
+  }
+}
