@@ -36,13 +36,18 @@ VALUES = {
     "dimension": "length",
     "margin": "insets",
     "inset": "insets",
+    "template": "layer",
+    "variables": "object",
+    "items": "objects",
     "gap": "number or pair",
 }
 ANIMATES = {"continuous": "yes", "crossFade": "cross-fades", "discrete": "in a step", "none": "no"}
 
 
 def row(name: str, entry: Json) -> str:
-    value = ", ".join(f"`{choice}`" for choice in entry.get("enum", [])) or VALUES.get(entry["x-kind"], entry["x-kind"])
+    # The other form is a variable.
+    choices = entry.get("anyOf", [entry])[0].get("enum", [])
+    value = ", ".join(f"`{choice}`" for choice in choices) or VALUES.get(entry["x-kind"], entry["x-kind"])
     default = "none" if entry["default"] is None else f"`{json.dumps(entry['default']).replace(chr(34), '')}`"
     cells = [f"`{name}`", value, default.replace("``", "empty"), ANIMATES[entry["x-animation"]], entry["description"]]
     return f"| {' | '.join(cells)} |\n"

@@ -39,6 +39,8 @@ public struct Event: Equatable, Sendable {
   public var scene: String? { field() }
   /// The id of the layer that the event is about.
   public var id: String? { field() }
+  /// In a list: the id of the item whose row holds that layer, or else its index.
+  public var item: String? { field() }
   public var transaction: Int? { field() }
   /// The name of a commit, a keyboard key or an output.
   public var name: String? { field() }
@@ -60,6 +62,8 @@ public struct Event: Equatable, Sendable {
   public var scale: Double? { field() }
   public var rotation: Double? { field() }
   public var contentOffset: Point? { field() }
+  /// In `scroll`, for a layer that zooms.
+  public var zoomScale: Double? { field() }
   /// A keyboard key's evdev code.
   public var code: Int? { field() }
   public var down: Bool? { field() }

@@ -9,6 +9,7 @@ from PIL import Image
 # A layer is named after the type that it mostly has, so that the values made up for it mostly fit.
 LAYERS = ["layer", "text", "shape", "gradient", "transform", "replicator", "emitter", "scroll"]
 KEYS = ["k", "l"]
+VARIABLE = {"$ref": "#/$defs/variable"}
 ORDINARY = [0, 0.1, 0.25, 0.5, 1, 1, 2, 3, 10, 25, 40, 100, -1, -20]
 EXTREME = [1e-300, 1e-12, 1e-6, 1e4, 1e6, 2**31, 2**32 + 1, 1e12, 1e15, -1e15, -1e6, -0.0, 1e300]
 COLOURS = ["red", "#0f08", "transparent", "hsl(200 50% 50%)"]
@@ -38,6 +39,7 @@ STRINGS_BY_HINT = {
     "output": ["HEADLESS-1", "absent"],
     "id": LAYERS,
     "item": LAYERS,
+    "var": KEYS,
 }
 ANY_STRING = [*LAYERS, *COLOURS, *PATHS, *TRANSFORMS, *TEXTS, "1turn", "20ms", "infinite", "picture"]
 
@@ -59,6 +61,8 @@ class Inventor:
         """Follows references and settles on one alternative."""
         while isinstance(schema, dict) and (key := next((k for k in ("$ref", "anyOf", "oneOf") if k in schema), None)):
             rest = {name: value for name, value in schema.items() if name != key}
+            if key == "anyOf" and VARIABLE in schema[key] and self.chance(0.95):
+                schema = {**schema, key: schema[key][:-1]}
             inner = self.schema["$defs"][schema[key].split("/")[-1]] if key == "$ref" else self.pick(schema[key])
             schema = rest | inner
         return schema if isinstance(schema, dict) else {}
@@ -149,6 +153,16 @@ class Inventor:
             values["allowsEdgeAntialiasing"] = self.chance(0.3)
         return values
 
+    def items(self) -> list[Json]:
+        return [
+            {"id": self.pick([None] * 8 + KEYS), self.pick(KEYS): self.number()}
+            for _ in range(self.pick([0, 1, 3, 40]))
+        ]
+
+    def list_values(self) -> Json:
+        template = self.values(2, "layer") | {"width": self.number(), "height": self.number()}
+        return {"layout": self.pick(["row", "column", "grid"]), "template": template, "items": self.items()}
+
     def additive_changes(self, layer: str) -> list[Json]:
         """Ops that change one value several times, so that the changes pile up on each other."""
         key_path = self.pick([*KEY_PATHS, "position", "transform", "frame", self.pick(self.key_paths(layer))])
@@ -176,6 +190,13 @@ class Inventor:
             *[("behave", lambda: {"id": self.pick([other, "root"]), "key": key, "behavior": self.value(behavior)})] * 3,
             ("move", lambda: {"id": layer, "parent": other, "index": self.number()}),
             ("remove", lambda: {"id": other, "ifExists": True}),
+            ("set", lambda: {"id": "scroll", "values": self.list_values()}),
+            ("set", lambda: {"id": other, "values": {f"variables.{key}": self.anything()}}),
+            (
+                "splice",
+                lambda: {"id": "scroll", "index": self.number(), "remove": self.number(), "items": self.items()},
+            ),
+            ("reveal", lambda: {"id": self.pick([layer, "scroll/k", "scroll/30"])}),
             ("stop", lambda: {"id": layer, "hold": self.chance(0.5)}),
             ("control", lambda: {"name": key, **dict(self.random.sample(sorted(steering.items()), 2))}),
         ]

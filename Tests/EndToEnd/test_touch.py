@@ -3,33 +3,8 @@
 import math
 
 import pytest
+from fingers import Finger
 from harness import BLUE, RED, Daemon, box, eventually, linear, near, pixels
-
-
-class Finger:
-    """Comes down when it is made."""
-
-    def __init__(self, daemon, x, y, slot=0):
-        self.daemon, self.point, self.slot = daemon, (x, y), slot
-        self.send("down")
-
-    def send(self, phase):
-        self.daemon.call("touch", phase=phase, point=self.point, slot=self.slot)
-
-    def move(self, dx, dy, seconds=0.1):
-        (x, y), steps = self.point, round(seconds * 100)
-        for step in range(1, steps + 1):
-            self.daemon.advance(0.01)
-            self.point = (x + dx * step / steps, y + dy * step / steps)
-            self.send("move")
-        return self
-
-    def rest(self, seconds=0.2):
-        self.daemon.advance(seconds)
-        return self
-
-    def lift(self):
-        self.send("up")
 
 
 @pytest.fixture

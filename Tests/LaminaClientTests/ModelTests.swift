@@ -43,6 +43,21 @@ import Testing
     #expect(values.withoutMask().withoutActions().json == ["mask": .null, "actions": .null])
   }
 
+  @Test func variablesAndItemsUseTheProtocolsNames() {
+    let title = Variable<String>("title")
+    let icon = Variable<String>("icon", default: "none.png")
+    let row = Layer(type: .text).using(title, for: \.string).using(icon, for: \.contents)
+    let list = Layer("log").template(row).items([Item("a").with(title, "Door")]).variable(icon, "door.png")
+    let expected: JSON = [
+      "id": "log", "items": [["id": "a", "title": "Door"]], "variables.icon": "door.png",
+      "template": ["type": "text", "string": ["var": "title"], "contents": ["var": "icon", "default": "none.png"]],
+    ]
+    #expect(list.json == expected)
+    let splice: JSON = ["op": "splice", "id": "log", "index": 0, "remove": 2, "items": [[:]]]
+    #expect(Op.splice("log", at: 0, remove: 2, items: [Item()]).json == splice)
+    #expect(Op.reveal("log/a").json == ["op": "reveal", "id": "log/a"])
+  }
+
   @Test func aNumberThatJSONCannotHoldIsNotTakenForTheDefault() {
     #expect(Values().opacity(.nan).json == ["opacity": "nan"])
   }

@@ -6,6 +6,7 @@ import Wire
 public final class CommitReader {
   private static let commitParams: [String] = ["ops", "scene", "animation", "name", "paused", "wait"]
   private static let fastestSpeed: Double = 1e6
+  private static let indices: ClosedRange<Int> = 0...Int(clamping: Int64(JSON.largestMagnitude))
 
   private let limits: SceneLimits
   private let layerType: (LayerName) -> LayerType?
@@ -60,7 +61,7 @@ public final class CommitReader {
     return commit
   }
 
-  private var values: ValueReader { ValueReader(image: image, curve: curve) }
+  private var values: ValueReader { ValueReader(image: image, curve: curve, limits: limits) }
 
   private func ops(from list: [JSON], stopsAtFault: Bool, _ read: (JSON) throws -> Op) throws -> [Op] {
     var ops: [Op] = []
@@ -87,7 +88,7 @@ public final class CommitReader {
     }
     switch name {
     case .add: return try add(fields, scene: scene ?? defaultScene)
-    case .set: return try set(fields, on: target())
+    case .set: return try typedOp(on: target()) { try set(fields, on: $0, type: $1) }
     case .move: return .move(try target(), try destination(fields))
     case .remove: return try remove(fields, on: target())
     case .apply:
@@ -95,12 +96,14 @@ public final class CommitReader {
       let id = try fields.optional("id") { try $0.asString() } ?? Commit.rootID
       return try apply(
         layer, to: id, in: scene, defaultScene: defaultScene, action: fields.optional("animation", action))
-    case .animate: return try animate(fields, on: target())
+    case .animate: return try typedOp(on: target()) { try animate(fields, on: $0, type: $1) }
     case .stop:
       return .stop(
         try target(), key: try fields.optional("key", ValueReader.name), hold: try fields.flag("hold") ?? false)
     case .control: return try control(fields)
     case .behave: return try behave(fields, on: target())
+    case .splice: return try splice(fields, on: target())
+    case .reveal: return .reveal(try target(), try fields.optional("animation", action))
     }
   }
 
@@ -109,9 +112,20 @@ public final class CommitReader {
     return .add(scene: scene, try fields.required("layer") { try description($0, in: scene, depth: 1) }, destination)
   }
 
-  private func set(_ fields: Fields, on layer: LayerName) throws -> Op {
+  /// Reads an op whose fields depend on the type of its layer.
+  private func typedOp(on layer: LayerName, _ read: (LayerName, LayerType) throws -> Op) throws -> Op {
+    if let type = type(of: layer) { return try read(layer, type) }
     // The model refuses a layer that does not exist, and can suggest a similar id.
-    guard let type = type(of: layer) else { return .set(layer, Op.Settings(), nil) }
+    guard layer.id.contains("/") else { return .set(layer, Op.Settings(), nil) }
+    // An earlier op may make this layer from a template. The model checks that it has the properties that are read.
+    var errors: [RequestError] = []
+    for type in LayerType.layers {
+      do { return try read(layer, type) } catch let error as RequestError { errors.append(error) }
+    }
+    throw errors.first { $0.reason != .unknownField } ?? errors[0]
+  }
+
+  private func set(_ fields: Fields, on layer: LayerName, type: LayerType) throws -> Op {
     let action = try fields.optional("animation", action)
     return try fields.required("values") { json in
       var settings = Op.Settings()
@@ -126,7 +140,7 @@ public final class CommitReader {
           actions.isNull ? nil : try at(.key("actions")) { try Actions(json: actions, reader: reader) })
         members["actions"] = nil
       }
-      settings.assignments = try values.assignments(members.members, on: type)
+      settings.assignments = try values.assignments(members.members, on: type, allowsVariables: true)
       return .set(layer, settings, action)
     }
   }
@@ -159,8 +173,7 @@ public final class CommitReader {
     }
   }
 
-  private func animate(_ fields: Fields, on layer: LayerName) throws -> Op {
-    guard let type = type(of: layer) else { return .set(layer, Op.Settings(), nil) }
+  private func animate(_ fields: Fields, on layer: LayerName, type: LayerType) throws -> Op {
     let key = try fields.optional("key", ValueReader.name)
     return .animate(
       layer, key: key, try fields.required("animation", AnimationReader(values: values, type: type).described))
@@ -172,6 +185,14 @@ public final class CommitReader {
       throw RequestError(.missingField, "\"behavior\" is missing; null removes one", path: [.key("behavior")])
     }
     return .behave(layer, key: key, try fields.optional("behavior", Behavior.described))
+  }
+
+  private func splice(_ fields: Fields, on layer: LayerName) throws -> Op {
+    var splice = Op.Splice()
+    splice.index = try fields.optional("index") { try $0.asInteger(in: Self.indices) }
+    splice.removeCount = try fields.optional("remove") { try $0.asInteger(in: Self.indices) } ?? 0
+    splice.items = try fields.optional("items", ValueReader.items) ?? []
+    return .splice(layer, splice, try fields.optional("animation", action))
   }
 
   private func control(_ fields: Fields) throws -> Op {
@@ -189,8 +210,7 @@ public final class CommitReader {
     try fields.atMostOne(of: "index", "above", "below")
     var destination = Op.Destination()
     destination.parent = try fields.optional("parent") { try $0.asString() }
-    let largestIndex = Int(clamping: Int64(JSON.largestMagnitude))
-    if let index = try fields.optional("index", { try $0.asInteger(in: 0...largestIndex) }) {
+    if let index = try fields.optional("index", { try $0.asInteger(in: Self.indices) }) {
       destination.order = .index(index)
     }
     if let id = try fields.optional("above", { try $0.asString() }) { destination.order = .above(id) }

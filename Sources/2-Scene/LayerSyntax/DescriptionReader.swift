@@ -6,6 +6,7 @@ import Wire
 struct DescriptionReader {
   let values: ValueReader
   let limits: SceneLimits
+  var isInTemplate: Bool = false
   private var count: Int = 0
 
   init(values: ValueReader, limits: SceneLimits) {
@@ -23,7 +24,7 @@ struct DescriptionReader {
       let index = try at(.key("type")) { try name.asChoice("layer type", among: LayerType.layers.map(\.rawValue)) }
       layer.type = LayerType.layers[index]
     }
-    let animations = AnimationReader(values: values, type: layer.type)
+    let animations = AnimationReader(values: self.values, type: layer.type)
     var properties: [JSONObject.Member] = []
     for (key, json) in object.members where !extras.contains(key) {
       guard PropertyPath.structuralNames.contains(key) else {
@@ -37,13 +38,18 @@ struct DescriptionReader {
         case "sublayers": layer.sublayers = try json.asList { try description($0, depth: depth + 1) }
         case "mask": layer.mask = [try description(json, depth: depth + 1)]
         case "animations": layer.animations = try Self.map(json, animations.described)
+        case "behaviors" where isInTemplate:
+          throw RequestError(
+            .invalidValue, "a template cannot have behaviors; give them to the list, and name its rows")
         case "behaviors": layer.behaviors = try Self.map(json, Behavior.described)
         case "actions": layer.actions = try Actions(json: json, reader: animations)
         default: break
         }
       }
     }
-    layer.assignments = try values.assignments(properties, on: layer.type)
+    var values = values
+    values.depth = depth
+    layer.assignments = try values.assignments(properties, on: layer.type, allowsVariables: true)
     return layer
   }
 

@@ -35,6 +35,10 @@ extension LayerSnapshot {
     for (key, json) in values.described {
       members.append(isRoot && key == "bounds" ? ("bounds.origin", JSON(values.bounds.origin)) : (key, json))
     }
+    for override in overrides where (try? values.requireCell(of: override.path)) != nil {
+      members.removeAll { $0.key == override.path.name }
+      members.append((override.path.name, override.path.json(override.value, on: values.type)))
+    }
     let animations = motion.describedAnimations.filter { hasCells(of: $1.item) }.map { ($0, $1.source) }
     if !animations.isEmpty { members.append(("animations", .object(JSONObject(animations)))) }
     let behaviors = motion.describedBehaviors.compactMap { key, behavior in behaviorSource(behavior).map { (key, $0) } }

@@ -1,6 +1,6 @@
 /// The `op` of an op, and the fields that go with it.
 enum OpName: String, CaseIterable {
-  case add, set, move, remove, apply, animate, stop, control, behave
+  case add, set, move, remove, apply, animate, stop, control, behave, splice, reveal
 
   var fields: [String] {
     switch self {
@@ -13,6 +13,8 @@ enum OpName: String, CaseIterable {
     case .stop: ["op", "scene", "id", "key", "hold"]
     case .control: ["op", "scene", "name", "paused", "fraction", "reversed", "speed", "finish"]
     case .behave: ["op", "scene", "id", "key", "behavior"]
+    case .splice: ["op", "scene", "id", "index", "remove", "items", "animation"]
+    case .reveal: ["op", "scene", "id", "animation"]
     }
   }
 }

@@ -13,6 +13,7 @@ public enum SceneSchema {
     root["$defs"] = [
       "layer": .object(layer(isRoot: false)), "cell": Schema.object(properties(of: [.cell], isRoot: false)),
       "animation": animation, "action": action, "behavior": Behavior.schema, "color": color, "timingFunction": curve,
+      "variable": Schema.object(["var": Schema.string, "default": [:]], ["var"]),
     ]
     return .object(root)
   }
@@ -42,7 +43,7 @@ public enum SceneSchema {
     if isRoot { members.members += [("scene", Schema.string), ("$schema", Schema.string)] }
     members.members += properties(of: LayerType.layers, isRoot: isRoot).members
     return [
-      "type": "object", "properties": .object(members), "patternProperties": ["^emitterCells\\.": [:]],
+      "type": "object", "properties": .object(members), "patternProperties": ["^(emitterCells|variables)\\.": [:]],
       "additionalProperties": false,
     ]
   }
@@ -54,9 +55,9 @@ public enum SceneSchema {
     }
     return JSONObject(
       paths.map { path in
-        guard path.isWholeProperty, var entry = schema(of: path.kind).object else {
-          return (path.name, schema(of: path.kind))
-        }
+        let takesVariable = !types.contains(.cell) && path.property != .variables
+        let forms = takesVariable ? Schema.either(schema(of: path.kind), reference("variable")) : schema(of: path.kind)
+        guard path.isWholeProperty, var entry = forms.object else { return (path.name, forms) }
         let row = path.property.row
         let owners = path.property.row.types.filter(types.contains)
         entry["description"] = .string(row.summary)
@@ -97,7 +98,10 @@ public enum SceneSchema {
     case .fontFeatures: ["type": ["array", "string", "object"]]
     case .cells: list(of: reference("cell"))
     case .gestures: list(of: Schema.choice(Gesture.self))
-    case .pressed: ["type": "object"]
+    case .pressed, .variables: ["type": "object"]
+    case .variable: [:]
+    case .template: reference("layer")
+    case .items: list(of: ["type": "object", "properties": ["id": ["type": ["string", "integer"]]]])
     case .draggable: Draggable.schema
     }
   }

@@ -9,6 +9,9 @@ struct ValueReader {
   /// Finds the slot of an image by its name.
   var image: (String) throws -> ImageSlot
   var curve: (JSON) throws -> TimingFunction = TimingFunction.init(json:)
+  /// For templates: the limits, and the depth of the layer whose values are read, as far as it is known.
+  var limits: SceneLimits = SceneLimits()
+  var depth: Int = 0
 
   private static let longestName = 1024
   private static let mostCellLevels = 4
@@ -26,6 +29,9 @@ struct ValueReader {
   /// An animation's values are not bounded by the property's range, since they may be offsets or overshoot it.
   func value(_ json: JSON, for path: PropertyPath, on type: LayerType, isBounded: Bool = true) throws -> Value {
     if json.isNull { return path.defaultValue(on: type) }
+    if json["var"] != nil, path.property != .variables {
+      throw RequestError(.wrongType, "a variable can stand only for a value of a layer, in a description or in \"set\"")
+    }
     guard !path.lanes.isEmpty else { return try object(json, path.kind, on: type, cellLevel: path.cell.count) }
     let packed = try Self.vector(json, path.kind, isBounded: isBounded)
     var vector = SIMD4<Double>.zero
@@ -34,11 +40,15 @@ struct ValueReader {
   }
 
   /// Reads members that are key paths, in the order in which they apply.
-  func assignments(_ members: some Sequence<JSONObject.Member>, on type: LayerType) throws -> [Assignment] {
+  func assignments(_ members: some Sequence<JSONObject.Member>, on type: LayerType, allowsVariables: Bool = false)
+    throws
+    -> [Assignment]
+  {
     try members.map { key, json in
       try at(.key(key)) {
         let path = try PropertyPath.parse(key, on: type)
-        return Assignment(path: path, value: try value(json, for: path, on: type))
+        let deferred = allowsVariables ? try deferredValue(json, for: path, on: type) : nil
+        return Assignment(path: path, value: try deferred ?? value(json, for: path, on: type))
       }
     }.sorted { PropertyPath.appliesBefore($0.path, $1.path) }
   }
@@ -106,6 +116,11 @@ struct ValueReader {
       return .gestures(Gesture.allCases.filter(listed.contains))
     case .pressed: return .pressed(try pressed(json, on: type))
     case .draggable: return json.bool == false ? .none : .draggable(try Draggable(json: json), source: json)
+    case .variables: return try Self.variables(json)
+    case .variable: return try Self.variable(json)
+    case .template: return try template(json)
+    case .items:
+      return try json.array?.isEmpty == true ? .none : .items(ItemList.empty.replacing(0..<0, with: Self.items(json)))
     default: return .none
     }
   }

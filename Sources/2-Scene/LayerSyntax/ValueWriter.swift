@@ -7,7 +7,7 @@ extension PropertyPath {
   /// A value of this path as clients read it. A sum or a product may have left the range that they can write back.
   func json(_ value: Value, on type: LayerType) -> JSON {
     switch value {
-    case .none, .layout: property.row.defaultValue(for: type)
+    case .none, .layout: variable != nil ? .null : property.row.defaultValue(for: type)
     case .vector(let vector): json(ValueKind.real.clamping(vector))
     case .transform(let transform):
       JSON(numbers: transform.matrix.numbers.map { $0.clamped(-JSON.largestMagnitude, JSON.largestMagnitude) })
@@ -22,6 +22,11 @@ extension PropertyPath {
     case .pressed(let assignments):
       .object(JSONObject(assignments.map { ($0.path.name, $0.path.json($0.value, on: type)) }))
     case .draggable(_, let source): source
+    case .variables(let variables): variables.json
+    case .data(let json): json
+    case .template(let template): template.source
+    case .items(let items): .array(items.all.map { .object($0.fields) })
+    case .deferred(let value): value.source
     case .blend(let blend): json(blend.resolved, on: type)
     }
   }

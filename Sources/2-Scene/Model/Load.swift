@@ -12,16 +12,18 @@ struct Load: AdditiveArithmetic {
   var bytes: Int = 0
   /// The layers that have an image, a text or a shape to rasterise.
   var drawings: Int = 0
+  /// The layers that use variables, or have a template that may.
+  var variableUsers: Int = 0
 
   static func + (a: Load, b: Load) -> Load {
     Load(
       layers: a.layers + b.layers, dynamicItems: a.dynamicItems + b.dynamicItems, particles: a.particles + b.particles,
-      bytes: a.bytes + b.bytes, drawings: a.drawings + b.drawings)
+      bytes: a.bytes + b.bytes, drawings: a.drawings + b.drawings, variableUsers: a.variableUsers + b.variableUsers)
   }
 
   static func - (a: Load, b: Load) -> Load {
     Load(
       layers: a.layers - b.layers, dynamicItems: a.dynamicItems - b.dynamicItems, particles: a.particles - b.particles,
-      bytes: a.bytes - b.bytes, drawings: a.drawings - b.drawings)
+      bytes: a.bytes - b.bytes, drawings: a.drawings - b.drawings, variableUsers: a.variableUsers - b.variableUsers)
   }
 }

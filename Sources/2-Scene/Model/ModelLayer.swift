@@ -9,6 +9,10 @@ final class ModelLayer: Sibling {
     var specified: LayerValues
     /// The same with what `DerivePass` computes. The stage has these.
     var resolved: LayerValues
+    /// The specified values that come from variables.
+    var variableUses: [VariableUse] = []
+    /// Nil unless the layer is a row of a list.
+    var item: Item?
     var motion: LayerMotion = LayerMotion()
     /// How many of the behaviors in force name each item.
     var itemCounts: [String: Int] = [:]
@@ -32,6 +36,8 @@ final class ModelLayer: Sibling {
   /// The `UndoLog.epoch` in which the state was last saved.
   var savedEpoch: Int = 0
   var siblingPosition: Int = 0
+  /// Nil unless the layer has had a template.
+  var list: ListBox?
   private(set) weak var parent: ModelLayer?
   private(set) var sublayers: SiblingList<ModelLayer> = SiblingList()
   private(set) var mask: ModelLayer?
@@ -61,17 +67,29 @@ final class ModelLayer: Sibling {
   /// Nil for a layer without a parent.
   var place: Place? { parent.map { $0.mask === self ? .mask : .below($0.sublayers.element(after: self)) } }
 
-  /// With the values that the stage has.
+  /// With the values that the stage has, and the rows of a list in place of its template and items.
   var resolvedSnapshot: LayerSnapshot {
-    LayerSnapshot(
-      handle: handle, id: id, values: state.resolved, motion: state.motion,
+    var values = state.resolved
+    if list != nil {
+      values[object: .template] = .none
+      values[object: .items] = .none
+    }
+    return LayerSnapshot(
+      handle: handle, id: id, values: values, motion: state.motion,
       sublayers: sublayers.map(\.resolvedSnapshot), mask: mask.map { [$0.resolvedSnapshot] } ?? [])
   }
 
   var snapshot: LayerSnapshot {
     LayerSnapshot(
-      handle: handle, id: id, values: state.specified, motion: state.motion, sublayers: sublayers.map(\.snapshot),
-      mask: mask.map { [$0.snapshot] } ?? [])
+      handle: handle, id: id, values: state.specified, overrides: overrides, motion: state.motion,
+      sublayers: ownSublayers.map(\.snapshot), mask: mask.map { [$0.snapshot] } ?? [])
+  }
+
+  /// A scroll layer whose description gives no offset begins at the start of its content, which need not be 0.
+  var overrides: [Assignment] {
+    let uses = state.variableUses.map(\.assignment)
+    guard type == .scroll, state.specified.bounds.origin == .zero, startOffset != .zero else { return uses }
+    return [Assignment(path: .whole(.contentOffset), value: .vector(.zero))] + uses
   }
 
   func isWithin(_ ancestor: ModelLayer) -> Bool { self === ancestor || parent?.isWithin(ancestor) == true }
@@ -132,14 +150,14 @@ final class ModelLayer: Sibling {
     var bytes = Footprint.layer + (id?.utf8.count ?? 0) + (state.motion.actions?.footprint ?? 0)
     // Layout changes the resolved values without a new count.
     bytes += state.layout.role == .none ? values.footprint : state.specified.footprint + Footprint.layoutBox
-    bytes += state.itemCounts.count * Footprint.dynamicItem
+    bytes += state.itemCounts.count * Footprint.dynamicItem + state.variableUses.count * Footprint.variableUse
     var draws = type == .text || type == .shape || values[object: .shadowPath] != .none
     if draws { bytes += Footprint.rasterSource }
     if type == .gradient { bytes += Footprint.gradient }
     values.forEachImage { _ in draws = true }
     ownLoad = Load(
       layers: 1, dynamicItems: Double(state.itemCounts.count), particles: particles, bytes: bytes,
-      drawings: draws ? 1 : 0)
+      drawings: draws ? 1 : 0, variableUsers: state.variableUses.isEmpty && values.template == nil ? 0 : 1)
     copies = type == .replicator ? values[.instanceCount].clamped(1, Load.cap) : 1
     updateSubtreeLoad()
   }

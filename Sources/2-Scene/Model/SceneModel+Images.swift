@@ -1,4 +1,5 @@
 import Layers
+import Wire
 
 // The images and fonts that the scenes refer to by name.
 extension SceneModel {
@@ -30,6 +31,24 @@ extension SceneModel {
 }
 
 extension Edit {
+  func loadImage(_ use: Commit.ImageUse) throws {
+    let slot = use.slot
+    do {
+      guard let image = try content.image(named: slot.name) else {
+        isWaiting = true
+        return
+      }
+      setImage(slot, to: image)
+    } catch let error as RequestError {
+      // An image lives on for as long as it is used, and a dump that names it must be accepted.
+      if slot.latest != nil, error.reason == .noSuchAsset || use.isOnlyApplied { return }
+      if slot.isMissing, use.isOnlyApplied { return }
+      guard isRestoring else { throw ImageFailure(name: slot.name, cause: error) }
+      slot.isMissing = true
+      omissions.append(error)
+    }
+  }
+
   func setImage(_ slot: ImageSlot, to image: any PreparedContent) {
     let old = slot.latest
     guard image !== old else { return }

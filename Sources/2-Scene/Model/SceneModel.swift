@@ -22,6 +22,8 @@ public final class SceneModel {
   var dirtyLayers: [LayerHandle: DirtyLayer] = [:]
   /// Autoresizing layers whose frames were written back together with those of the dirty layers.
   var placedByStage: Set<LayerHandle> = []
+  /// The lists whose views have moved beyond their rows.
+  var staleLists: [LayerHandle: ModelLayer] = [:]
   /// The load of all scenes, and the memory that is reserved for it.
   var load: Load = .zero
   let memory: Reservation = MemoryBudget.shared.charge()
@@ -66,7 +68,7 @@ public final class SceneModel {
     for scene in scenes.values.sorted(by: { $0.age < $1.age }) {
       try? DerivePass(edit: edit, scene: edit.enter(scene)).set([], on: scene.root, action: Action.none)
     }
-    edit.attempt(LayoutPass(edit: edit).run)
+    edit.attempt(ScrollPass(edit: edit).run)
     return accept(edit)
   }
 
@@ -132,7 +134,7 @@ public final class SceneModel {
   }
 
   private func finish(_ edit: Edit) throws -> Transaction? {
-    try rollingBackOnError(edit, LayoutPass(edit: edit).run)
+    try rollingBackOnError(edit, ScrollPass(edit: edit).run)
     if !edit.isWaiting, !edit.pixelRequests.isEmpty { try rollingBackOnError(edit, PixelPass(edit: edit).run) }
     guard !edit.isWaiting else {
       edit.rollBack()

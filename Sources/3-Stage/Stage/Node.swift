@@ -99,6 +99,9 @@ public final class Node: Sibling {
   /// Written by a simulator, and reported by `get`.
   public var velocity: Point = .zero
   public var angularVelocity: Double = 0
+  /// The sum of all `Change.shiftContent` so far.
+  var contentShift: Point = .zero
+  public var stacking: Stacking = .normal { didSet { if stacking != oldValue { parent?.listDidChange() } } }
 
   /// Past this, an insertion sort gives way to a full one.
   private static let mostSwapsPerSublayer: Int = 8
@@ -146,8 +149,8 @@ public final class Node: Sibling {
   @inlinable public func placing(_ matrix: Matrix) -> Matrix {
     guard let parent else { return matrix }
     if isRoot { return fitting(matrix, into: parent.shown.bounds) }
-    guard parent.shown.hasTransform(.sublayerTransform) else { return matrix }
-    return parent.shown.pivoted(.sublayerTransform).map { matrix * $0 } ?? matrix
+    guard parent.shown.transformsSublayers else { return matrix }
+    return parent.shown.sublayerMatrix.map { matrix * $0 } ?? matrix
   }
 
   /// A root is scaled to fit its screen, and centred.
@@ -241,7 +244,7 @@ public final class Node: Sibling {
       sorted.append(contentsOf: sublayers)
     }
     for (index, node) in sublayers.enumerated() {
-      node.listIndex = index
+      node.listIndex = index + Int(node.stacking.rawValue) * sorted.count
       node.sortedDepth = node.shown[.zPosition].clamped(-.infinity, .infinity)
     }
     // Depths change little between frames, so an insertion sort is quick, and it needs no buffer.

@@ -32,6 +32,10 @@ public enum NodeChange {
   /// Comes for every node of a subtree that is removed, while it still has its id and its parent.
   case removed
   case set(PropertyPath)
+  /// An explicit animation has been added.
+  case animated
+  /// The offset of a scroll layer has moved together with its sublayers.
+  case shifted
   /// Nil removes the behavior.
   case behavior(key: String, Behavior?)
 }

@@ -55,10 +55,12 @@ extension Stage {
       if let node = nodes[handle] { remove(node, after: animation, memory: memory, run: run) }
     case .set(let handle, let path, let value, let source, let animation):
       if let node = nodes[handle] { set(path, of: node, to: value, from: source, animation: animation, run: run) }
+    case .shiftContent(let handle, let shift): if let node = nodes[handle] { shiftContent(of: node, by: shift) }
     case .actions(let handle, let actions): nodes[handle]?.actions = actions
     case .animate(let handle, let key, let animation, let origin):
       if let node = nodes[handle] {
         play(animation, on: node, key: key, origin: origin, run: run, snapshot: snapshots[handle])
+        notify(.animated, on: node)
       }
     case .stop(let handle, let key, let hold): if let node = nodes[handle] { stop(key, on: node, hold: hold) }
     case .withdraw(let handle, let key):
@@ -77,6 +79,10 @@ extension Stage {
   /// Keeps what depends on a model value in step with it.
   func modelDidChange(_ path: PropertyPath, of node: Node) {
     node.shown = node.model
+    guard path.property.row.effect != .data else {
+      if node.isAnimated { invalidate(node) }
+      return
+    }
     node.mark(path.changesAppearance ? .appearance : .placement)
     invalidate(node)
     noteImages(of: node)

@@ -1,3 +1,4 @@
+import Layers
 import Wire
 
 /// Something that happened on the stage.
@@ -11,6 +12,8 @@ public struct StageEvent: Sendable {
     case animatorEnded(transaction: Int, name: String)
     /// For `SceneModel.rewindAnimator`.
     case animatorAwaitsRewind(transaction: Int, name: String)
+    /// For `SceneModel.absorb`; no client hears of it.
+    case listView(ListViewReport)
     case simulation(SimulationEvent)
     /// Any other event of the protocol, with its own fields.
     case other(name: String, fields: JSONObject)
@@ -20,16 +23,19 @@ public struct StageEvent: Sendable {
   public let time: Double
   public let scene: String?
   public let id: String?
+  /// The key of the item whose row holds the layer.
+  public let item: String?
 
   public init(_ kind: Kind, time: Double, node: Node? = nil) {
-    self.init(kind, time: time, scene: node?.scene, id: node?.id)
+    self.init(kind, time: time, scene: node?.scene, id: node?.id, item: node?.enclosingItem)
   }
 
   /// For a layer that may have lost its id by now.
-  public init(_ kind: Kind, time: Double, scene: String?, id: String?) {
+  public init(_ kind: Kind, time: Double, scene: String?, id: String?, item: String? = nil) {
     self.kind = kind
     self.time = time
     self.scene = scene
     self.id = id
+    self.item = item
   }
 }

@@ -2,6 +2,7 @@ import Engine
 import Layers
 import Memory
 import Platform
+import Stage
 
 /// The I/O thread: it owns the model and the clients, and connects them to the render thread and the workers.
 final class Daemon {
@@ -129,7 +130,11 @@ final class Daemon {
     // All at once and first, so that every answer follows the values that came before it.
     let writeBacks = events.compactMap { if case .writeBack(let value) = $0 { value } else { nil } }
     if !writeBacks.isEmpty { host.absorb(writeBacks) }
+    for case .stage(let event) in events {
+      if case .listView(let report) = event.kind { host.model.absorb(report) }
+    }
     followUps.deriveIfNeeded()
+    followUps.moveListWindowsIfNeeded()
     defer { log.write(frames: exchange(&unloggedFrames, with: [])) }
     for event in events { try take(event) }
     events.removeAll(keepingCapacity: true)

@@ -77,6 +77,21 @@ public struct Op: Equatable, Sendable {
     Op(["op": "behave", "id": id.json, "key": key.json, "behavior": behavior?.json ?? .null])
   }
 
+  /// Removes `remove` items of a list from `index` on, and inserts `items` there. By default it appends them.
+  public static func splice(
+    _ id: String, at index: Int? = nil, remove: Int? = nil, items: [Item] = [], animation: Animation? = nil
+  ) -> Op {
+    Op([
+      "op": "splice", "id": id.json, "index": index?.json, "remove": remove?.json, "items": items.json,
+      "animation": animation?.json,
+    ])
+  }
+
+  /// Scrolls as little as shows a layer, or an item of a list such as `"log/a"`.
+  public static func reveal(_ id: String, animation: Animation? = nil) -> Op {
+    Op(["op": "reveal", "id": id.json, "animation": animation?.json])
+  }
+
   /// The same change in another scene than the client's.
   public func inScene(_ scene: String) -> Op {
     var copy = self

@@ -93,6 +93,11 @@ public struct Properties: Sendable {
   public var velocity: Property<Point> { Property() }
   public var angularVelocity: Property<Double> { Property() }
 
+  // Variables and lists
+  public var variables: Property<JSON> { Property() }
+  public var template: Property<Layer> { Property() }
+  public var items: Property<[Item]> { Property() }
+
   // The root
   public var output: Property<String> { Property() }
   public var designSize: Property<Size> { Property() }
@@ -168,6 +173,14 @@ public struct Properties: Sendable {
   public var decelerationRate: Property<Double> { Property() }
   public var bounces: Property<Bool> { Property() }
   public var pagingEnabled: Property<Bool> { Property() }
+  public var contentInset: Property<Insets> { Property() }
+  public var indicatorColor: Property<Color> { Property() }
+  public var snapInterval: Property<Double> { Property() }
+  public var directionalLock: Property<Bool> { Property() }
+  public var minimumZoomScale: Property<Double> { Property() }
+  public var maximumZoomScale: Property<Double> { Property() }
+  public var zoomScale: Property<Double> { Property() }
+  public var sticky: Property<Bool> { Property() }
 }
 
 extension Property where V == SIMD2<Double> {

@@ -43,6 +43,8 @@ public enum Op: Sendable {
   case stop(LayerName, key: String?, hold: Bool)
   case control(name: String, AnimatorControl)
   case behave(LayerName, key: String, Described<Behavior>?)
+  case splice(LayerName, Splice, Action?)
+  case reveal(LayerName, Action?)
   /// An op that could not be decoded. It fails in its turn, so that a commit's first fault is the one reported.
   case invalid(RequestError)
 
@@ -53,6 +55,16 @@ public enum Op: Sendable {
     public var mask: [LayerDescription]?
     /// Nil leaves the actions as they are, and a nil inside removes them.
     public var actions: Actions??
+
+    public init() {}
+  }
+
+  /// An edit of a list's items.
+  public struct Splice: Sendable {
+    /// Nil is the end.
+    public var index: Int?
+    public var removeCount: Int = 0
+    public var items: [Item] = []
 
     public init() {}
   }

@@ -30,6 +30,11 @@ public enum Footprint {
   /// An entry of `actions`, with its animation.
   public static let action: Int = 2 * object
   public static let cell: Int = 400
+  /// An entry of `variables` or of `items`, besides its JSON.
+  public static let variable: Int = 100
+  public static let item: Int = 64
+  /// A value that comes from a variable, with the means to read it again.
+  public static let variableUse: Int = 400
 }
 
 extension Value {
@@ -42,6 +47,10 @@ extension Value {
     case .list(let list): list.count * Footprint.vector
     case .pressed(let assignments): assignments.reduce(0) { $0 + Footprint.playback + $1.value.footprint }
     case .draggable(_, let source): source.footprint
+    case .variables(let variables): variables.footprint
+    case .data(let json): json.footprint
+    case .template(let template): template.footprint
+    case .items(let items): items.footprint
     default: 0
     }
   }

@@ -21,18 +21,22 @@ public struct LayerSnapshot: Sendable {
   public let id: String?
   /// As they were specified.
   public let values: LayerValues
+  /// What a description says in place of some of those: references to variables, and an offset of 0 that is no default.
+  public let overrides: [Assignment]
   public let motion: LayerMotion
+  /// Without the rows of a list.
   public let sublayers: [LayerSnapshot]
   /// None or one.
   public let mask: [LayerSnapshot]
 
   public init(
-    handle: LayerHandle, id: String?, values: LayerValues, motion: LayerMotion, sublayers: [LayerSnapshot],
-    mask: [LayerSnapshot]
+    handle: LayerHandle, id: String?, values: LayerValues, overrides: [Assignment] = [], motion: LayerMotion,
+    sublayers: [LayerSnapshot], mask: [LayerSnapshot]
   ) {
     self.handle = handle
     self.id = id
     self.values = values
+    self.overrides = overrides
     self.motion = motion
     self.sublayers = sublayers
     self.mask = mask

@@ -72,6 +72,8 @@ public enum Change: Sendable {
   /// The memory is that of the subtree while its `onOrderOut` action runs.
   case remove(LayerHandle, after: Animation?, memory: Reservation?)
   case set(LayerHandle, PropertyPath, Value, Source, Animation?)
+  /// Moves the sublayers of a scroll layer and its offset together, so that nothing moves on the screen.
+  case shiftContent(LayerHandle, by: Point)
   case actions(LayerHandle, Actions?)
   case animate(LayerHandle, key: String?, Animation, AnimationOrigin)
   case stop(LayerHandle, key: String?, hold: Bool)

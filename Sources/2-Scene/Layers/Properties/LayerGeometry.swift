@@ -61,6 +61,18 @@ extension LayerValues {
     hasTransform(property) ? self[transform: property].matrix.pivoted(on: pivot, movedTo: pivot) : nil
   }
 
+  /// False means that `sublayerMatrix` is certainly nil.
+  @inlinable @inline(__always) public var transformsSublayers: Bool {
+    hasTransform(.sublayerTransform) || mayDiffer(.zoomScale)
+  }
+
+  /// What the layer does to its sublayers: a scroll layer's zoom, and then `sublayerTransform`.
+  @inlinable public var sublayerMatrix: Matrix? {
+    guard mayDiffer(.zoomScale) else { return pivoted(.sublayerTransform) }
+    let zoom = Matrix.scale(zoom, zoom, 1)
+    return pivoted(.sublayerTransform).map { zoom * $0 } ?? zoom
+  }
+
   /// The frame as it is written: without the transform.
   @inlinable public var plainFrame: SIMD4<Double> {
     get {

@@ -60,7 +60,8 @@ extension LayerValues {
     case .vector, .frame, .component: .vector(SIMD4.zero.replacing(with: vector(path), where: path.mask))
     case .transform: .transform(self[transform: path.property])
     case .cells: .cells(cells)
-    case .object: self[blend: path.property].resolved
+    case .object:
+      path.variable.map { variables.values[$0].map(Value.data) ?? .none } ?? self[blend: path.property].resolved
     }
   }
 
@@ -69,7 +70,8 @@ extension LayerValues {
     case .vector, .frame, .component: setVector(path, value.vector, lanes: path.mask)
     case .transform: self[transform: path.property] = value.transform
     case .cells: if case .cells(let list) = value { cells = list }
-    case .object: self[object: path.property] = value
+    case .object:
+      self[object: path.property] = path.variable.map { Value(variables.setting($0, to: value.data)) } ?? value
     }
   }
 }

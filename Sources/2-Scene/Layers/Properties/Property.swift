@@ -10,6 +10,7 @@ public enum Property: UInt8, CaseIterable, Sendable {
   case layout, padding, gap, flexWrap, justifyContent, alignItems, gridColumns, layoutDirection
   case width, height, flexBasis, minWidth, maxWidth, minHeight, maxHeight, flexGrow, flexShrink
   case margin, alignSelf, aspectRatio, columnSpan, inset
+  case variables, template, items, itemKey
   case output, designSize, transient
   case string, font, fontWeight, fontFeatures, fontSize, foregroundColor, alignmentMode, verticalAlignment, wrapped
   case truncationMode, lineSpacing, letterSpacing, maximumLines, minimumScaleFactor, textLayout
@@ -19,6 +20,8 @@ public enum Property: UInt8, CaseIterable, Sendable {
   case instanceCount, instanceDelay, instanceTransform, instanceColor, instanceRedOffset, instanceGreenOffset
   case instanceBlueOffset, instanceAlphaOffset, preservesDepth
   case contentSize, contentOffset, scrollMode, decelerationRate, bounces, pagingEnabled
+  case contentInset, indicatorColor, snapInterval, directionalLock, minimumZoomScale, maximumZoomScale, zoomScale,
+    sticky
   case emitterCells, emitterPosition, emitterZPosition, emitterSize, emitterDepth, emitterShape, emitterMode, renderMode
   case seed, birthRate, lifetime, velocity, scale, spin
   case name, enabled, duration, lifetimeRange, velocityRange, emissionLongitude, emissionLatitude, emissionRange

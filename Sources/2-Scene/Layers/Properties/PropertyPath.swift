@@ -14,11 +14,16 @@ public final class PropertyPath: Equatable, Sendable {
   public let mask: SIMDMask<SIMD4<Int64>>
   /// The names of the cells that lead to the property, outermost first.
   public let cell: [String]
+  /// For `variables.NAME`, the name.
+  public let variable: String?
   /// Whether a change makes a cached picture of the layer stale.
   public let changesAppearance: Bool
 
-  private init(_ name: String, _ property: Property, _ kind: ValueKind, slot: Int, firstLane: Int, cell: [String] = [])
-  {
+  private init(
+    _ name: String, _ property: Property, _ kind: ValueKind, slot: Int, firstLane: Int, cell: [String] = [],
+    variable: String? = nil
+  ) {
+    self.variable = variable
     self.name = name
     self.property = property
     self.kind = kind
@@ -26,7 +31,8 @@ public final class PropertyPath: Equatable, Sendable {
     self.cell = cell
     // Padding also moves a text within its bounds.
     changesAppearance =
-      !cell.isEmpty || property == .padding || ![.placement, .compositing, .layout].contains(property.row.effect)
+      !cell.isEmpty || property == .padding
+      || ![.placement, .compositing, .layout, .data].contains(property.row.effect)
     lanes = firstLane..<firstLane + kind.width
     let indices = SIMD4<Int64>(0, 1, 2, 3)
     mask = (indices .>= Int64(lanes.lowerBound) .& indices .< Int64(lanes.upperBound))
@@ -39,6 +45,7 @@ public final class PropertyPath: Equatable, Sendable {
   }
 
   private static let longestName: Int = 1024
+  private static let variablePrefix: String = "variables."
   @inlinable public static var axisCount: Int { 3 }
   /// Translation, rotation and scale, each along every axis.
   @inlinable public static var componentCount: Int { 3 * axisCount }
@@ -71,6 +78,10 @@ public final class PropertyPath: Equatable, Sendable {
       try path.requireProperty(of: type)
       return path
     }
+    if name.hasPrefix(variablePrefix), name != variablePrefix, type != .cell {
+      let variable = String(name.dropFirst(variablePrefix.count))
+      return PropertyPath(name, .variables, .variable, slot: Property.variables.slot, firstLane: 0, variable: variable)
+    }
     let parts = name.split(separator: ".", maxSplits: 2)
     if parts.count == 3, parts[0] == "emitterCells", type == .emitter || type == .cell, name.utf8.count <= longestName {
       let inner = try parse(String(parts[2]), on: .cell)
@@ -82,6 +93,9 @@ public final class PropertyPath: Equatable, Sendable {
       throw RequestError(
         .unknownField, "\(name.quoted) is not a property; it belongs in a description, for add or apply")
     }
+    if let hint = PropertyHints.hint(for: name, on: type) {
+      throw RequestError(.unknownField, "unknown property \(name.quoted); \(hint)")
+    }
     let known = all.filter { $0.property.row.types.contains(type) }.map(\.name)
     throw RequestError.unknown("property", name, among: known + (type == .cell ? [] : structuralNames))
   }
@@ -91,7 +105,8 @@ public final class PropertyPath: Equatable, Sendable {
     guard !types.contains(type) else { return }
     let owners = types.map(\.rawValue.quoted).joined(separator: " or ")
     let advice = type == .cell ? "an emitter cell has none" : "the type here is \(type.rawValue.quoted)"
-    throw RequestError(.unknownField, "\(name.quoted) is a property of the type \(owners); \(advice)")
+    let hint = PropertyHints.hint(for: name, on: type).map { "; \($0)" } ?? ""
+    throw RequestError(.unknownField, "\(name.quoted) is a property of the type \(owners); \(advice)\(hint)")
   }
 
   /// Whether the path sets the place or the size of the layer's rectangle.
@@ -108,7 +123,7 @@ public final class PropertyPath: Equatable, Sendable {
   public var moves: Bool {
     switch property {
     case .frame, .bounds, .position, .zPosition, .anchorPoint, .anchorPointZ, .contentOffset, .transitionProgress: true
-    default: property.transformIndex != nil
+    default: property.transformIndex != nil || property == .zoomScale
     }
   }
 
@@ -136,9 +151,9 @@ public final class PropertyPath: Equatable, Sendable {
     return sharesProperty(with: other) && coverage & other.coverage != 0
   }
 
-  /// Only paths into cells are made anew for each use.
+  /// Only paths into cells and to variables are made anew for each use.
   @inlinable public static func == (a: PropertyPath, b: PropertyPath) -> Bool {
-    a === b || (!a.cell.isEmpty && a.name == b.name)
+    a === b || ((!a.cell.isEmpty || a.variable != nil) && a.name == b.name)
   }
 
   private static func paths(of property: Property) -> [PropertyPath] {

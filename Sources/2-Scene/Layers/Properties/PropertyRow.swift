@@ -17,6 +17,8 @@ public struct PropertyRow: Sendable {
     case layout
     /// The time of the layer and its sublayers.
     case clock
+    /// Nothing that is drawn. The model makes other changes from it.
+    case data
   }
 
   public enum Interpolation: String, Sendable {

@@ -23,6 +23,10 @@ extension Property {
       Row(kind, initial, summary).affecting(.layout).animated(.none)
     }
     let layoutLengths = 0...ValueKind.longestLayoutLength
+    func data(_ kind: ValueKind, _ initial: JSON, _ summary: String) -> Row {
+      Row(kind, initial, summary).affecting(.data).animated(.none)
+    }
+    let zoomScale = ValueKind.number(LayerValues.zoomScales)
     func cell(_ kind: ValueKind, _ summary: String) -> Row { Row(kind, 0, summary).of(.cell) }
     func factor(_ kind: ValueKind, _ summary: String) -> Row {
       Row(kind, 1, "\(summary) On an emitter, a factor for its cells.").of(.emitter, .cell).defaulting(to: 0, in: .cell)
@@ -120,6 +124,11 @@ extension Property {
     case .columnSpan: layout(.integer(1...ValueKind.longestList), 1, "How many columns of a grid the layer covers.")
     case .inset: layout(.inset, .null, "Takes the layer out of the flow, and pins it to its parent's bounds.")
 
+    case .variables: data(.variables, [:], "Named values that this layer and those inside it can use.")
+    case .template: data(.template, .null, "The description of a sublayer to make for each item.")
+    case .items: data(.items, [], "The entries of a list. The fields of each are the variables of its row.")
+    case .itemKey: data(.name, .null, "The id or the index of the item that a row shows.").scoped(.derived)
+
     case .output: setting(.name, .null, "The output that shows the scene; by default the first.").scoped(.rootOnly)
     case .designSize: setting(.size, [0, 0], "The root's bounds, scaled to fit and centred.").scoped(.rootOnly)
     case .transient: setting(.bool, false, "Ends the scene when this connection closes.").scoped(.rootOnly)
@@ -183,6 +192,15 @@ extension Property {
       setting(.deceleration, 0.998, "The share of a fling's velocity left after 1 ms, or normal or fast.").of(.scroll)
     case .bounces: setting(.bool, true, "Lets the content be pulled past its edges.").of(.scroll)
     case .pagingEnabled: setting(.bool, false, "Stops only at multiples of the layer's size.").of(.scroll)
+    case .contentInset:
+      setting(.insets(layoutLengths), 0, "How much further the content scrolls on each side.").of(.scroll)
+    case .indicatorColor: Row(.color, "transparent", "The colour of the bars that show while it moves.").of(.scroll)
+    case .snapInterval: setting(.length, 0, "Above 0, the content rests on a multiple of this.").of(.scroll)
+    case .directionalLock: setting(.bool, false, "Keeps a drag to the axis on which it began.").of(.scroll)
+    case .minimumZoomScale: setting(zoomScale, 1, "How far a pinch can zoom out.").of(.scroll)
+    case .maximumZoomScale: setting(zoomScale, 1, "How far a pinch can zoom in.").of(.scroll)
+    case .zoomScale: Row(zoomScale, 1, "Scales the content.").of(.scroll)
+    case .sticky: setting(.bool, false, "In a scroll layer, stays at the leading edge until the next one comes.")
 
     case .emitterCells: Row(.cells, [], "The kinds of particle to emit.").of(.emitter, .cell)
     case .emitterPosition: Row(.point, [0, 0], "The centre of the emitting shape.").of(.emitter)

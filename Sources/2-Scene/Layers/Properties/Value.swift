@@ -21,6 +21,13 @@ public enum Value: Equatable, Sendable {
   case gestures([Gesture])
   case pressed([Assignment])
   indirect case draggable(Draggable, source: JSON)
+  case variables(Variables)
+  /// The value of one variable.
+  case data(JSON)
+  case template(Template)
+  case items(ItemList)
+  /// It occurs only in the assignments of ops. The model fills the variables in before it stores a value.
+  case deferred(DeferredValue)
   /// What an interrupted cross-fade showed. It occurs only as the `from` of the blend that took over.
   indirect case blend(Blend)
 
@@ -30,6 +37,8 @@ public enum Value: Equatable, Sendable {
   @inlinable public var layout: TypesetText? { if case .layout(let text) = self { text } else { nil } }
   @inlinable public var outline: SharedPath? { if case .outline(let outline) = self { outline } else { nil } }
   @inlinable public var list: [SIMD4<Double>] { if case .list(let list) = self { list } else { [] } }
+  public var data: JSON? { if case .data(let json) = self { json } else { nil } }
+  public var isDeferred: Bool { if case .deferred = self { true } else { false } }
   @inlinable public var transform: TransformValue {
     if case .transform(let transform) = self { transform } else { TransformValue() }
   }

@@ -18,6 +18,8 @@ public enum ValueKind: Sendable {
   case transform, path, image, colors
   case numbers(ClosedRange<Double>)
   case name, font, text, fontFeatures, layout, cells, gestures, pressed, draggable
+  /// `variable` is any value, as JSON.
+  case variables, variable, template, items
 
   public static let real: ValueKind = .number(-JSON.largestMagnitude...JSON.largestMagnitude)
   public static let length: ValueKind = .number(0...JSON.largestMagnitude)
@@ -47,6 +49,7 @@ public enum ValueKind: Sendable {
     case .bool, .choice, .flags: .discrete
     case .image, .layout: .crossFade
     case .name, .font, .text, .fontFeatures, .cells, .gestures, .pressed, .draggable: .none
+    case .variables, .variable, .template, .items: .none
     default: .continuous
     }
   }

@@ -45,11 +45,13 @@ struct DerivePass {
   /// For a layer that layout no longer places.
   func restoreFrame(of layer: ModelLayer, action: Action?) throws {
     let oldSize = layer.state.resolved.bounds.size
-    let paths = (layer === scene.root ? [] : PropertyPath.frameParts) + (layer.type == .scroll ? [.whole(.contentSize)] : [])
+    let paths =
+      (layer === scene.root ? [] : PropertyPath.frameParts) + (layer.type == .scroll ? [.whole(.contentSize)] : [])
     try update(layer, to: layer.state.specified, sending: paths, from: .derived, action: action)
     let size = layer.state.resolved.bounds.size
     guard size != oldSize else { return }
-    try resizeChildren(of: layer, from: oldSize, to: size, by: self.action(for: .boundsSize, on: layer, given: action)?.animation)
+    try resizeChildren(
+      of: layer, from: oldSize, to: size, by: self.action(for: .boundsSize, on: layer, given: action)?.animation)
   }
 
   func write(_ assignments: [Assignment], to values: inout LayerValues, of layer: ModelLayer) throws {
@@ -101,6 +103,7 @@ struct DerivePass {
     action given: Action?
   ) throws {
     if paths.contains(where: { $0.property.row.effect == .clock }) { try edit.budget.spend(visits: layer.load.layers) }
+    if layer.type == .scroll { edit.lists.noteChange(of: layer, action: given) }
     let oldSpecified = layer.state.specified
     let old = layer.state.resolved
     let isLaidOut = layer.state.layout.role != .none
@@ -123,7 +126,8 @@ struct DerivePass {
       if !isAnimatable || (interpolation != .continuous && interpolation != .crossFade) { animation = nil }
       let followsText = layer.type == .text && path.property == .bounds && value != specified[path]
       let followsLayout = isLaidOut && path.setsGeometry && value != specified[path]
-      edit.record(.set(layer.handle, path, value, isDerived || followsText || followsLayout ? .derived : source, animation))
+      edit.record(
+        .set(layer.handle, path, value, isDerived || followsText || followsLayout ? .derived : source, animation))
       layer.state.lastSet = edit.transaction.number
       // What is set with `"animation": false` is no part of the commit's animation.
       if case .some(.none) = action { return }
@@ -144,7 +148,9 @@ struct DerivePass {
       for part in PropertyPath.frameParts { edit.record(.set(layer.handle, part, new[part], .derived, nil)) }
     }
     // A new anchor point moves the position within the frame that layout has given.
-    if isLaidOut, new.point(.position) != old.point(.position), !paths.contains(where: { $0.overlaps(.whole(.position)) }) {
+    if isLaidOut, new.point(.position) != old.point(.position),
+      !paths.contains(where: { $0.overlaps(.whole(.position)) })
+    {
       send(.whole(.position), cause: paths.first ?? .whole(.position), isDerived: true)
     }
     if new.bounds.size != old.bounds.size { edit.layout.noteResize(of: layer, action: given) }
@@ -188,7 +194,9 @@ struct DerivePass {
     let size = design.isEmpty ? edit.model.output(of: values)?.size : design
     let fallback = scene.hasBeenSized ? scene.root.state.resolved.bounds.size : Self.sizeWithoutOutput
     values.plainFrame = SIMD4(Rect(size: size ?? fallback))
-    if let output = edit.model.output(of: values) { setPixelScale(output.scale * values.bounds.size.scale(toFit: output.size)) }
+    if let output = edit.model.output(of: values) {
+      setPixelScale(output.scale * values.bounds.size.scale(toFit: output.size))
+    }
     guard size != nil, !scene.hasBeenSized else { return }
     scene.hasBeenSized = true
     edit.layout.newlySizedScenes.insert(scene.name)

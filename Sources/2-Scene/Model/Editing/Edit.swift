@@ -22,6 +22,7 @@ final class Edit {
   var isWaiting: Bool = false
   /// What a restoring commit has left out.
   var omissions: [RequestError] = []
+  var lists: ListWork = ListWork()
   var pixelRequests: PixelRequests = PixelRequests()
   var layout: LayoutChanges = LayoutChanges()
   var combinations: PropertyCombinations = PropertyCombinations()
@@ -169,9 +170,23 @@ final class Edit {
     layout.note(layer)
   }
 
-  /// Takes a subtree out for good, through its `onOrderOut` action.
-  func discard(_ top: ModelLayer, from scene: ModelScene) {
-    let action = isRestoring ? nil : top.state.motion.actions?.onOrderOut
+  /// Puts `wanted` in that order, and the other sublayers after them.
+  func arrange(_ wanted: [ModelLayer], in layer: ModelLayer) {
+    guard !layer.sublayers.starts(with: wanted, by: ===) else { return }
+    let old = Array(layer.sublayers)
+    let isWanted = Set(wanted.map(\.handle))
+    let order = wanted + old.filter { !isWanted.contains($0.handle) }
+    layer.reorder(order)
+    undo.onRollBack { layer.reorder(old) }
+    layout.noteSublayers(of: layer)
+    for (new, old) in zip(wanted, old) where new !== old { endDrag(of: new) }
+    // The rows of a list must follow its own sublayers, and the stage leaves a layer that is not named in place.
+    record(.order(layer.handle, sublayers: (wanted + order.dropFirst(wanted.count).filter(\.isRow)).map(\.handle)))
+  }
+
+  /// Takes a subtree out for good, by default through its `onOrderOut` action.
+  func discard(_ top: ModelLayer, from scene: ModelScene, runsAction: Bool = true) {
+    let action = isRestoring || !runsAction ? nil : top.state.motion.actions?.onOrderOut
     if action?.transition != nil, let parent = top.parent { rewind?.transitionLayers.insert(parent.handle) }
     detach(top)
     top.forEachInSubtree { layer in

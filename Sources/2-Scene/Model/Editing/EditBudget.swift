@@ -7,6 +7,9 @@ final class EditBudget {
   /// A change in the transaction, and the step that undoes it.
   private static let bytesPerChange: Int = 200
 
+  /// Reading so many bytes of a variable counts as much work as going over a layer.
+  private static let bytesPerVisit: Int = 100
+
   /// For the transaction's changes and the playbacks that they start.
   let transactionMemory: Reservation = MemoryBudget.shared.charge()
   private let model: SceneModel
@@ -47,6 +50,12 @@ final class EditBudget {
     try model.memory.resize(to: model.bytes(for: model.load + growth), .lasting, for: "the memory of the layers")
   }
 
+  /// For use in the middle of an op. If that `mayDropLayers` later, only what it has added is held to the limit.
+  func checkLayerCount(of scene: ModelScene, mayDropLayers: Bool) throws {
+    let growth = load(of: scene).layers - (booked[ObjectIdentifier(scene)]?.load.layers ?? 0)
+    if growth > 0 { try model.limits.check(layers: growth + (mayDropLayers ? 0 : model.load.layers)) }
+  }
+
   func checkMemory(changes: Int, playbacks: Int) throws {
     let bytes = changes * Self.bytesPerChange + playbacks * Footprint.playback
     try transactionMemory.resize(to: bytes, playbacks > 0 ? .lasting : .request, for: "the memory of this commit")
@@ -58,6 +67,9 @@ final class EditBudget {
     guard work > Double(model.limits.commitWork) else { return }
     throw RequestError.limit("commitWork", model.limits.commitWork, "the number of layers that this commit goes over")
   }
+
+  /// A long value is read again for each layer that uses it.
+  func spend(reading json: JSON) throws { try spend(visits: Double(json.footprint / Self.bytesPerVisit)) }
 
   /// For an op that goes over the animations which earlier ones gave the layer.
   func spendOnAnimations(of layer: ModelLayer) throws {

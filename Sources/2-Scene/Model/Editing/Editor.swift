@@ -14,7 +14,7 @@ struct Editor {
     edit.transaction.name = commit.name
     edit.transaction.isPaused = commit.isPaused
     if let name = commit.name { beginAnimator(named: name) }
-    for image in commit.images { try load(image) }
+    for image in commit.images { try edit.loadImage(image) }
     for (index, op) in commit.ops.enumerated() {
       func run() throws { try at(.key("ops")) { try at(.index(index)) { try perform(op) } } }
       // Saved state begins with the scene's description, which nothing else can do without.
@@ -28,24 +28,6 @@ struct Editor {
     edit.undo.onRollBack { [model] in model.animators[name] = replaced }
     edit.rewind = rewind
     if replaced != nil { edit.transaction.writesBack = true }
-  }
-
-  private func load(_ use: Commit.ImageUse) throws {
-    let slot = use.slot
-    do {
-      guard let image = try edit.content.image(named: slot.name) else {
-        edit.isWaiting = true
-        return
-      }
-      edit.setImage(slot, to: image)
-    } catch let error as RequestError {
-      // An image lives on for as long as it is used, and a dump that names it must be accepted.
-      if slot.latest != nil, error.reason == .noSuchAsset || use.isOnlyApplied { return }
-      if slot.isMissing, use.isOnlyApplied { return }
-      guard edit.isRestoring else { throw ImageFailure(name: slot.name, cause: error) }
-      slot.isMissing = true
-      edit.omissions.append(error)
-    }
   }
 
   private func perform(_ op: Op) throws {
@@ -74,6 +56,12 @@ struct Editor {
       scene = try withLayer(name) { layer, scene in
         try at(.key("behavior")) { try MotionEditor(edit: edit, scene: scene).behave(layer, key: key, behavior) }
       }
+    case .splice(let name, let splice, let action):
+      scene = try withLayer(name) { try ListPass(edit: edit, scene: $1).splice(splice, in: $0, action: action) }
+    case .reveal(let name, let action):
+      scene = edit.enter(try at(.key("scene")) { try model.scene(name.scene) })
+      let layer = try at(.key("id")) { try Revealer(edit: edit).layer(name.id, in: scene) }
+      edit.lists.reveals.append((layer, action))
     }
     try edit.checkLimits(in: scene)
   }
@@ -94,6 +82,7 @@ struct Editor {
       return try at(.key("layer")) { try Reconciler.makeScene(name.scene, from: description, in: edit) }
     }
     return try withLayer(name) { layer, scene in
+      try refuseRow(layer)
       try at(.key("layer")) { try Reconciler(edit: edit, scene: scene).apply(description, to: layer, action: action) }
     }
   }
@@ -107,7 +96,7 @@ struct Editor {
         }
         MotionEditor(edit: edit, scene: scene).setActions(actions, of: layer)
       }
-      try DerivePass(edit: edit, scene: scene).set(settings.assignments, on: layer, action: action)
+      try VariablePass(edit: edit, scene: scene).set(settings.assignments, on: layer, action: action)
       guard let mask = settings.mask else { return }
       if let old = layer.mask { edit.discard(old, from: scene) }
       guard let description = mask.first else { return }
@@ -116,6 +105,7 @@ struct Editor {
   }
 
   private func remove(_ layer: ModelLayer, from scene: ModelScene) throws {
+    try refuseRow(layer)
     edit.discard(layer, from: scene)
     guard layer === scene.root else { return }
     guard scene.name == Commit.mainScene else { return edit.removeScene(scene) }
@@ -127,6 +117,7 @@ struct Editor {
     guard let oldParent = layer.parent else {
       throw RequestError(.invalidTree, "the root cannot be moved; its zPosition orders the scenes", path: [.key("id")])
     }
+    try refuseRow(layer)
     let (parent, place) = try resolve(destination, in: scene, defaultParent: oldParent, moving: layer)
     if parent !== oldParent {
       try edit.budget.spend(visits: layer.load.layers)
@@ -134,6 +125,14 @@ struct Editor {
       edit.pixelRequests.expose(layer)
     }
     edit.relink(layer, to: parent, at: place)
+    guard parent !== oldParent else { return }
+    try at(.key("parent")) { try VariablePass(edit: edit, scene: scene).refresh(layer, action: nil) }
+  }
+
+  private func refuseRow(_ layer: ModelLayer, field: String = "id") throws {
+    guard layer.isRow else { return }
+    let message = "\((layer.id ?? "").quoted) is a row of a list; change the list's items with \"splice\" or \"set\""
+    throw RequestError(.invalidTree, message, path: [.key(field)])
   }
 
   /// A layer that is moving is detached first, so that indices leave it out.
@@ -158,12 +157,16 @@ struct Editor {
       let message = "\((sibling.id ?? "").quoted) is not another sublayer of the same parent"
       throw RequestError(.invalidTree, message, path: [.key(field)])
     }
+    if parent.list != nil { try edit.budget.spend(visits: Double(parent.sublayers.count)) }
+    if let (sibling, field) = neighbour { try refuseRow(sibling, field: field) }
     switch destination.order {
-    case .front: return (parent, .below(nil))
+    case .front: return (parent, .below(parent.firstRow))
     case .below: return (parent, .below(neighbour?.layer))
     case .above: return (parent, .below(neighbour.flatMap { parent.sublayers.element(after: $0.layer) }))
     case .index(let index):
-      _ = try at(.key("index")) { try Double(index).checked(in: 0...Double(parent.sublayers.count)) }
+      _ = try at(.key("index")) {
+        try Double(index).checked(in: 0...Double(parent.sublayers.count - parent.rows.count))
+      }
       return (parent, .below(parent.sublayer(at: index)))
     }
   }

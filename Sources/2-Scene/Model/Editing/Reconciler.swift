@@ -16,6 +16,8 @@ final class Reconciler {
   }
 
   private var values: DerivePass { DerivePass(edit: edit, scene: scene) }
+  private var variables: VariablePass { VariablePass(edit: edit, scene: scene) }
+  private var lists: ListPass { ListPass(edit: edit, scene: scene) }
   private var motion: MotionEditor { MotionEditor(edit: edit, scene: scene) }
 
   static func makeScene(_ name: String, from description: LayerDescription = LayerDescription(), in edit: Edit) throws
@@ -33,6 +35,13 @@ final class Reconciler {
     try runOrderIn(of: build(description, in: parent, at: place))
   }
 
+  /// Adds a row in front of the others. One that only scrolls into view is not entering.
+  func addRow(_ description: LayerDescription, to list: ModelLayer, isEntering: Bool) throws -> ModelLayer {
+    let row = try build(description, in: list, at: .below(nil))
+    if isEntering { try runOrderIn(of: row) }
+    return row
+  }
+
   /// The old root is the caller's to discard.
   func replaceRoot(with description: LayerDescription) throws {
     let old = scene.root
@@ -46,7 +55,7 @@ final class Reconciler {
     self.action = action
     let outerAction = exchange(&edit.layout.opAction, with: action)
     defer { edit.layout.opAction = outerAction }
-    target.forEachInSubtree { unmatched[$0.handle] = $0 }
+    offerForMatching(target)
     if target.type == description.type {
       // The main scene always exists, so filling its untouched root is what brings it in.
       let isArriving = target === scene.root && target.load.layers == 1 && target.state.motion.actions == nil
@@ -61,6 +70,12 @@ final class Reconciler {
     }
     let leaving = unmatched.values.filter { $0.parent.flatMap { unmatched[$0.handle] } == nil }
     for layer in leaving.sorted(by: { $0.handle.number > $1.handle.number }) { edit.discard(layer, from: scene) }
+  }
+
+  /// The rows of a list are matched to its items, and never to a description.
+  private func offerForMatching(_ layer: ModelLayer) {
+    unmatched[layer.handle] = layer
+    layer.forEachChild { if !$0.isRow { offerForMatching($0) } }
   }
 
   /// A transient scene stays that, and stays with the connection that made it so.
@@ -90,14 +105,18 @@ final class Reconciler {
 
   /// Gives a new layer all that its description holds.
   private func populate(_ layer: ModelLayer, from description: LayerDescription, at place: Change.Place) throws {
+    // A list that this layer replaces has rows with the ids that its own will need.
+    for row in layer.id.flatMap({ scene.layersByID[$0] })?.rows ?? [] { edit.discard(row, from: scene) }
     edit.register(layer, in: scene)
     var specified = layer.state.specified
-    try values.write(description.assignments, to: &specified, of: layer)
+    try values.write(variables.fill(described: description.assignments, of: layer), to: &specified, of: layer)
+    if layer.type == .scroll { edit.lists.noteNew(layer, hasOffset: description.mentions(.contentOffset)) }
     try values.initialize(layer, to: specified)
     edit.record(.insert(layer.handle, id: layer.id, scene: scene.name, layer.state.resolved, place))
     motion.setActions(description.actions, of: layer)
     try edit.budget.checkMemory(of: scene)
     try describeChildren(of: layer, by: description, isNew: true)
+    try lists.update(layer, action: action)
     try motion.describe(layer, by: description)
   }
 
@@ -111,7 +130,7 @@ final class Reconciler {
     unmatched[layer.handle] = nil
     let old = layer.state.specified
     var specified = LayerValues(layer.type)
-    try values.write(description.assignments, to: &specified, of: layer)
+    try values.write(variables.fill(described: description.assignments, of: layer), to: &specified, of: layer)
 
     // What a finger or the simulation moves stays where it is, unless the description places it.
     var placed: [PropertyPath] = []
@@ -125,6 +144,8 @@ final class Reconciler {
     if isItem { keep(.rotationZ, unless: description.mentions(.transform)) }
     if layer.type == .scroll {
       keep(.boundsOrigin, unless: description.mentions(.contentOffset) || specified.bounds.origin != .zero)
+      // A pinch may have set it.
+      if specified.zoomLimits != nil, !description.mentions(.zoomScale) { keep(.whole(.zoomScale), unless: false) }
     }
 
     motion.setActions(description.actions, of: layer)
@@ -135,13 +156,14 @@ final class Reconciler {
     let paths = changed + placed.filter { !changed.contains($0) }
     try values.update(layer, to: specified, sending: paths, from: .description, action: action)
     try describeChildren(of: layer, by: description, isNew: false)
+    try lists.conform(layer, action: action)
     try motion.describe(layer, by: description)
   }
 
   /// Layers that the description leaves out stay attached for now: a later part of it may yet match them.
   private func describeChildren(of layer: ModelLayer, by description: LayerDescription, isNew: Bool) throws {
     if description.sublayers.isEmpty, description.mask.isEmpty { return }
-    var anonymous = layer.sublayers.filter { $0.id == nil }[...]
+    var anonymous = layer.sublayers.filter { $0.id == nil && !$0.isRow }[...]
     let describedItems = unmatched.isEmpty ? [] : Set(description.behaviors.flatMap(\.behavior.item.itemIDs))
 
     func describe(_ child: LayerDescription, isMask: Bool) throws -> ModelLayer {
@@ -170,19 +192,6 @@ final class Reconciler {
       try at(.key("sublayers")) { try at(.index(index)) { try describe(description.sublayers[index], isMask: false) } }
     }
     for mask in description.mask { _ = try at(.key("mask")) { try describe(mask, isMask: true) } }
-    if !isNew { arrange(wanted, in: layer) }
-  }
-
-  /// Puts `wanted` in that order, and the other sublayers after them.
-  private func arrange(_ wanted: [ModelLayer], in layer: ModelLayer) {
-    guard !layer.sublayers.elementsEqual(wanted, by: ===) else { return }
-    let old = Array(layer.sublayers)
-    let handles = wanted.map(\.handle)
-    let isWanted = Set(handles)
-    layer.reorder(wanted + old.filter { !isWanted.contains($0.handle) })
-    edit.undo.onRollBack { layer.reorder(old) }
-    edit.record(.order(layer.handle, sublayers: handles))
-    edit.layout.noteSublayers(of: layer)
-    for (new, old) in zip(wanted, old) where new !== old { edit.endDrag(of: new) }
+    if !isNew { edit.arrange(wanted, in: layer) }
   }
 }

@@ -73,7 +73,7 @@ final class Rewind {
       guard let layer = edit.model.layers[handle], let scene = edit.enterScene(of: layer) else { continue }
       let standing = changes.reversed().filter { layer.state.specified[$0.path] == $0.new }
       let assignments = standing.map { Assignment(path: $0.path, value: $0.old) }
-      edit.attempt { try DerivePass(edit: edit, scene: scene).set(assignments, on: layer, action: Action.none) }
+      edit.attempt { try VariablePass(edit: edit, scene: scene).restore(assignments, on: layer) }
     }
   }
 
@@ -103,6 +103,7 @@ final class Rewind {
       let path = old.id == Commit.rootID && path.property == .bounds ? .boundsOrigin : path
       return Assignment(path: path, value: values[path])
     }
+    description.assignments += old.overrides
     description.actions = old.motion.actions
     description.animations = old.motion.describedAnimations
     description.behaviors = old.motion.describedBehaviors
@@ -110,7 +111,7 @@ final class Rewind {
     var sublayers = old.sublayers
     if layersBefore.contains(old.handle), let current {
       // Layers that came from elsewhere, or with a later commit, stay.
-      let newcomers = current.sublayers.filter {
+      let newcomers = current.ownSublayers.filter {
         !layersBefore.contains($0.handle) && !madeLayers.contains($0.handle.number)
       }
       sublayers += newcomers.map(\.snapshot)

@@ -35,7 +35,9 @@ final class FrameWriter: SolverDelegate {
     guard let layer = layer(of: box), let derive, let placed = box.placement else { return }
     let old = layer.state.resolved
     let isNew = layer.isNew(in: edit)
-    if !appearing.isEmpty, let parent = layer.parent, appearing.contains(parent.handle) { appearing.insert(layer.handle) }
+    if !appearing.isEmpty, let parent = layer.parent, appearing.contains(parent.handle) {
+      appearing.insert(layer.handle)
+    }
     let action = isNew || (!appearing.isEmpty && appearing.contains(layer.handle)) ? Action.none : action
 
     edit.undo.save(layer)
@@ -48,13 +50,15 @@ final class FrameWriter: SolverDelegate {
       new[object: .textLayout] = text
       edit.combinations.note(new, after: isNew ? nil : old)
     }
-    if box.style.scrolls, box.style.isRightToLeft { keepOffsetFromRight(of: layer, &new, old: old, isNew: isNew) }
+    if box.style.scrolls, box.style.isRightToLeft, !edit.lists.isAnchored(layer) {
+      keepOffsetFromRight(of: layer, &new, old: old, isNew: isNew)
+    }
     layer.state.resolved = new
     if !isNew || !amendInsertion(of: layer) { send(layer, from: old, derive, action: action) }
     if !isNew { edit.pixelRequests.noteChange(of: layer, from: old) }
 
     let isResized = new.bounds.size != old.bounds.size
-    if isResized, layer.type == .scroll { edit.layout.resizedScrollLayers.append(layer) }
+    if layer.type == .scroll { edit.lists.stale[layer.handle] = layer }
     guard layer.mask != nil || layer.sublayers.count > box.childCount else { return }
     if hasNewInside || isResized { edit.layout.noteResize(of: layer, action: isNew ? nil : action) }
     guard isResized, !isNew, !edit.layout.newlySizedScenes.contains(layer.scene) else { return }
@@ -110,7 +114,9 @@ final class FrameWriter: SolverDelegate {
       edit.record(.set(layer.handle, path, value, source, animation().flatMap { $0.transition == nil ? $0 : nil }))
       layer.state.lastSet = edit.transaction.number
     }
-    func animation(of path: PropertyPath) -> Animation? { derive.action(for: path, on: layer, given: action)?.animation }
+    func animation(of path: PropertyPath) -> Animation? {
+      derive.action(for: path, on: layer, given: action)?.animation
+    }
     if layer.type == .text { record(.whole(.textLayout), by: edit.layout.textFades[layer.handle]) }
     for part in PropertyPath.frameParts { record(part, by: animation(of: part)) }
     guard layer.type == .scroll else { return }

@@ -18,8 +18,6 @@ struct LayoutChanges {
   var textFades: [LayerHandle: Animation] = [:]
   /// The scenes that have only now got a size. A first size resizes no autoresizing layers.
   var newlySizedScenes: Set<String> = []
-  /// The scroll layers that layout has resized in this edit.
-  var resizedScrollLayers: [ModelLayer] = []
 
   var isEmpty: Bool { entries.isEmpty }
 
@@ -96,7 +94,9 @@ extension Edit {
       guard role == .loose else { continue }
       changeLayout(of: layer) { state in
         if movesIt { state.placement?.origin = nil }
-        if path.property.row.effect == .layout || (path.setsGeometry && path.property != .position) { state.keepsSize = false }
+        if path.property.row.effect == .layout || (path.setsGeometry && path.property != .position) {
+          state.keepsSize = false
+        }
       }
     }
   }

@@ -137,7 +137,7 @@ final class PixelPass {
     guard !view.nearby.isEmpty else { return nil }
     // A copy can be anywhere.
     if layer.type == .replicator { view.nearby = .everything }
-    if let transform = values.pivoted(.sublayerTransform) { view.matrix = transform * view.matrix }
+    if let transform = values.sublayerMatrix { view.matrix = transform * view.matrix }
     return view
   }
 

@@ -12,6 +12,8 @@ struct ScrollAxis: Equatable {
   /// The rubber band never stretches by a whole view, so its inverse stops at this share of one.
   private static let mostStretch: Double = 0.99
   private static let decelerationRates: ClosedRange<Double> = 1e-6...0.9999
+  /// To end on a snap point, a fling may slow down this many times more or less than it would. Else it springs there.
+  private static let mostSnapCorrection: Double = 2
   private static let millisecondsPerSecond: Double = 1000
 
   /// The length of the view.
@@ -21,6 +23,8 @@ struct ScrollAxis: Equatable {
   var isPaged: Bool = false
   /// What is left of a velocity after a millisecond.
   var decelerationRate: Double = 0.998
+  /// The content comes to rest on a multiple of this, or at its end.
+  var snapInterval: Double?
 
   var scrolls: Bool { limit > 0 && length > 0 }
 
@@ -56,6 +60,14 @@ struct ScrollAxis: Equatable {
     let reach = offset + (velocity - copysign(min(stopSpeed, abs(velocity)), velocity)) / decay
     let returnsByItself = offset < 0 ? reach > 0 : reach < limit
     guard offset == edge || returnsByItself else { return Glide(from: offset, velocity: velocity, springingTo: edge) }
+    if let snapInterval, (0...limit).contains(reach) {
+      let stop = multiple(of: snapInterval, from: reach, toward: 0)
+      let correction = (reach - offset) / (stop - offset)
+      guard (1 / Self.mostSnapCorrection...Self.mostSnapCorrection).contains(correction) else {
+        return Glide(from: offset, velocity: velocity, springingTo: stop)
+      }
+      return Glide(from: offset, velocity: velocity, decay: decay * correction, to: stop, rebounds: false)
+    }
     return Glide(
       from: offset, velocity: velocity, decay: decay, to: reach.clamped(0, limit),
       rebounds: bounces && reach != reach.clamped(0, limit))
@@ -64,14 +76,19 @@ struct ScrollAxis: Equatable {
   /// The motion after a wheel has turned by `change`, when it was already on its way to `goal`.
   func glide(from offset: Double, velocity: Double, nudgedBy change: Double, beyond goal: Double) -> Glide {
     guard scrolls else { return Glide(from: offset) }
-    let next = isPaged && change != 0 ? page(from: offset + copysign(1, change), toward: change) : goal + change
+    var next = isPaged && change != 0 ? page(from: offset + copysign(1, change), toward: change) : goal + change
+    if let snapInterval, !isPaged { next = multiple(of: snapInterval, from: next, toward: change) }
     return Glide(from: offset, velocity: velocity, springingTo: next.clamped(0, limit))
   }
 
   /// The offset of the next page in the direction of `change`, or of the nearest for 0. The last page may be short.
   private func page(from offset: Double, toward change: Double) -> Double {
-    let before = ((offset / length).rounded(.down) * length).clamped(0, limit)
-    let after = ((offset / length).rounded(.up) * length).clamped(0, limit)
+    multiple(of: length, from: offset, toward: change)
+  }
+
+  private func multiple(of step: Double, from offset: Double, toward change: Double) -> Double {
+    let before = ((offset / step).rounded(.down) * step).clamped(0, limit)
+    let after = ((offset / step).rounded(.up) * step).clamped(0, limit)
     guard change != 0 else { return offset - before < after - offset ? before : after }
     return change > 0 ? after : before
   }

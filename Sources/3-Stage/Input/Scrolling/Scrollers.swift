@@ -11,7 +11,7 @@ final class Scrollers {
   /// The same, by the serial of the layer.
   private var byNode: [Int: Scroller] = [:]
 
-  var isGliding: Bool { busy.contains(where: \.isGliding) }
+  var needsFrames: Bool { busy.contains(where: \.needsFrames) }
 
   func existing(for node: Node) -> Scroller? { byNode[node.serial] }
 
@@ -23,8 +23,26 @@ final class Scrollers {
     return scroller
   }
 
-  func forget(_ node: Node) {
-    if byNode.removeValue(forKey: node.serial) != nil { busy.removeAll { $0.node === node } }
+  func forget(_ node: Node, in stage: Stage) {
+    guard let scroller = byNode.removeValue(forKey: node.serial) else { return }
+    scroller.end(in: stage)
+    busy.removeAll { $0 === scroller }
+  }
+
+  /// For a layer that has come, gone or changed, and that is sticky or has been.
+  func noteStickyChange(of node: Node) {
+    if let parent = node.parent, parent.model.type == .scroll { scroller(for: parent).noteStickyChange() }
+  }
+
+  /// For a sticky layer that has another parent now. Which one it has left is not known.
+  func noteStickyMove(of node: Node) {
+    for scroller in busy { scroller.noteStickyChange() }
+    noteStickyChange(of: node)
+  }
+
+  /// For a node that has been sampled between two frames.
+  func placeHeaders(around node: Node, in stage: Stage) {
+    node.parent.flatMap(existing)?.placeHeaders(in: stage)
   }
 
   func present(in stage: Stage) {
@@ -34,13 +52,14 @@ final class Scrollers {
   func didSample(in stage: Stage) {
     for scroller in busy {
       scroller.didSample(in: stage)
-      if scroller.isIdle { byNode[scroller.node.serial] = nil }
+      if scroller.isDone { byNode[scroller.node.serial] = nil }
     }
-    busy.removeAll(where: \.isIdle)
+    busy.removeAll(where: \.isDone)
   }
 
   /// The scroll layer around `node` that suits a `stroke` at `point`, both on the output: the innermost with room along
-  /// the stroke's main axis, else the innermost on that axis, else, unless `sameAxisOnly`, the innermost of all.
+  /// the stroke's main axis, else the innermost on that axis, else, unless `sameAxisOnly`, the innermost of all
+  /// that has no directional lock.
   func choose(around node: Node, for stroke: Point, at point: Point, sameAxisOnly: Bool) -> Node? {
     var best: (node: Node, fit: Fit)?
     for candidate in node.enclosingScrolls where existing(for: candidate)?.isDragged != true {
@@ -48,7 +67,7 @@ final class Scrollers {
       let offset = candidate.scrollOffset
       let change = -candidate.vector(stroke, at: point)
       let (axis, from, toward) = change.isHorizontal ? (axes.x, offset.x, change.x) : (axes.y, offset.y, change.y)
-      let isFallback = !sameAxisOnly && (axes.x.scrolls || axes.y.scrolls)
+      let isFallback = !sameAxisOnly && !candidate.model.flag(.directionalLock) && (axes.x.scrolls || axes.y.scrolls)
       let fit: Fit =
         axis.hasRoom(from: from, toward: toward) ? .hasRoom : axis.scrolls ? .atItsEnd : isFallback ? .otherAxis : .none
       if fit > best?.fit ?? Fit.none { best = (candidate, fit) }

@@ -50,7 +50,7 @@ public final class TouchRouter: Simulator {
     cancelSessions(at: stage.time) { $0.target.isWithin(screen) }
   }
 
-  public var isActive: Bool { scrollers.isGliding || sessions.contains { $0.recognizer.deadline != nil } }
+  public var isActive: Bool { scrollers.needsFrames || sessions.contains { $0.recognizer.deadline != nil } }
   /// All that it does is in closed form, so it needs no ticks.
   public var lookBack: Double { -.infinity }
 
@@ -58,11 +58,18 @@ public final class TouchRouter: Simulator {
     switch change {
     case .removed:
       cancelSessions(at: stage.time) { $0.subject === node }
-      scrollers.forget(node)
+      scrollers.forget(node, in: stage)
+      // A subtree goes from the top down, so a scroll layer that goes as well has been forgotten.
+      if node.stacking == .sticky { node.parent.flatMap(scrollers.existing)?.noteStickyChange() }
     case .set(let path):
       if path.property == .hidden { cancelSessions(at: stage.time) { $0.subject.isHiddenInModel } }
       if node.model.type == .scroll { scrollers.scroller(for: node).noteSet(of: path, in: stage) }
-    case .added, .moved, .behavior: break
+      if path.property == .sticky { scrollers.noteStickyChange(of: node) }
+    case .added: if node.model.flag(.sticky) { scrollers.noteStickyChange(of: node) }
+    case .moved: if node.model.flag(.sticky) { scrollers.noteStickyMove(of: node) }
+    case .animated: if node.model.type == .scroll { _ = scrollers.scroller(for: node) }
+    case .shifted: scrollers.scroller(for: node).noteShift(in: stage)
+    case .behavior: break
     }
   }
 
@@ -80,11 +87,13 @@ public final class TouchRouter: Simulator {
     screen.frontmostDescendant(at: point) { $0.takesTouches && !$0.isHiddenInModel }?.node
   }
 
-  /// A finger on content that is being scrolled joins in, and so does a further finger on the same layer.
+  /// A finger on content that is being scrolled joins in, and so does a further finger on the same layer, or in
+  /// the same layer that zooms.
   private func session(for target: Node, in stage: Stage) -> TouchSession {
     if let joined = sessions.first(where: { $0.scroller.map { target.isWithin($0.node) } ?? ($0.target === target) }) {
       return joined
     }
+    if let joined = sessions.first(where: { $0.mayZoom(with: target) }) { return joined }
     sessions.append(TouchSession(target: target, on: stage, bodies: bodies, scrollers: scrollers))
     return sessions[sessions.count - 1]
   }

@@ -17,6 +17,11 @@ final class TouchSession {
   private let scrollers: Scrollers
   /// Scroll layers that the fingers stopped by coming down.
   private var stopped: [Scroller] = []
+  /// With a directional lock, 1 for the axis that the fingers move and 0 for the other.
+  private var freeAxes: Point = Point(1, 1)
+  /// Set while several fingers are in a scroll layer that zooms.
+  private var pinch: Pinch?
+  private var hasZoomed: Bool = false
   /// From the fingers to the position of the layer that they may drag.
   private var grab: Point? { didSet { updateHeldPath(wasHeld: oldValue != nil) } }
   private var isDragging: Bool = false
@@ -28,6 +33,7 @@ final class TouchSession {
     didSet {
       if isPressed != oldValue, target.model[object: .pressed] != .none || oldValue {
         stage.setPressed(target, isPressed)
+        scrollers.placeHeaders(around: target, in: stage)
       }
     }
   }
@@ -49,17 +55,22 @@ final class TouchSession {
     recognizer.expire(at: time)
     if !hand.isDown { begin(at: point) }
     recognizer.down(finger, at: point, time: time)
+    regrip()
     report(.down, finger, at: point, time: time)
   }
 
   func move(_ finger: FingerID, to point: Point, time: Double) {
     let before = hand
     recognizer.move(finger, to: point, time: time)
-    if !before.hasMoved, hand.hasMoved { arbitrate(at: time) }
+    if let pinch, scroller == nil, abs(hand.spanChange) >= Hand.slop { beginScrolling(pinch.node, at: time) }
+    if !before.hasMoved, hand.hasMoved, scroller == nil { arbitrate(at: time) }
     recognizer.recognize(at: time)
-    if let scroller {
-      let stroke = hand.translation - (before.hasMoved ? before.translation : hand.slack ?? .zero)
-      scroller.drag(by: -scroller.node.vector(stroke, at: hand.center), at: time, in: stage)
+    if let scroller, scroller.node === pinch?.node, let (zoom, content, focus) = pinch?.state(for: hand) {
+      hasZoomed = true
+      scroller.zoom(to: zoom, content: content, at: focus, time: time, in: stage)
+    } else if let scroller {
+      let stroke = hand.translation - (before.hasMoved || hasZoomed ? before.translation : hand.slack ?? .zero)
+      scroller.drag(by: locked(-scroller.node.vector(stroke, at: hand.center)), at: time, in: stage)
     } else if grab != nil {
       if isDragging { drag() }
     } else if isButton, hand.hasMoved, isPressable {
@@ -73,6 +84,7 @@ final class TouchSession {
     let showsPressed = isPressed && isButton && target.model[object: .pressed] != .none
     recognizer.up(finger, time: time, showsPressed: showsPressed)
     postGestures()
+    regrip()
     guard !hand.isDown else { return }
     releaseTarget(velocity: hand.velocity(at: time))
     releaseScrolls(velocity: hand.velocity(at: time), at: time)
@@ -89,7 +101,29 @@ final class TouchSession {
     postGestures()
   }
 
+  /// Whether a finger on another layer makes a pinch with those that are down.
+  func mayZoom(with other: Node) -> Bool {
+    guard hand.isDown, let node = zoomable else { return false }
+    return other.isWithin(node) && (other === node || !other.gestures.contains { $0 == .pinch || $0 == .rotate })
+  }
+
   // MARK: Arbitration
+
+  private var wantsTransform: Bool { recognizer.wanted.contains { $0 == .pinch || $0 == .rotate } }
+
+  /// The scroll layer that a pinch would zoom, unless the target has a use for the fingers.
+  private var zoomable: Node? {
+    if let scroller { return scroller.node.model.zoomLimits == nil ? nil : scroller.node }
+    guard let node = target.enclosingScrolls.first(where: { $0.model.zoomLimits != nil }),
+      scrollers.existing(for: node)?.isDragged != true
+    else { return nil }
+    return node === target || !(wantsTransform || isDragging || recognizer.hasClaim) ? node : nil
+  }
+
+  /// Call this when a finger has come or gone.
+  private func regrip() { pinch = zoomable.flatMap { Pinch(on: $0, by: hand) } }
+
+  private func locked(_ change: Point) -> Point { Point(change.x * freeAxes.x, change.y * freeAxes.y) }
 
   private var followsMovement: Bool { grab != nil || recognizer.wanted.contains { $0 == .pan || $0 == .swipe } }
 
@@ -103,7 +137,7 @@ final class TouchSession {
     origin = point
     var isCatch = false
     let scrolls = target.enclosingScrolls
-    stopped = scrolls.compactMap(scrollers.existing)
+    stopped = scrolls.compactMap(scrollers.existing).filter { !$0.isIdle }
     for scroller in stopped where scroller.hold(in: stage) { isCatch = true }
     isPressable = !isCatch
     recognizer.wanted = isCatch ? [] : target.gestures
@@ -119,7 +153,7 @@ final class TouchSession {
   /// Decides, once the hand has begun to pan, whether it scrolls.
   private func arbitrate(at time: Double) {
     let isPickedUp = followsMovement && time - hand.startTime >= Recognizer.longPressDelay
-    let mayTransform = hand.fingers.count > 1 && recognizer.wanted.contains { $0 == .pinch || $0 == .rotate }
+    let mayTransform = hand.fingers.count > 1 && wantsTransform
     guard !(isPickedUp || mayTransform || recognizer.hasClaim),
       let chosen = scrollers.choose(
         around: target, for: hand.translation, at: hand.center, sameAxisOnly: followsMovement)
@@ -127,6 +161,12 @@ final class TouchSession {
       isDragging = grab != nil
       return
     }
+    beginScrolling(chosen, at: time)
+    guard chosen.model.flag(.directionalLock) else { return }
+    freeAxes = chosen.vector(hand.translation, at: hand.center).isHorizontal ? Point(1, 0) : Point(0, 1)
+  }
+
+  private func beginScrolling(_ chosen: Node, at time: Double) {
     // A scroll layer's own gestures go on beside its scrolling.
     if chosen === target { releaseTarget(velocity: .zero) } else { cancelTarget(at: time) }
     for other in stopped where other.node !== chosen { other.letGo(at: time) }
@@ -165,9 +205,11 @@ final class TouchSession {
   }
 
   private func releaseScrolls(velocity: Point, at time: Double) {
-    if let scroller { scroller.fling(-scroller.node.velocity(velocity, at: hand.center), at: time) }
+    if let scroller { scroller.fling(locked(-scroller.node.velocity(velocity, at: hand.center)), at: time) }
     for other in stopped { other.letGo(at: time) }
     scroller = nil
+    freeAxes = Point(1, 1)
+    hasZoomed = false
     stopped = []
   }
 

@@ -63,7 +63,7 @@ struct CopySampler {
     guard tracker.budget.stepsLeft > -FrameBudget.mostSteps else { return false }
     var isAnimated = node.isAnimated
     if isAnimated { node.showCopy(at: tracker.time, delay: delay) }
-    let movesAll = isAnimated && node.shown.hasTransform(.sublayerTransform)
+    let movesAll = isAnimated && node.shown.transformsSublayers
     for (index, sublayer) in node.drawOrder.enumerated() {
       let own = delay * sublayer.shown[.speed]
       if sample(sublayer, delay: own) { isAnimated = true } else if movesAll { tracker.place(sublayer, delay: own) }

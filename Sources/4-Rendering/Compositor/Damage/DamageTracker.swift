@@ -105,7 +105,7 @@ final class DamageTracker {
   private func updateSublayers(of node: Node, _ changes: Node.Changes, in view: View) {
     add(node.drawn.vacated, in: view)
     // A sublayer transform pivots on the anchor point, so any change of appearance may have moved it.
-    let movesAll = changes.contains(.appearance) && node.shown.hasTransform(.sublayerTransform)
+    let movesAll = changes.contains(.appearance) && node.shown.transformsSublayers
     if changes.contains(.order) || movesAll {
       node.drawn.sublayerExtents.removeAll(keepingCapacity: true)
       for sublayer in node.drawOrder {

@@ -6,7 +6,7 @@ import Wire
 
 // Passes on what the render thread reports: to the model, the log and the subscribers.
 extension Daemon {
-  /// Write-backs have been absorbed before.
+  /// Write-backs and the views of lists have been absorbed before.
   func take(_ event: RenderEvent) throws {
     switch event {
     case .frame(let frame): take(frame)
@@ -39,6 +39,7 @@ extension Daemon {
     switch event.kind {
     case .completed(let number, _, let finished):
       followUps.whenDone { [commits] in commits.completed(number, finished: finished, time: event.time) }
+    case .listView: break
     case .animatorEnded(let number, let name): commits.ownership.animatorEnded(named: name, transaction: number)
     case .animatorAwaitsRewind(let number, let name): followUps.rewind(animator: name, transaction: number)
     case .animationStarted(let key): announce(.animationStarted, event, ["key": key.map(JSON.string) ?? .null])
@@ -72,6 +73,7 @@ extension Daemon {
       var params: JSONObject = ["time": .number(event.time)]
       params["scene"] = scene.map(JSON.string)
       params["id"] = event.id.map(JSON.string)
+      params["item"] = event.item.map(JSON.string)
       params.members += fields().members
       return .object(params)
     }

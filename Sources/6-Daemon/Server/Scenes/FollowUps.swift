@@ -1,7 +1,7 @@
 import Model
 
-/// The edits that the stage calls for: deriving values from write-backs, and taking back a commit that was reversed.
-/// They may have to wait for text, and so may the replies that should reflect them.
+/// The edits that the stage calls for: deriving values from write-backs, making the rows that a list scrolls to, and
+/// taking back a commit that was reversed. They may have to wait for text, and so may the replies that should reflect them.
 final class FollowUps {
   private let host: SceneHost
   private let render: RenderThread
@@ -9,6 +9,8 @@ final class FollowUps {
   private var unfinished: Int = 0
   private var isDeriving: Bool = false
   private var waiters: [() -> Void] = []
+  /// Those that wait for one more round of rows. A list that never rests must not keep them waiting for ever.
+  private var overdueWaiters: [() -> Void] = []
 
   init(host: SceneHost, render: RenderThread) {
     self.host = host
@@ -36,6 +38,18 @@ final class FollowUps {
     }
   }
 
+  /// While another edit is under way, this is put off until that has finished.
+  func moveListWindowsIfNeeded() {
+    guard host.model.hasStaleLists, unfinished == 0 else { return }
+    unfinished += 1
+    host.edit { [model = host.model] in
+      try model.moveListWindows(content: $0)
+    } then: { [self] result in
+      if case .failure = result { host.model.forgetStaleLists() }
+      finish()
+    }
+  }
+
   func rewind(animator name: String, transaction: Int) {
     unfinished += 1
     host.edit { [model = host.model] in
@@ -50,7 +64,10 @@ final class FollowUps {
     render.synchronize { [self] in
       unfinished -= 1
       guard unfinished == 0 else { return }
-      for waiter in exchange(&waiters, with: []) { waiter() }
+      var ready = exchange(&overdueWaiters, with: exchange(&waiters, with: []))
+      moveListWindowsIfNeeded()
+      if unfinished == 0 { ready += exchange(&overdueWaiters, with: []) }
+      for waiter in ready { waiter() }
     }
   }
 }

@@ -55,7 +55,7 @@ struct Command: Sendable {
 
   static let groups: [(title: String, commands: [Command])] = [
     ("Scene files", [.apply, .check, .render, .dump, .schema]),
-    ("Layers", [.add, .set, .animate, .stop, .move, .remove, .control, .behave, .commit, .asset]),
+    ("Layers", [.add, .set, .animate, .stop, .move, .remove, .splice, .reveal, .control, .behave, .commit, .asset]),
     ("Queries", [.get, .tree, .hit, .measure, .info, .events]),
     ("The screen", [.snapshot, .view, .touch, .output, .doctor]),
     ("Frame timings", [.stats, .top, .trace, .report]),

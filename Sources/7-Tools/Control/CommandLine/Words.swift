@@ -12,7 +12,8 @@ extension JSON {
     let parsed = try? JSON(parsing: word)
     if Self.textKeys.contains(key) {
       let isStyledText = parsed?.array?.contains { $0.object != nil } == true
-      self = parsed.flatMap { $0.isNull || $0.string != nil || isStyledText ? $0 : nil } ?? .string(word)
+      self =
+        parsed.flatMap { $0.isNull || $0.string != nil || isStyledText || $0["var"] != nil ? $0 : nil } ?? .string(word)
     } else if let parsed {
       self = parsed
     } else if word.allSatisfy("+-.0123456789".contains), let number = Double(word) {

@@ -49,6 +49,32 @@ extension Command {
     try invocation.commit(invocation.operands.map { ["op": "remove", "id": $0.json, "ifExists": ifExists] })
   }
 
+  static let splice: Command = Command(
+    "splice", "ID [FIELD=VALUE...]", "add an item with these fields to a list, or remove items",
+    options: [.itemIndex, .removeCount] + Option.animation + Option.transaction,
+    example: "log id=a17 title='Door open' --index 0"
+  ) { invocation in
+    let item = try JSONObject(assignments: invocation.operands.dropFirst())
+    guard !item.members.isEmpty || invocation[.removeCount] != nil else {
+      throw Failure.usage("give the fields of an item to add, or --remove")
+    }
+    guard invocation[.removeCount] == nil || invocation[.itemIndex] != nil else {
+      throw Failure.usage("--remove needs --index, which says where to begin")
+    }
+    let fields: KeyValuePairs<String, JSON?> = [
+      "index": try invocation.value(.itemIndex) { $0 }, "remove": try invocation.value(.removeCount) { $0 },
+      "items": item.members.isEmpty ? nil : [.object(item)],
+    ]
+    try invocation.commit([invocation.op("splice", fields)])
+  }
+
+  static let reveal: Command = Command(
+    "reveal", "ID", "scroll as little as shows a layer, or an item of a list",
+    options: Option.animation + Option.transaction, example: "log/a17"
+  ) {
+    try $0.commit([$0.op("reveal", [:])])
+  }
+
   static let control: Command = Command(
     "control", "NAME FIELD=VALUE...", "pause, scrub, reverse or finish a named commit", example: "drawer fraction=0.5"
   ) { invocation in
@@ -75,6 +101,8 @@ extension Option {
   fileprivate static let above: Option = Option("above", "ID", "just in front of this sibling")
   fileprivate static let below: Option = Option("below", "ID", "just behind this sibling")
   fileprivate static let place: [Option] = [.parent, .index, .above, .below]
+  fileprivate static let itemIndex: Option = Option("index", "N", "the place in the list (default: the end)")
+  fileprivate static let removeCount: Option = Option("remove", "N", "how many items to remove there")
   fileprivate static let key: Option = Option("key", "KEY", "its name, for `stop` (default: the key path)")
   fileprivate static let hold: Option = Option("hold", "keep the values that are on the screen now")
   fileprivate static let ifExists: Option = Option("if-exists", "do not fail if there is no such layer")

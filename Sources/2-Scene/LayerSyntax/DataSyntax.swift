@@ -1,0 +1,74 @@
+import Layers
+import Wire
+
+// Reads variables, the references to them, templates and items.
+extension ValueReader {
+  private static let referenceFields: [String] = ["var", "default"]
+
+  /// Nil unless the value uses variables.
+  func deferredValue(_ json: JSON, for path: PropertyPath, on type: LayerType) throws -> Value? {
+    guard path.property != .variables, let object = json.object else { return nil }
+    var usesVariables = try Self.isReference(json)
+    if path.property == .pressed, !usesVariables {
+      for (key, value) in object.members where try at(.key(key), { try Self.isReference(value) }) {
+        usesVariables = true
+      }
+    }
+    guard usesVariables else { return nil }
+    // A default that cannot be read is a mistake even while a variable hides it.
+    if let fallback = json["default"], fallback["var"] == nil {
+      _ = try at(.key("default")) { try value(fallback, for: path, on: type) }
+    }
+    return .deferred(
+      DeferredValue(source: json) { [limits] json, image in
+        try ValueReader(image: image, limits: limits).value(json, for: path, on: type)
+      })
+  }
+
+  func template(_ json: JSON) throws -> Value {
+    var reader = DescriptionReader(values: self, limits: limits)
+    reader.isInTemplate = true
+    return .template(Template(try reader.description(json, depth: depth + 1), source: json))
+  }
+
+  static func variables(_ json: JSON) throws -> Value {
+    let members = try fields(of: json.asObject()).members.filter { !$0.value.isNull }
+    return Value(Variables(Dictionary(members.map { ($0.key, $0.value) }) { first, _ in first }))
+  }
+
+  /// A variable may stand for another.
+  static func variable(_ json: JSON) throws -> Value {
+    _ = try isReference(json)
+    return .data(json)
+  }
+
+  static func items(_ json: JSON) throws -> [Item] {
+    try json.asList { item in
+      guard let object = item.object else { throw item.mismatch("an item, which is an object") }
+      let id = try at(.key("id")) { try object["id"].flatMap(itemID) }
+      return Item(id: id, fields: try fields(of: object))
+    }
+  }
+
+  private static func itemID(_ json: JSON) throws -> String? {
+    if json.isNull { return nil }
+    if let number = json.integer { return String(number) }
+    guard json.string != nil else { throw json.mismatch("a string or a whole number") }
+    return try name(json)
+  }
+
+  private static func fields(of object: JSONObject) throws -> JSONObject {
+    try Variables.check(count: object.members.count)
+    for (key, value) in object.members where value.object != nil { _ = try at(.key(key)) { try isReference(value) } }
+    return object
+  }
+
+  /// Throws for a reference that is malformed.
+  private static func isReference(_ json: JSON) throws -> Bool {
+    guard json["var"] != nil else { return false }
+    let fields = try Fields(json, known: referenceFields)
+    _ = try fields.required("var", name)
+    _ = try fields.optional("default", isReference)
+    return true
+  }
+}
