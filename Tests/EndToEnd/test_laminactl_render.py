@@ -60,6 +60,26 @@ def test_check_reports_every_file(scene, tmp_path):
     assert complaints[0].startswith("b.json:2:") and complaints[1:] == ["absent.json: No such file or directory"]
 
 
+def test_check_lists_all_the_errors_of_a_file(tmp_path):
+    lines = [
+        '{"opacty": 1, "sublayers": [',
+        "  7,",
+        '  {"id": "a", "frame": [0, 0, "wide", 9]},',
+        '  {"type": "txet", "string": "its properties are not blamed",',
+        '   "sublayers": [{"id": "a"}]},',
+        '  {"contents": "absent.png"},',
+        '  {"template": {"opacity": {"var": "o"},',
+        '                "visible": true},',
+        '   "items": [{"o": "none"},',
+        '             {"o": 1},',
+        '             {"o": []}]}]}',
+    ]
+    (tmp_path / "a.json").write_text("\n".join(lines))
+    complaints = laminactl(None, "check", "a.json", status=1, cwd=tmp_path).split("\n")
+    assert [int(complaint.split(":")[1]) for complaint in complaints] == [1, 2, 3, 4, 5, 6, 8, 9, 11], complaints
+    assert "sublayers[4].items[2].o" in complaints[-1]
+
+
 def test_the_daemons_warnings_and_refusals_are_passed_on(scene, tmp_path):
     write_json(tmp_path / "b.json", {"sublayers": [{"type": "text", "string": "a", "font": "No Such Family"}]})
     with Background(None, LAMINACTL, "check", tmp_path / "b.json") as check:

@@ -39,6 +39,11 @@ struct Failure: Error, Equatable {
 }
 
 extension Failure {
+  /// A refusal that is about a file.
+  init(_ error: SourceError, reason: RequestError.Reason) {
+    self.init(message: error.message, reason: reason, source: error)
+  }
+
   init(_ error: any Error) {
     switch error {
     case let failure as Failure: self = failure

@@ -22,12 +22,20 @@ extension Command {
   }
 
   static let check: Command = Command(
-    "check", "FILE...", "validate scene files; needs no running daemon", options: [.assets]
+    "check", "FILE...", "list the errors of scene files; needs no running daemon", options: [.assets]
   ) { invocation in
     var isValid = true
     for path in invocation.operands {
       do {
-        try PrivateDaemon(showing: [SceneFile(path: path)], size: sizeForChecking, invocation).finish()
+        let file = try SceneFile(path: path)
+        let daemon = try PrivateDaemon(showing: [], size: sizeForChecking, invocation)
+        let errors = try SceneChecker.errors(in: file, over: daemon.connection, scene: invocation[.scene])
+        guard errors.isEmpty else {
+          errors.forEach(invocation.complain)
+          isValid = false
+          continue
+        }
+        daemon.finish()
         try invocation.show(["file": path.json, "valid": true]) { "\(path.printable): valid" }
       } catch {
         invocation.complain(about: error)

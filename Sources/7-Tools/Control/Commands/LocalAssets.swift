@@ -37,17 +37,33 @@ struct LocalAssets {
     do {
       return try connection.call("asset", ["name": name.json, "data": Base64.encode(File.read(path)).json])
     } catch let error as RequestError {
-      var failure = Failure(SourceError(file: path, message: error.message))
-      failure.reason = error.reason
-      throw failure
+      throw Failure(SourceError(file: path, message: error.message), reason: error.reason)
     }
   }
 
-  /// Each `contents`, wherever it is, and the values of each animation of `contents`.
+  /// Each `contents`, wherever it is, the values of each animation of `contents`, and those of the variables and
+  /// items' fields that a `contents` uses.
   static func images(in json: JSON) -> Set<String> {
-    var names = [json["contents"]]
-    if json["keyPath"] == "contents" { names += [json["from"], json["to"]] + (json["values"]?.array ?? []) }
-    return json.parts.reduce(into: Set(names.compactMap { $0?.string })) { $0.formUnion(images(in: $1)) }
+    var values = contents(in: json)
+    var names: Set<String> = []
+    // A variable may stand for another.
+    while case let new = Set(values.compactMap { $0["var"]?.string }).subtracting(names), !new.isEmpty {
+      names.formUnion(new)
+      values += definitions(of: new, in: json)
+    }
+    return Set(values.compactMap { $0.string ?? $0["default"]?.string })
+  }
+
+  private static func contents(in json: JSON) -> [JSON] {
+    var values = [json["contents"]]
+    if json["keyPath"] == "contents" { values += [json["from"], json["to"]] + (json["values"]?.array ?? []) }
+    return values.compactMap(\.self) + json.parts.flatMap(contents)
+  }
+
+  /// Items can be anywhere, such as in a variable, so any member with one of the names counts.
+  private static func definitions(of names: Set<String>, in json: JSON) -> [JSON] {
+    names.flatMap { [json[$0], json["variables.\($0)"]] }.compactMap(\.self)
+      + json.parts.flatMap { definitions(of: names, in: $0) }
   }
 
   private static func namesFont(_ json: JSON) -> Bool { json["font"] != nil || json.parts.contains(where: namesFont) }

@@ -3,6 +3,9 @@ import Wire
 
 /// A scene file, and the way to put it on a daemon's screen.
 struct SceneFile {
+  /// Where the commit that applies a file has its contents.
+  static let pathInCommit: [PathStep] = [.key("ops"), .index(0), .key("layer")]
+
   let path: String
   let file: JSONFile
 
@@ -21,7 +24,7 @@ struct SceneFile {
     try assets.upload(for: file.json, from: path.folder, over: connection)
     var params = params
     params["ops"] = [.object(JSONObject(given: ["op": "apply", "scene": scene?.json, "layer": file.json]))]
-    return try file.locating(under: [.key("ops"), .index(0), .key("layer")]) { try connection.call("commit", params) }
+    return try file.locating(under: Self.pathInCommit) { try connection.call("commit", params) }
   }
 }
 
@@ -33,9 +36,7 @@ extension JSONFile {
       return try request()
     } catch var error as RequestError where error.path.starts(with: prefix) || prefix.starts(with: error.path) {
       error.path = Array(error.path.dropFirst(prefix.count))
-      var failure = Failure(locate(error))
-      failure.reason = error.reason
-      throw failure
+      throw Failure(locate(error), reason: error.reason)
     }
   }
 }
