@@ -16,6 +16,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "EndToEnd"))
 import comparison
 import growth
+import lists
 import restarts
 import scaling
 import smoothness
@@ -42,6 +43,7 @@ SECTIONS: dict[str, Callable[[Options], None]] = {
     "commits": smoothness.run_commits,
     "photo": smoothness.run_photo,
     "shaders": smoothness.run_shaders,
+    "lists": lists.run,
     "restarts": restarts.run,
     "dynamics": run_dynamics,
 }

@@ -155,7 +155,7 @@ class Inventor:
 
     def items(self) -> list[Json]:
         return [
-            {"id": self.pick([None] * 8 + KEYS), self.pick(KEYS): self.number()}
+            {"id": self.pick(KEYS) if self.chance(0.2) else None, self.pick(KEYS): self.number()}
             for _ in range(self.pick([0, 1, 3, 40]))
         ]
 
