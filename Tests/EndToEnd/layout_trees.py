@@ -13,8 +13,11 @@ from PIL import Image
 Frames = dict[str, list[float]]
 
 FONT = "DejaVu Sans Mono"
-# In ems. Lamina rounds the size of a text up to whole points, so the sizes here make each letter a whole number wide.
+# In ems.
 ADVANCE, LINE = 1233 / 2048, 2384 / 2048
+# Lamina rounds the size of a text up to whole points, so each letter is a whole number wide. At these sizes, Chromium
+# does not move the baseline up to make room for descenders.
+LETTER_WIDTHS = [7, 9, 10]
 IMAGES = {"wide": (90, 30), "tall": (24, 48)}
 SIDES = ["top", "left", "bottom", "right"]
 JUSTIFICATIONS = ["center", "end", "spaceBetween", "spaceAround", "spaceEvenly"]
@@ -27,6 +30,8 @@ class Trees:
     def __init__(self, seed: int, features: set[str]) -> None:
         self.dice = random.Random(seed)
         self.features = features
+        # Unlike CSS, Lamina does not size automatic columns again for items whose width follows their row's height.
+        self.has_auto_columns = not features & {"ratio", "image"}
         self.numbers = itertools.count()
 
     def chance(self, share: float, feature: str = "") -> bool:
@@ -59,7 +64,7 @@ class Trees:
         if self.chance(0.15):
             layer["layoutDirection"] = self.dice.choice(["ltr", "rtl", "rtl"])
         if flow == "grid":
-            kinds = ["auto", "1fr", "2fr", self.dice.randint(30, 110)]
+            kinds = ["1fr", "2fr", self.dice.randint(30, 110), *(["auto"] if self.has_auto_columns else [])]
             layer["gridColumns"] = self.dice.choices(kinds, k=self.dice.randint(1, 4))
         elif self.chance(0.3, "wrap"):
             layer["flexWrap"] = True
@@ -68,7 +73,7 @@ class Trees:
 
     def text(self) -> Json:
         words = ["x" * self.dice.randint(1, 7) for _ in range(self.dice.randint(1, 5))]
-        layer = {"type": "text", "font": FONT, "fontSize": self.dice.choice([6, 8, 12]) / ADVANCE}
+        layer = {"type": "text", "font": FONT, "fontSize": self.dice.choice(LETTER_WIDTHS) / ADVANCE}
         layer |= {"string": " ".join(words), "wrapped": self.chance(0.6)}
         return layer | ({"padding": self.sides()} if self.chance(0.3) else {})
 
@@ -86,6 +91,9 @@ class Trees:
         layer |= {side: self.length() for side in ("width", "height") if self.chance(share)}
         layer |= {limit: self.length(100) for limit in ("minWidth", "minHeight") if self.chance(0.1)}
         layer |= {limit: self.length(160) for limit in ("maxWidth", "maxHeight") if self.chance(0.1)}
+        if layer.get("wrapped"):
+            # Where not even a letter fits, pango gives each space a line, and Chromium does not.
+            layer["minWidth"] = 50
         if self.chance(0.3):
             layer["margin"] = self.sides()
         elif self.chance(0.2, "auto"):
@@ -93,11 +101,13 @@ class Trees:
         if self.chance(0.2):
             layer["alignSelf"] = self.alignment(flow)
         if self.chance(0.15, "inset"):
-            layer["inset"] = {side: self.length(40) for side in SIDES if self.chance(0.55)}
+            # An image that is pinned at opposite sides stretches in Lamina, and not in CSS.
+            sides = SIDES[:2] if "contents" in layer else SIDES
+            layer["inset"] = {side: self.length(40) for side in sides if self.chance(0.55)}
         return layer | (self.cell() if flow == "grid" else self.flexibility())
 
     def cell(self) -> Json:
-        return {"columnSpan": self.dice.randint(2, 3)} if self.chance(0.2) else {}
+        return {"columnSpan": self.dice.randint(2, 3)} if self.has_auto_columns and self.chance(0.2) else {}
 
     def flexibility(self) -> Json:
         choices = {"flexGrow": [0.5, 1, 2, 3], "flexShrink": [0, 0.5, 2], "flexBasis": [0, self.length()]}
@@ -190,8 +200,8 @@ def upload_images(daemon: Client) -> None:
         daemon.upload(name, Image.new("RGB", size))
 
 
-def resolved_frames(daemon: Client, top: str = "top") -> Frames:
-    """Of all the layers inside `top`."""
+def resolved_frames(daemon: Client, scene: str = "main") -> Frames:
+    """Of all the layers inside the one called top."""
 
     def inside(layer: Json) -> Iterator[tuple[str, list[float]]]:
         for sublayer in layer.get("sublayers", []):
@@ -199,7 +209,7 @@ def resolved_frames(daemon: Client, top: str = "top") -> Frames:
             yield sublayer["id"], [x - width / 2, y - height / 2, width, height]
             yield from inside(sublayer)
 
-    return dict(inside(daemon.call("dump", id=top, resolved=True)["layer"]))
+    return dict(inside(daemon.call("dump", scene=scene, id="top", resolved=True)["layer"]))
 
 
 def frames_in_lamina(daemon: Client, tree: Json) -> Frames:

@@ -18,6 +18,21 @@ import Testing
     #expect(card.json == expected)
   }
 
+  @Test func layoutValuesAreWrittenAndReadInTheProtocolsForms() {
+    let values = Values().layout(.grid).gridColumns([80, .auto, .fraction(1.5)]).gap(4).width(.percent(50)).maxWidth(
+      nil
+    )
+    .padding(Insets(horizontal: 8, vertical: 2)).margin(Insets(left: .auto)).inset(0)
+    let expected: JSON = [
+      "layout": "grid", "gridColumns": [80, "auto", "1.5fr"], "gap": [4, 4], "width": "50%", "maxWidth": .null,
+      "padding": [2, 8, 2, 8], "margin": [.null, "auto", .null, .null], "inset": [0, 0, 0, 0],
+    ]
+    #expect(values.json == expected)
+    #expect([Length](json: [80, "auto", "1.5fr", "50%"]) == [80, .auto, .fraction(1.5), .percent(50)])
+    #expect(Insets(json: [1, .null, "auto", 2]) == Insets(top: 1, bottom: .auto, right: 2))
+    #expect(Length(json: "wide") == nil)
+  }
+
   @Test func animationsHaveOnlyTheFieldsThatWereGiven() {
     let spring = Animation.basic(\.bounds.size.width, to: 9, using: .spring(bounce: 0.2)).repeatCount(.infinity)
     let expected: JSON = [

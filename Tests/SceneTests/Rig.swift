@@ -16,13 +16,20 @@ func json(_ text: String) throws -> JSON {
 final class FakeContent: ContentProvider {
   final class Prepared: PreparedContent {
     let size: Size
+    let baseline: Double
 
-    init(_ size: Size) { self.size = size }
+    init(_ size: Size, baseline: Double = 0) {
+      self.size = size
+      self.baseline = baseline
+    }
   }
 
   var isReady: Bool = true
-  /// Makes each letter half as wide as the font size instead.
+  /// Makes each letter half as wide as the font size instead, and wraps after any letter.
   var measuresText: Bool = false
+  /// If this is set, only these texts are ready. Those that are asked for in vain go into `missingTexts`.
+  var readyTexts: Set<TextSpec>?
+  var missingTexts: Set<TextSpec> = []
   var lastWindow: Rect?
   var questionsAboutPixels: Int = 0
   var images: [String: any PreparedContent] = ["one": Prepared(Size(8, 8)), "two": Prepared(Size(8, 8))]
@@ -34,8 +41,15 @@ final class FakeContent: ContentProvider {
 
   func layout(_ spec: TextSpec) -> (any PreparedContent)? {
     guard isReady else { return nil }
-    let letters = spec.runs.reduce(0) { $0 + $1.string.count }
-    return Prepared(measuresText ? Size(Double(letters) * spec.fontSize / 2, spec.fontSize) : Size(50, 20))
+    guard readyTexts?.contains(spec) ?? true else {
+      missingTexts.insert(spec)
+      return nil
+    }
+    guard measuresText else { return Prepared(Size(50, 20)) }
+    let width = Double(spec.runs.reduce(0) { $0 + $1.string.count }) * spec.fontSize / 2
+    let room = spec.wrapped ? spec.width ?? width : width
+    let lines = width > room ? (width / room).rounded(.up) : 1
+    return Prepared(Size(min(width, room), lines * spec.fontSize), baseline: 0.8 * spec.fontSize)
   }
 
   func hasPixels(for values: LayerValues, scale: Point, in window: Rect) -> Bool {

@@ -7,6 +7,8 @@ public final class Box {
   enum Question: Equatable {
     case minContentWidth(height: Double?)
     case maxContentWidth(height: Double?)
+    /// 1 or 0. Most widths do not, and are then worked out once for all heights.
+    case widthDependsOnHeight
     case contentHeight(width: Double)
     case baseline(Size, isHeightDefinite: Bool)
   }
@@ -19,6 +21,8 @@ public final class Box {
     public var size: Size
     /// From the rounded origin to the exact one. Children add it before they round, so that they share edges with it.
     var residue: Point
+    /// How far its origin lies from the corner of a pixel. That is zero unless the origin was given.
+    var pixelOffset: Point = .zero
     /// Whether percentages of its height mean anything.
     var isHeightDefinite: Bool
   }

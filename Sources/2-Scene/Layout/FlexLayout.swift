@@ -23,8 +23,10 @@ struct FlexLayout {
     var items = box.state.children.map { FlexItem(Item($0, inWidth: nil, height: height), in: box) }
     if isRow {
       let widths = try items.map { try contributionToRow(of: $0, kind, rowHeight: height) }
-      return wraps && kind == .minContent
-        ? widths.max() ?? 0 : widths.reduce(gaps(among: widths.count) + absentMainRoom, +)
+      if wraps, kind == .minContent { return widths.max() ?? 0 }
+      let sum = widths.reduce(gaps(among: widths.count) + absentMainRoom, +)
+      let hasBasis = items.contains { !$0.item.box.style.basis.isAuto }
+      return wraps && hasBasis ? max(sum, try contentWidth(.minContent, height: height)) : sum
     }
     let widths = try items.map {
       try solver.width(of: $0.item, kind, height: $0.item.definiteHeight) + $0.crossMargins.sum
@@ -158,7 +160,7 @@ struct FlexLayout {
     var ascent = -Double.infinity
     var descent = -Double.infinity
     for index in line where fixed == nil || !items[index].stretches {
-      try findCrossSize(of: &items[index], in: room)
+      try findCrossSize(of: &items[index], in: room, lineWidth: room.width)
       let outer = items[index].cross + items[index].crossMargins.sum
       length = max(length, outer)
       guard let own = items[index].ascent else { continue }
@@ -166,6 +168,10 @@ struct FlexLayout {
       descent = max(descent, outer - own)
     }
     length = fixed ?? max(length, ascent + descent)
+    // A line that is wider than its column gives all its items that room.
+    for index in line where !isRow && length > room.width && !items[index].stretches {
+      try findCrossSize(of: &items[index], in: room, lineWidth: length)
+    }
     for index in line where items[index].stretches {
       let limits = isRow ? items[index].item.heights : items[index].item.widths
       items[index].cross = limits.clamping(length - items[index].crossMargins.sum)
@@ -173,10 +179,11 @@ struct FlexLayout {
     return (length, ascent)
   }
 
-  private func findCrossSize(of flex: inout FlexItem, in room: Room) throws {
+  private func findCrossSize(of flex: inout FlexItem, in room: Room, lineWidth: Double) throws {
     let item = flex.item
     guard isRow else {
-      if item.aspectRatio != nil { flex.cross = try solver.width(of: item, fitting: room.width, height: flex.main) }
+      let height = isHeightDefinite(flex, in: room) ? flex.main : item.definiteHeight
+      flex.cross = try solver.width(of: item, fitting: lineWidth, height: height)
       return
     }
     flex.cross = try solver.height(of: item, width: flex.main)

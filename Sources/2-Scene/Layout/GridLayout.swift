@@ -136,8 +136,9 @@ struct GridLayout {
   private func ascent(of cell: Cell) throws -> Double? {
     guard alignment(of: cell) == .baseline else { return nil }
     let item = Item(cell.box, inWidth: cell.areaWidth, height: nil)
-    // A percentage of the row cannot help to size the row.
-    guard Margins(down: item).autoCount == 0, item.height != nil || cell.box.style.height.isAuto else { return nil }
+    // The bottom edge of a box whose height is a percentage of the row cannot help to size the row.
+    let isCyclic = item.height == nil && !cell.box.style.height.isAuto && cell.box.state.content == nil
+    guard Margins(down: item).autoCount == 0, !isCyclic else { return nil }
     let isDefinite = item.height != nil || item.aspectRatio != nil
     let question = Box.Question.baseline(try naturalSize(of: item, in: cell), isHeightDefinite: isDefinite)
     return item.margin.top + (try solver.answer(question, of: cell.box))
@@ -147,9 +148,10 @@ struct GridLayout {
   private func heightContribution(of cell: Cell, shift: Double?) throws -> GridTracks.Contribution {
     let item = Item(cell.box, inWidth: cell.areaWidth, height: nil)
     let around = item.margin.vertical + (shift ?? 0)
+    let minimum = item.definiteHeight.map { $0 + around } ?? item.heights.lowerBound + item.margin.vertical
     let height = try item.definiteHeight ?? naturalSize(of: item, in: cell).height
     return GridTracks.Contribution(
-      tracks: cell.row..<cell.row + 1, minimum: item.heights.clamping(item.height ?? 0) + around,
+      tracks: cell.row..<cell.row + 1, minimum: minimum,
       minContent: height + around, maxContent: height + around)
   }
 

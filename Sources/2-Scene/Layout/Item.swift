@@ -49,7 +49,9 @@ extension Solver {
   /// Ignores the item's `width` and the limits of it.
   func automaticWidth(of item: Item, _ kind: IntrinsicWidth, height: Double?) throws -> Double {
     if let ratio = item.aspectRatio, let height { return height * ratio }
-    let question: Box.Question = kind == .minContent ? .minContentWidth(height: height) : .maxContentWidth(height: height)
+    let height = try height != nil && answer(.widthDependsOnHeight, of: item.box) == 1 ? height : nil
+    let question: Box.Question =
+      kind == .minContent ? .minContentWidth(height: height) : .maxContentWidth(height: height)
     return item.withinTransferredLimits(try answer(question, of: item.box))
   }
 

@@ -21,6 +21,13 @@ extension Solver {
     return padding.horizontal + max(width, 0)
   }
 
+  func widthDependsOnHeight(_ box: Box) throws -> Bool {
+    if box.style.flow == .column, box.style.wraps { return true }
+    return try box.state.children.contains {
+      try $0.style.aspectRatio != nil || answer(.widthDependsOnHeight, of: $0) == 1
+    }
+  }
+
   func contentHeight(of box: Box, width: Double) throws -> Double {
     if let metrics = try metrics(of: box, width: width) { return box.style.padding.vertical + metrics.size.height }
     return try arrange(box, width: width, height: nil, isHeightDefinite: false).contentHeight
@@ -29,7 +36,9 @@ extension Solver {
   /// From the top of the box. One that has no text stands on its bottom edge.
   func baseline(of box: Box, _ size: Size, isHeightDefinite: Bool) throws -> Double {
     if let metrics = try metrics(of: box, width: size.width) {
-      guard let baseline = metrics.baseline, case .text(_, _, let topShare) = box.state.content else { return size.height }
+      guard let baseline = metrics.baseline, case .text(_, _, let topShare) = box.state.content else {
+        return size.height
+      }
       let spare = size.height - box.style.padding.vertical - metrics.size.height
       return box.style.padding.top + (spare * topShare).rounded(.down) + baseline
     }
@@ -58,7 +67,8 @@ extension Solver {
     switch box.state.content {
     case .text(let natural, let adapts, _):
       let room = width - box.style.padding.horizontal
-      return adapts && natural.size.width > room + Self.tolerance ? try delegate.measureText(of: box, width: room) : natural
+      return adapts && natural.size.width > room + Self.tolerance
+        ? try delegate.measureText(of: box, width: room) : natural
     case .image(let size): return Metrics(size: size)
     case nil: return nil
     }

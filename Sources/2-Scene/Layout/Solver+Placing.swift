@@ -11,21 +11,27 @@ extension Solver {
   }
 
   /// For a box that no parent places. An automatic side fits its content, and percentages refer to `parentSize`.
-  public func place(_ box: Box, in parentSize: Size) throws {
+  /// `origin` is where it lies on the output, which decides where the edges of its children are rounded to.
+  public func place(_ box: Box, at origin: Point, in parentSize: Size) throws {
     let item = Item(box, inWidth: parentSize.width, height: parentSize.height)
     let width = try width(of: item, .maxContent, height: item.definiteHeight)
     let size = Size(width, try height(of: item, width: width))
     let isDefinite = item.height != nil || item.aspectRatio != nil
     let slot = Arrangement.Slot(origin: .zero, size: size, isHeightDefinite: isDefinite)
-    try place(box, at: rounded(slot, residue: .zero))
+    var placement = rounded(slot, residue: .zero, pixelOffset: .zero)
+    placement.pixelOffset = pixelOffset(of: origin)
+    try place(box, at: placement)
   }
 
   /// For a box that is out of the flow, as with CSS's `position: absolute`. `parent` is nil if layout does not know it.
-  public func place(_ box: Box, pinnedBy inset: Sides, to parent: Box?, ofSize size: Size, isRightToLeft: Bool) throws {
+  /// `area` then says where it lies on the output.
+  public func place(_ box: Box, pinnedBy inset: Sides, to parent: Box?, area: Rect, isRightToLeft: Bool) throws {
     var style = parent?.style ?? Style()
     style.isRightToLeft = isRightToLeft
-    let layout = PinnedLayout(box, inset: inset, parent: style, area: parent?.placement?.size ?? size, solver: self)
-    try place(box, at: rounded(layout.slot(), residue: parent?.placement?.residue ?? .zero))
+    let outer = parent?.placement
+    let slot = try PinnedLayout(box, inset: inset, parent: style, area: outer?.size ?? area.size, solver: self).slot()
+    let offset = outer?.pixelOffset ?? pixelOffset(of: area.origin)
+    try place(box, at: rounded(slot, residue: outer?.residue ?? .zero, pixelOffset: offset))
   }
 
   private func place(_ box: Box, at placement: Box.Placement) throws {
@@ -35,26 +41,40 @@ extension Solver {
     save(box)
     box.state.placement = placement
     box.state.needsArranging = false
-    guard needsArranging, box.style.flow != .none else { return try delegate.didPlace(box, hasNewInside: needsArranging) }
+    guard needsArranging, box.style.flow != .none else {
+      return try delegate.didPlace(box, hasNewInside: needsArranging)
+    }
     let size = placement.size
-    let arrangement = try arrange(box, width: size.width, height: size.height, isHeightDefinite: placement.isHeightDefinite)
+    let arrangement = try arrange(
+      box, width: size.width, height: size.height, isHeightDefinite: placement.isHeightDefinite)
     if box.style.scrolls {
       let reach = arrangement.reach
-      box.state.contentSize = Size(snapped(placement.residue.x + reach.width), snapped(placement.residue.y + reach.height))
+      box.state.contentSize = Size(
+        snapped(placement.residue.x + reach.width), snapped(placement.residue.y + reach.height))
     }
     try delegate.didPlace(box, hasNewInside: true)
     for (child, slot) in zip(box.state.children, arrangement.slots) {
-      try place(child, at: rounded(slot, residue: placement.residue))
+      try place(child, at: rounded(slot, residue: placement.residue, pixelOffset: placement.pixelOffset))
     }
   }
 
-  /// Each edge is rounded by itself, so that neighbours share it.
-  private func rounded(_ slot: Arrangement.Slot, residue: Point) -> Box.Placement {
-    let exact = Rect(origin: slot.origin + residue, size: slot.size)
+  /// Each edge is rounded by itself, so that neighbours share it. The two offsets are the parent's.
+  private func rounded(_ slot: Arrangement.Slot, residue: Point, pixelOffset: Point) -> Box.Placement {
+    let exact = Rect(origin: slot.origin + residue + pixelOffset, size: slot.size)
     let frame = Rect(
       minX: snapped(exact.minX), minY: snapped(exact.minY), maxX: snapped(exact.maxX), maxY: snapped(exact.maxY))
     return Box.Placement(
-      frame: frame, size: slot.size, residue: exact.origin - frame.origin, isHeightDefinite: slot.isHeightDefinite)
+      frame: frame.offset(by: -pixelOffset), size: slot.size, residue: exact.origin - frame.origin,
+      isHeightDefinite: slot.isHeightDefinite)
+  }
+
+  private func pixelOffset(of point: Point) -> Point {
+    func offset(_ coordinate: Double) -> Double {
+      let offset = coordinate - snapped(coordinate)
+      // A point that is too far away to be rounded is not seen either.
+      return abs(offset) < Self.tolerance || abs(offset) * pixelScale > 1 ? 0 : offset
+    }
+    return Point(offset(point.x), offset(point.y))
   }
 
   /// The tolerance keeps two sums that should give the same half pixel from rounding apart.
@@ -70,6 +90,6 @@ extension Box.Placement {
   /// Whether the children would get the same frames.
   fileprivate func hasSameInside(as other: Box.Placement) -> Bool {
     size == other.size && isHeightDefinite == other.isHeightDefinite
-      && (residue - other.residue).length < Self.roundingError
+      && (residue - other.residue).length + (pixelOffset - other.pixelOffset).length < Self.roundingError
   }
 }

@@ -73,6 +73,7 @@ public final class Solver {
       switch question {
       case .minContentWidth(let height): try contentWidth(of: box, .minContent, height: height)
       case .maxContentWidth(let height): try contentWidth(of: box, .maxContent, height: height)
+      case .widthDependsOnHeight: try widthDependsOnHeight(box) ? 1.0 : 0
       case .contentHeight(let width): try contentHeight(of: box, width: width)
       case .baseline(let size, let isHeightDefinite): try baseline(of: box, size, isHeightDefinite: isHeightDefinite)
       }

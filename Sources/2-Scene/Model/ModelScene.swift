@@ -14,8 +14,7 @@ final class ModelScene {
   var layersByID: [String: ModelLayer]
   /// False until the scene has been on an output; a first size resizes no sublayers.
   var hasBeenSized: Bool = false
-  /// Pixels per point of the root, to which layout rounds.
-  var pixelScale: Double = 1
+  var pixelGrid: PixelGrid = PixelGrid()
 
   init(name: String, root: ModelLayer) {
     self.name = name

@@ -9,7 +9,6 @@ import Wire
 struct DerivePass {
   /// The size of a root until it has been on an output.
   private static let sizeWithoutOutput: Size = Size(1280, 720)
-  private static let pixelScales: ClosedRange<Double> = 1e-3...1e3
 
   let edit: Edit
   let scene: ModelScene
@@ -195,20 +194,12 @@ struct DerivePass {
     let fallback = scene.hasBeenSized ? scene.root.state.resolved.bounds.size : Self.sizeWithoutOutput
     values.plainFrame = SIMD4(Rect(size: size ?? fallback))
     if let output = edit.model.output(of: values) {
-      setPixelScale(output.scale * values.bounds.size.scale(toFit: output.size))
+      edit.setPixelGrid(PixelGrid(root: values.bounds.size, on: output), of: scene)
     }
     guard size != nil, !scene.hasBeenSized else { return }
     scene.hasBeenSized = true
     edit.layout.newlySizedScenes.insert(scene.name)
     edit.undo.onRollBack { [scene] in scene.hasBeenSized = false }
-  }
-
-  private func setPixelScale(_ exact: Double) {
-    let scale = exact.clamped(Self.pixelScales.lowerBound, Self.pixelScales.upperBound)
-    guard scale != scene.pixelScale else { return }
-    edit.undo.onRollBack { [scene, old = scene.pixelScale] in scene.pixelScale = old }
-    scene.pixelScale = scale
-    scene.root.forEachInSubtree { if $0.state.layout.role != .none { edit.layout.note($0, action: Action.none) } }
   }
 
   /// A side that is specified as 0 follows the text. While a layout is being made, the old one stays.
@@ -231,7 +222,7 @@ struct DerivePass {
     let path = PropertyPath.whole(.frame)
     try layer.forEachChild { child in
       guard let frame = child.state.specified.autoresizedFrame(from: old, to: new), !placed.contains(child.handle),
-        !child.state.layout.role.ignoresAutoresizing
+        !child.state.layout.role.isPlacedByLayout
       else { return }
       try set([Assignment(path: path, value: path.clamping(.vector(frame)))], on: child, action: action)
     }

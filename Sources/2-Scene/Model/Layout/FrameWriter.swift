@@ -41,7 +41,8 @@ final class FrameWriter: SolverDelegate {
     let action = isNew || (!appearing.isEmpty && appearing.contains(layer.handle)) ? Action.none : action
 
     edit.undo.save(layer)
-    layer.state.layout.placement = placement(of: layer, box, frame: placed.frame, pixelScale: derive.scene.pixelScale)
+    layer.state.layout.placement = placement(
+      of: layer, box, frame: placed.frame, pixelScale: derive.scene.pixelGrid.scale)
     var new = old
     layer.state.layout.place(&new, specified: layer.state.specified, isRoot: layer === derive.scene.root)
     if layer.type == .text, hasNewInside,

@@ -61,11 +61,14 @@ struct LayoutPass {
     let old = layer.state.layout.role
     let role = layer.layoutRole(with: layer.state.specified)
     guard role != old, let scene = edit.enterScene(of: layer) else { return }
-    if let parent = layer.parent, old == .flow || role == .flow { edit.layout.noteSublayers(of: parent, action: action) }
+    if let parent = layer.parent, old == .flow || role == .flow {
+      edit.layout.noteSublayers(of: parent, action: action)
+    }
     if old == .hidden, role == .flow { appearing.insert(layer.handle) }
     edit.change(layer) { state in
       state.layout.role = role
-      state.layout.keepsSize = (role == .hidden || role == .loose) && (old == .flow || old == .pinned || state.layout.keepsSize)
+      state.layout.keepsSize =
+        (role == .hidden || role == .loose) && (old == .flow || old == .pinned || state.layout.keepsSize)
       if role == .none || role == .free { state.layout.isDragged = false }
       guard role == .none else { return }
       state.layout.box = nil
@@ -73,7 +76,8 @@ struct LayoutPass {
       state.layout.naturalText = nil
     }
     guard role == .none else { return edit.layout.note(layer, action: action) }
-    try DerivePass(edit: edit, scene: scene).restoreFrame(of: layer, action: layer.isNew(in: edit) ? Action.none : action)
+    try DerivePass(edit: edit, scene: scene).restoreFrame(
+      of: layer, action: layer.isNew(in: edit) ? Action.none : action)
   }
 
   // MARK: Boxes
@@ -84,7 +88,8 @@ struct LayoutPass {
     var containers: [ModelLayer] = []
     for entry in entries where entry.layer.state.layout.role != .none && isInModel(entry.layer) {
       let layer = entry.layer
-      let content = try layer.type == .text ? LayoutText(edit: edit).content(of: layer) : Content(imageOf: layer.state.specified)
+      let content =
+        try layer.type == .text ? LayoutText(edit: edit).content(of: layer) : Content(imageOf: layer.state.specified)
       if layer.type == .text, content == nil { isComplete = false }
       let known = layer.state.layout.box
       let box = known ?? Box(key: layer.handle.number, solver: solver)
@@ -94,7 +99,8 @@ struct LayoutPass {
     }
     for layer in containers {
       guard let box = layer.state.layout.box else { continue }
-      solver.update(box, children: layer.sublayers.compactMap { $0.state.layout.role == .flow ? $0.state.layout.box : nil })
+      solver.update(
+        box, children: layer.sublayers.compactMap { $0.state.layout.role == .flow ? $0.state.layout.box : nil })
     }
     return isComplete
   }
@@ -108,7 +114,9 @@ struct LayoutPass {
     /// Hands a layer's action to its dirty ancestors. Returns false unless its parent is dirty and places it.
     func leaveToParent(_ index: Int) -> Bool {
       let layer = entries[index].layer
-      guard layer.state.layout.role == .flow, let parent = layer.parent.flatMap({ indices[$0.handle] }) else { return false }
+      guard layer.state.layout.role == .flow, let parent = layer.parent.flatMap({ indices[$0.handle] }) else {
+        return false
+      }
       if entries[index].action != nil, entries[parent].action == nil {
         entries[parent].action = entries[index].action
         _ = leaveToParent(parent)
@@ -152,18 +160,29 @@ struct LayoutPass {
     let layer = top.layer
     let state = layer.state.layout
     guard let box = state.box, box.needsArranging, let scene = edit.enterScene(of: layer) else { return }
-    solver.pixelScale = scene.pixelScale
+    solver.pixelScale = scene.pixelGrid.scale
     writer.begin(in: scene, action: top.action)
     let parentSize = layer.parent?.state.resolved.bounds.size ?? .zero
     if state.role == .flow || (state.keepsSize && box.placement != nil) {
       try solver.placeAgain(box)
-    } else if state.role == .pinned, let inset = layer.state.specified.inset, let parent = layer.parent?.state.layout {
-      try solver.place(box, pinnedBy: inset, to: parent.box, ofSize: parentSize, isRightToLeft: parent.isRightToLeft == true)
+    } else if state.role == .pinned, let inset = layer.state.specified.inset, let parent = layer.parent {
+      let area = Rect(origin: origin(of: parent, in: scene), size: parentSize)
+      let outer = parent.state.layout
+      try solver.place(box, pinnedBy: inset, to: outer.box, area: area, isRightToLeft: outer.isRightToLeft == true)
     } else {
-      try solver.place(box, in: parentSize)
+      try solver.place(box, at: origin(of: layer, in: scene), in: parentSize)
     }
     // Only a client's commit can be refused.
     if edit.checksTextureRoom { try edit.checkLimits(in: scene) }
+  }
+
+  /// Where a layer's top left lies from a corner of a pixel, leaving out transforms and scrolling.
+  private func origin(of layer: ModelLayer, in scene: ModelScene) -> Point {
+    guard let parent = layer.parent else { return scene.pixelGrid.rootOrigin }
+    // Layout has put the others on pixels.
+    guard !layer.state.layout.role.isPlacedByLayout else { return .zero }
+    let frame = (layer.state.layout.role == .free ? layer.state.specified : layer.state.resolved).plainFrame
+    return origin(of: parent, in: scene) + Point(frame.x, frame.y)
   }
 }
 

@@ -17,8 +17,8 @@ enum LayoutRole {
   /// It would be in the flow or pinned, but a finger or the simulation moves it.
   case loose
 
-  /// Whether its parent's layout, or its `inset`, takes the place of its `autoresizingMask`.
-  var ignoresAutoresizing: Bool { self != .none && self != .free }
+  /// Whether its parent's layout or its `inset` has the say over its place, and not its frame or `autoresizingMask`.
+  var isPlacedByLayout: Bool { self != .none && self != .free }
 }
 
 /// What layout keeps for one layer. It is part of the layer's state, so an edit takes it back with the rest.
@@ -59,7 +59,8 @@ struct LayoutState {
     let given = specified.plainFrame
     var size = SIMD4(placement.size).lowHalf
     if role == .free { size.replace(with: given.highHalf, where: given.highHalf .> 0) }
-    let origin = placement.origin.map { SIMD4($0).lowHalf } ?? (role == .free && size != given.highHalf ? given.lowHalf : nil)
+    let origin =
+      placement.origin.map { SIMD4($0).lowHalf } ?? (role == .free && size != given.highHalf ? given.lowHalf : nil)
     let anchor = specified.vectors[Property.anchorPoint.slot].lowHalf
     values.vectors[Property.bounds.slot].highHalf = size
     values.vectors[Property.position.slot].lowHalf =
