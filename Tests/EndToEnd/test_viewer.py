@@ -65,3 +65,17 @@ def test_the_page_shows_touches_and_inspects_the_scene(daemon, url, tmp_path):
         assert MARKUP in page.evaluate("tree.textContent")
         assert page.evaluate("[document.images.length, document.title]") == [0, "Lamina"]
         assert page.errors == []
+
+
+def test_the_page_shows_the_frame_padding_and_margin_of_a_laid_out_layer(daemon, url, tmp_path):
+    card = {"layout": "row", "flexGrow": 1, "padding": 10, "margin": [5, "10%", 5, "auto"], "backgroundColor": "teal"}
+    daemon.add({"frame": [20, 30, 200, 100], "layout": "row", "sublayers": [card]})
+    with Browser(tmp_path) as page:
+        page.open(url)
+        page.wait_until("tree.lastChild.textContent == '(layer)row [20, 5, 180, 90]'")
+        page.click("#tree button:last-child")
+        outline = "40,35 220,35 220,125 40,125"
+        page.wait_until(f"outline.getAttribute('points') == '{outline}'")
+        assert page.evaluate("padding.getAttribute('d')") == f"M{outline}ZM50,45 210,45 210,115 50,115Z"
+        assert page.evaluate("margin.getAttribute('d')") == f"M{outline}ZM20,30 220,30 220,130 20,130Z"
+        assert page.errors == []

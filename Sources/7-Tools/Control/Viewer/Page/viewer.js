@@ -140,30 +140,40 @@ $("output").addEventListener("change", () => {
 const isOnScreen = (root) => (root.output || outputs[0]?.name) === $("output").value;
 
 async function updateTree(names) {
-  const dump = async (name) => ({ name, root: (await call("dump", { scene: name })).layer });
+  const dump = async (name) => ({ name, root: (await call("dump", { scene: name, resolved: true })).layer });
   const latest = await Promise.all(names.map(dump));
   if (JSON.stringify(latest) === JSON.stringify(scenes)) return;
   scenes = latest;
   drawTree();
 }
 
-function* layersOf(scene, layer, key, depth, role) {
-  yield { scene, layer, depth, role, key: layer.id ? JSON.stringify([scene, layer.id]) : key };
+function* layersOf(scene, layer, key, depth, role, parent) {
+  const entry = { scene, layer, depth, role, parent, key: layer.id ? JSON.stringify([scene, layer.id]) : key };
+  yield entry;
   for (const [index, sublayer] of (layer.sublayers ?? []).entries()) {
-    yield* layersOf(scene, sublayer, `${key}/${index}`, depth + 1);
+    yield* layersOf(scene, sublayer, `${key}/${index}`, depth + 1, null, entry);
   }
-  if (layer.mask) yield* layersOf(scene, layer.mask, `${key}/mask`, depth + 1, "mask");
+  if (layer.mask) yield* layersOf(scene, layer.mask, `${key}/mask`, depth + 1, "mask", entry);
 }
 
 const allLayers = () => scenes.flatMap(({ name, root }) => [...layersOf(name, { id: "root", ...root }, name, 0, `scene ${name}`)]);
+
+// Without the transform.
+function frameOf({ bounds = [0, 0, 0, 0], position = [0, 0], anchorPoint = [0.5, 0.5] }) {
+  const [width, height] = bounds.slice(2);
+  return [position[0] - width * anchorPoint[0], position[1] - height * anchorPoint[1], width, height];
+}
+
+const isLaidOut = ({ layer, parent, role }) => Boolean(layer.inset || (parent?.layer.layout && role !== "mask"));
 
 function drawTree() {
   const layers = allLayers();
   selection = layers.find((entry) => entry.key === selection?.key) ?? layers[0];
   const rows = layers.slice(0, MOST_ROWS).map((entry) => {
-    const { id, type = "layer", string, contents } = entry.layer;
+    const { id, type = "layer", layout, string, contents } = entry.layer;
     const text = Array.isArray(string) ? string.map((run) => run.string ?? run).join("") : string;
-    const notes = [entry.role, id && type !== "layer" && type, text && `“${text}”`, contents].filter(Boolean);
+    const frame = isLaidOut(entry) && `[${brief(frameOf(entry.layer))}]`;
+    const notes = [entry.role, id && type !== "layer" && type, layout, text && `“${text}”`, contents, frame].filter(Boolean);
     const row = element("button", id ?? `(${type})`, element("span", notes.join(" ")));
     row.style.setProperty("--depth", entry.depth);
     row.classList.toggle("selected", entry === selection);
@@ -204,13 +214,13 @@ function cellFor(name, value) {
   return element("td", swatch, color.replace(/ff$/, ""));
 }
 
-// A layer without an id cannot be asked about, so it shows only what was set on it.
+// A layer without an id cannot be asked about, so it shows only what the dump has of it.
 async function updateSelection() {
   if (!selection) return;
   const { scene, layer } = selection;
   const { sublayers, mask, ...described } = layer;
   const { model = {}, presentation = {} } = layer.id ? await call("get", { scene, id: layer.id }) : {};
-  const rows = Object.entries({ ...described, ...presentation }).map(([name, value]) => {
+  const rows = Object.entries({ frame: frameOf(layer), ...described, ...presentation }).map(([name, value]) => {
     const row = element("tr", element("th", name), cellFor(name, value));
     const isAnimating = name in model && brief(model[name]) !== brief(value);
     row.className = isAnimating ? "animating" : name in described ? "" : "default";
@@ -218,14 +228,45 @@ async function updateSelection() {
   });
   const text = (nodes) => [...nodes].map((row) => row.className + row.textContent).join("\n");
   if (text(rows) !== text($("properties").children)) $("properties").replaceChildren(...rows);
-  const isOutlined = layer.id && layer.id !== "root" && isOnScreen(scenes.find(({ name }) => name === scene).root);
-  $("outline").setAttribute("points", isOutlined ? await cornersOf(scene, layer.id, presentation.bounds) : "");
+  const isOutlined = isOnScreen(scenes.find(({ name }) => name === scene).root);
+  await drawBoxes(isOutlined ? selection : null, presentation.bounds ?? layer.bounds ?? [0, 0, 0, 0]);
 }
 
-async function cornersOf(scene, id, [x, y, width, height]) {
+// A percentage is of the width inside the parent's padding. What `auto` takes is not shown.
+function marginOf(entry) {
+  if (!isLaidOut(entry)) return [0, 0, 0, 0];
+  const { layer, parent } = entry;
+  const [, left, , right] = (!layer.inset && parent.layer.padding) || [0, 0, 0, 0];
+  const whole = (parent.layer.bounds?.[2] ?? parent.layer.designSize?.[0] ?? $("screen").width) - left - right;
+  return (layer.margin ?? [0, 0, 0, 0]).map((side) => (typeof side === "number" ? side : (parseFloat(side) * whole) / 100 || 0));
+}
+
+function inset([x, y, width, height], [top, left, bottom, right]) {
+  return [x + left, y + top, Math.max(width - left - right, 0), Math.max(height - top - bottom, 0)];
+}
+
+// Outlines a layer, and shades its padding and its margin.
+async function drawBoxes(entry, bounds) {
+  const margin = entry ? marginOf(entry) : [];
+  const padding = entry?.layer.padding ?? [];
+  const own = entry ? await cornersOf(entry, bounds) : "";
+  const ring = async (sides) => (sides.some(Boolean) ? `M${own}ZM${await cornersOf(entry, inset(bounds, sides))}Z` : "");
+  const rings = await Promise.all([ring(padding), ring(margin.map((side) => -side))]);
+  $("outline").setAttribute("points", entry?.parent ? own : "");
+  $("padding").setAttribute("d", rings[0]);
+  $("margin").setAttribute("d", rings[1]);
+}
+
+// A layer without an id is found from its nearest ancestor that has one, by the frames in between.
+async function cornersOf({ scene, layer, parent }, [x, y, width, height]) {
+  if (!layer.id) {
+    const [frameX, frameY] = frameOf(layer);
+    const [originX, originY] = layer.bounds ?? [0, 0];
+    return cornersOf(parent, [x - originX + frameX, y - originY + frameY, width, height]);
+  }
   const { scale, left, top } = await placeOfRoot(scene);
   const corners = [[x, y], [x + width, y], [x + width, y + height], [x, y + height]];
-  const converted = await Promise.all(corners.map((point) => call("convert", { scene, point, from: id, to: "root" })));
+  const converted = await Promise.all(corners.map((point) => call("convert", { scene, point, from: layer.id, to: "root" })));
   return converted.map(({ point }) => `${left + point[0] * scale},${top + point[1] * scale}`).join(" ");
 }
 
