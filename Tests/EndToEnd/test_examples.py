@@ -141,8 +141,11 @@ def test_the_tell_tale_lights_while_the_feeder_hangs(daemon):
         eventually(lambda: tell_tale() == 0)
 
 
-def test_departures_slide_out_up_and_in(daemon):
-    with Background(daemon, sys.executable, EXAMPLES / "departures.py", "0") as board:
+def test_departures_slide_out_up_and_in():
+    with (
+        Daemon(size="1280x720") as daemon,
+        Background(daemon, sys.executable, EXAMPLES / "departures.py", "0") as board,
+    ):
         eventually(lambda: board.is_running() and value(daemon, "departures", "train-7", "bounds"))
         assert value(daemon, "departures", "train-0", "bounds") is None
         # The board now waits for its animations, which only this test's clock can end.

@@ -12,7 +12,9 @@ from typing import NamedTuple
 
 from lamina import Client, Json
 
-ROWS, TOP, PITCH = 7, 164, 76
+ROWS = 7
+# The headings and each train share these columns.
+TABLE = {"layout": "grid", "gridColumns": [130, "5fr", "4fr", 120, 176], "gap": 16, "padding": [0, 24, 0, 24]}
 YELLOW, DIM = "#fcd34d", "#8b9cc0"
 STATUS_COLORS = {"Boarding": "#4ade80", "On time": "#dbe4f7", "Delayed": "#fb7185"}
 ROUTES = [
@@ -50,19 +52,19 @@ def clock(minute: int) -> str:
     return f"{minute // 60 % 24:02}:{minute % 60:02}"
 
 
-def label(string: str, x: float, width: float, size: float, color: str = "white", **more: Json) -> Json:
+def label(string: str, size: float, color: str = "white", **more: Json) -> Json:
     style = {"font": "DejaVu Sans", "fontSize": size, "foregroundColor": color, "verticalAlignment": "center"}
-    return {"type": "text", "string": string, "frame": [x, 0, width, 68], "truncationMode": "end", **style, **more}
+    return {"type": "text", "string": string, "truncationMode": "end", **style, **more}
 
 
 def row(train: Train, place: int) -> Json:
-    badge = {"frame": [898, 12, 56, 44], "cornerRadius": 10, "backgroundColor": YELLOW, "alignmentMode": "center"}
+    badge = {"width": 56, "height": 44, "margin": "auto", "cornerRadius": 10, "backgroundColor": YELLOW}
     flip = {"string": {"type": "transition", "style": "flip", "from": "top", "duration": 0.5}}
     slide = {"keyPath": "transform.translation.x", "duration": 0.6}
     return {
         # The id tells `apply` that this is the same row in a new place.
         "id": f"train-{train.number}",
-        "frame": [40, TOP + place * PITCH, 1200, 68],
+        **TABLE,
         "cornerRadius": 12,
         "backgroundColor": "#1c3370" if place == 0 else "#101f49",
         "actions": {
@@ -71,33 +73,33 @@ def row(train: Train, place: int) -> Json:
             "onOrderOut": {**slide, "to": -1280, "timingFunction": "easeIn", "duration": 0.45},
         },
         "sublayers": [
-            label(clock(train.minute), 24, 130, 30, YELLOW, fontWeight="bold"),
-            label(train.destination, 170, 380, 30, fontWeight="bold"),
-            label(train.via, 560, 310, 21, DIM),
-            label(str(train.platform), 0, 0, 26, "#0a1433", fontWeight="bold", **badge),
-            label(train.status, 1000, 176, 24, STATUS_COLORS[train.status], alignmentMode="right", actions=flip),
+            label(clock(train.minute), 30, YELLOW, fontWeight="bold", height=68),
+            label(train.destination, 30, fontWeight="bold", minimumScaleFactor=0.7),
+            label(train.via, 21, DIM),
+            label(str(train.platform), 26, "#0a1433", fontWeight="bold", alignmentMode="center", **badge),
+            label(train.status, 24, STATUS_COLORS[train.status], alignmentMode="right", actions=flip),
         ],
     }
 
 
 def board(trains: list[Train]) -> Json:
-    title = [
-        label("Departures", 24, 600, 50, fontWeight="bold"),
-        label(clock(trains[0].minute - 2), 876, 300, 50, YELLOW, alignmentMode="right"),
-    ]
-    columns = [
-        label("Time", 24, 130, 18, DIM),
-        label("Destination", 170, 380, 18, DIM),
-        label("Platform", 866, 120, 18, DIM, alignmentMode="center"),
-        label("Status", 1000, 176, 18, DIM, alignmentMode="right"),
+    title = [label("Departures", 50, fontWeight="bold", flexGrow=1), label(clock(trains[0].minute - 2), 50, YELLOW)]
+    headings = [
+        label("Time", 18, DIM, height=36),
+        label("Destination", 18, DIM, columnSpan=2),
+        label("Platform", 18, DIM, alignmentMode="center"),
+        label("Status", 18, DIM, alignmentMode="right"),
     ]
     return {
         "designSize": [1280, 720],
         "backgroundColor": "#0a1433",
         "masksToBounds": True,
+        "layout": "column",
+        "padding": [16, 40, 0, 40],
+        "gap": 8,
         "sublayers": [
-            {"frame": [40, 30, 1200, 68], "sublayers": title},
-            {"frame": [40, 104, 1200, 68], "sublayers": columns},
+            {"layout": "row", "height": 96, "padding": TABLE["padding"], "sublayers": title},
+            {**TABLE, "sublayers": headings},
             *(row(train, place) for place, train in enumerate(trains)),
         ],
     }

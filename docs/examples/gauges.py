@@ -17,22 +17,22 @@ CYAN, AMBER, DIM = "#22d3ee", "#fbbf24", "#7c8aa5"
 ALIVE = {"keyPath": "opacity", "from": 0, "to": 0, "duration": 0.5}
 
 
-def label(string: str, x: float, y: float, size: float, **more: Json) -> Json:
-    return {"type": "text", "string": string, "position": [x, y], "font": "DejaVu Sans", "fontSize": size, **more}
+def label(string: str, size: float, **more: Json) -> Json:
+    return {"type": "text", "string": string, "font": "DejaVu Sans", "fontSize": size, **more}
 
 
 def arc(color: str, **more: Json) -> Json:
     reach = RADIUS * math.sqrt(0.5)
     path = f"M{200 - reach} {200 + reach}A{RADIUS} {RADIUS} 0 1 1 {200 + reach} {200 + reach}"
     stroke = {"fillColor": "transparent", "strokeColor": color, "lineWidth": 10, "lineCap": "round"}
-    return {"type": "shape", "frame": [0, 0, 400, 400], "path": path, **stroke, **more}
+    return {"type": "shape", "inset": 0, "path": path, **stroke, **more}
 
 
 def ticks(count: int, length: float, color: str) -> Json:
     """One tick, which a replicator repeats round the dial."""
     return {
         "type": "replicator",
-        "frame": [0, 0, 400, 400],
+        "inset": 0,
         "transform.rotation.z": -SWEEP / 2,
         "instanceCount": count,
         "instanceTransform": f"rotate({SWEEP / (count - 1)}rad)",
@@ -40,16 +40,22 @@ def ticks(count: int, length: float, color: str) -> Json:
     }
 
 
-def dial(name: str, x: float, unit: str, most: int, color: str) -> Json:
+def dial(name: str, unit: str, most: int, color: str) -> Json:
     numbers = []
     for step in range(9):
         angle = SWEEP * (step / 8 - 0.5)
-        numbers.append(label(str(most * step // 8), 200 + 124 * math.sin(angle), 200 - 124 * math.cos(angle), 18))
+        place = [200 + 124 * math.sin(angle), 200 - 124 * math.cos(angle)]
+        numbers.append(label(str(most * step // 8), 18, position=place))
     # The needle turns about the dial's centre, which lies outside it.
     needle = {"id": f"{name}-needle", "bounds": [0, 0, 6, 80], "anchorPoint": [0.5, 2.05], "position": [200, 200]}
-    hub = {"frame": [116, 116, 168, 168], "cornerRadius": 84, "borderWidth": 2, "borderColor": "#222c42"}
+    hub = {"inset": 116, "cornerRadius": 84, "borderWidth": 2, "borderColor": "#222c42", "backgroundColor": "#0e1422"}
+    reading = [
+        label("0", 52, id=name, fontWeight="bold", alignmentMode="center"),
+        label(unit, 18, foregroundColor=DIM, alignmentMode="center"),
+    ]
     return {
-        "frame": [x, 56, 400, 400],
+        "width": 400,
+        "height": 400,
         "sublayers": [
             arc("#1a2235"),
             arc(color, id=f"{name}-arc", strokeEnd=0),
@@ -57,41 +63,49 @@ def dial(name: str, x: float, unit: str, most: int, color: str) -> Json:
             ticks(9, 16, "#c7d0e2"),
             *numbers,
             {**needle, "cornerRadius": 3, "backgroundColor": color, "transform.rotation.z": -SWEEP / 2},
-            {**hub, "backgroundColor": "#0e1422"},
-            label("0", 200, 192, 52, id=name, fontWeight="bold"),
-            label(unit, 200, 240, 18, foregroundColor=DIM),
+            {**hub, "layout": "column", "justifyContent": "center", "sublayers": reading},
+        ],
+    }
+
+
+def tell_tale() -> Json:
+    warning = "M22 0L44 38H0ZM20 12V26H24V12ZM20 29V33H24V29Z"
+    return {
+        "id": "tell-tale",
+        "layout": "row",
+        "alignItems": "center",
+        "padding": [13, 24, 13, 24],
+        "gap": 18,
+        "cornerRadius": 14,
+        "backgroundColor": "#f87171",
+        "sublayers": [
+            {"type": "shape", "width": 44, "height": 38, "path": warning, "fillRule": "evenOdd"},
+            label("NO DATA", 24, fontWeight="bold", foregroundColor="black"),
         ],
     }
 
 
 def cluster() -> Json:
-    warning = "M22 0L44 38H0ZM20 12V26H24V12ZM20 29V33H24V29Z"
-    tell_tale = [
-        {"type": "shape", "frame": [24, 12, 44, 38], "path": warning, "fillRule": "evenOdd"},
-        label("NO DATA", 146, 32, 24, fontWeight="bold", foregroundColor="black"),
+    gears = [label(gear, 30, fontWeight="bold", foregroundColor=CYAN if gear == "D" else "#2c3750") for gear in "PRND"]
+    charge = {"width": "72%", "cornerRadius": 5, "backgroundColor": "#4ade80"}
+    battery: Json = {"width": 200, "height": 10, "layout": "row", "cornerRadius": 5, "backgroundColor": "#1a2235"}
+    middle = [
+        {"layout": "row", "gap": 24, "margin": {"bottom": 58}, "sublayers": gears},
+        label("312 km", 48, fontWeight="bold"),
+        label("range", 18, foregroundColor=DIM),
+        {**battery, "margin": {"top": 26, "bottom": 52}, "sublayers": [charge]},
+        tell_tale(),
     ]
-    gears = [
-        label(gear, 568 + 48 * place, 104, 30, fontWeight="bold", foregroundColor=CYAN if gear == "D" else "#2c3750")
-        for place, gear in enumerate("PRND")
-    ]
-    charge = {"frame": [0, 0, 144, 10], "cornerRadius": 5, "backgroundColor": "#4ade80"}
     return {
         "designSize": [1280, 480],
         "backgroundColor": "#070a12",
+        "layout": "row",
+        "alignItems": "center",
+        "padding": [32, 70, 0, 70],
         "sublayers": [
-            dial("speed", 70, "km/h", 160, CYAN),
-            dial("power", 810, "kW", 200, AMBER),
-            *gears,
-            label("312 km", 640, 208, 48, fontWeight="bold"),
-            label("range", 640, 250, 18, foregroundColor=DIM),
-            {"frame": [540, 284, 200, 10], "cornerRadius": 5, "backgroundColor": "#1a2235", "sublayers": [charge]},
-            {
-                "id": "tell-tale",
-                "frame": [524, 346, 232, 64],
-                "cornerRadius": 14,
-                "backgroundColor": "#f87171",
-                "sublayers": tell_tale,
-            },
+            dial("speed", "km/h", 160, CYAN),
+            {"flexGrow": 1, "layout": "column", "alignItems": "center", "sublayers": middle},
+            dial("power", "kW", 200, AMBER),
         ],
     }
 

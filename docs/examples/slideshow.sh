@@ -28,7 +28,7 @@ while true; do
     title=$(basename "${photo%.*}" | tr _- '  ')
     lamina set caption string="${title^}"
     lamina set clock string="$(date +%H:%M)"
-    lamina add "$new" --parent photos --wait frame=0,0,1280,720 contents="$new" contentsGravity=resizeAspectFill \
+    lamina add "$new" --parent photos --wait inset=0 contents="$new" contentsGravity=resizeAspectFill \
       actions='{"onOrderIn": {"keyPath": "opacity", "from": 0, "duration": 0.8}}'
     lamina remove "$old" --if-exists
     lamina animate "$new" transform.scale to=1.08 duration="$seconds" timingFunction=easeInEaseOut updatesModel=true

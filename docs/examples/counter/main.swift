@@ -5,9 +5,9 @@ let lamina: Client = try await Client(scene: "counter")
 let taps: AsyncStream<Event> = try await lamina.events([.gesture])
 
 let button: Layer = Layer.text("0", id: "button")
-  .frame([40, 40, 160, 100]).backgroundColor("teal").cornerRadius(20)
+  .width(160).height(100).backgroundColor("teal").cornerRadius(20)
   .alignmentMode(.center).verticalAlignment(.center).gestures([.tap])
-try await lamina.commit(.apply(Layer { button }.transient(true)), wait: .presented)
+try await lamina.commit(.apply(Layer { button }.layout(.row).padding(40).transient(true)), wait: .presented)
 
 var count: Int = 0
 for await event in taps where event.gesture == .tap {
