@@ -16,6 +16,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "EndToEnd"))
 import comparison
 import growth
+import layouts
 import lists
 import restarts
 import scaling
@@ -39,6 +40,7 @@ SECTIONS: dict[str, Callable[[Options], None]] = {
     "one-moving": scaling.run_one_moving,
     "loading": scaling.run_loading,
     **growth.SECTIONS,
+    "layout": layouts.run,
     "idle": scaling.run_idle,
     "commits": smoothness.run_commits,
     "photo": smoothness.run_photo,
