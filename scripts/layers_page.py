@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Draws the pictures of docs/layers.md and writes its property reference, with a built laminad.
+"""Draws the pictures of docs/layers.md and docs/layout.md, and writes the property reference, with a built laminad.
 
 With --check it changes nothing, and fails if either is out of date.
 """
@@ -17,6 +17,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "Tests/EndToEnd"))
 from harness import ROOT, Daemon, Json  # noqa: E402
 
 PAGE, SCENES = ROOT / "docs/layers.md", ROOT / "config/scenes"
+LAYOUT_PAGE = ROOT / "docs/layout.md"
 BEFORE_TABLES = "and draws the pictures above.\n"
 EXAMPLE = re.compile(r"!\[[^]]*\]\((\S+)\)\n\n```json\n(.*?)```", re.DOTALL)
 # Long enough for particles and delayed copies to spread.
@@ -74,7 +75,7 @@ def pictures(page: str) -> Iterator[tuple[str, Image.Image]]:
     with Daemon(size="480x140") as daemon:
         for image in (SCENES / "gallery").iterdir():
             daemon.upload(image.stem, image.read_bytes())
-        for name, scene in EXAMPLE.findall(page):
+        for name, scene in EXAMPLE.findall(page + LAYOUT_PAGE.read_text()):
             daemon.commit({"op": "remove", "id": "root"})
             daemon.commit({"op": "apply", "layer": json.loads(scene)}, animation=False)
             daemon.advance(MOMENT)
