@@ -115,6 +115,16 @@ import Wire
     #expect(try rig.frames("a", "c7") == [0, 0, 300, 6000, 30, 0, 50, 20])
   }
 
+  @Test(arguments: [("start", 0.0), ("center", 130), ("end", 260)])
+  func aLabelThatGrowsInALongColumnMovesOnlyItself(alignment: String, x: Double) throws {
+    let labels = (0..<300).map { label("t\($0)", "ab") }.joined(separator: ", ")
+    let members = "'type': 'scroll', 'frame': [0, 0, 300, 100], 'layout': 'column', 'alignItems': '\(alignment)'"
+    let rig = try Rig(layout: members, labels)
+    rig.model.limits.commitWork = 10
+    try rig.set("'string': 'abcd'", on: "t7")
+    #expect(try rig.frames("t7") == [x, 140, 40, 20])
+  }
+
   @Test(arguments: ["", ", 'alignItems': 'center'", ", 'alignItems': 'baseline'", ", 'flexWrap': true"])
   func theWorkIsLinearInTheDepthOfNesting(members: String) throws {
     let depth = 60

@@ -115,10 +115,10 @@ let wideRow: String = "'frame': [0, 0, 300, 100], 'layout': 'row'"
   @Test func aScrollLayerScrollsOverContentThatDoesNotShrink() throws {
     let members = "'type': 'scroll', 'frame': [0, 0, 80, 30], 'layout': 'column', 'padding': 2, 'justifyContent': 'end'"
     let rig = try Rig(layout: members, block("b"), block("c", "'margin': 3"))
-    #expect(try rig.frames("b", "c") + rig.value("contentSize") == [2, 2, 50, 20, 5, 25, 50, 20, 60, 50])
+    #expect(try rig.frames("b", "c") + rig.value("contentSize") == [2, 2, 50, 20, 5, 25, 50, 20, 80, 50])
     #expect(try rig.dump("a")["contentSize"] == nil)
     try rig.set("'contentSize': [0, 500]")
-    #expect(try rig.value("contentSize") == [60, 500])
+    #expect(try rig.value("contentSize") == [80, 500])
   }
 
   @Test func aRightToLeftScrollLayerStartsAndStaysAtTheRight() throws {

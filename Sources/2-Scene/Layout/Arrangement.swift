@@ -2,10 +2,13 @@ import Geometry
 
 /// Where a container puts its children, before rounding.
 struct Arrangement {
-  struct Slot {
+  struct Slot: Equatable, Sendable {
     var origin: Point
     var size: Size
+    /// Whether percentages of its height mean anything.
     var isHeightDefinite: Bool
+    /// In a row or a column: the size that it was grown or shrunk from.
+    var flexBase: Double = 0
   }
 
   /// One for each child. Until `finish`, x runs from the side at which the container starts, and ignores its padding.

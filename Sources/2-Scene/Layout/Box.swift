@@ -18,13 +18,13 @@ public final class Box {
     /// In the parent, with its edges on pixels.
     public var frame: Rect
     /// Before rounding.
-    public var size: Size
+    var slot: Arrangement.Slot
     /// From the rounded origin to the exact one. Children add it before they round, so that they share edges with it.
     var residue: Point
     /// How far its origin lies from the corner of a pixel. That is zero unless the origin was given.
     var pixelOffset: Point = .zero
-    /// Whether percentages of its height mean anything.
-    var isHeightDefinite: Bool
+
+    public var size: Size { slot.size }
   }
 
   struct State {

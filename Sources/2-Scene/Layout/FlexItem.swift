@@ -41,14 +41,15 @@ struct FlexItem {
   var outerMain: Double { main + mainMargins.sum }
 }
 
-extension Array<FlexItem> {
+extension [FlexItem] {
   /// Grows or shrinks the items of one line, which start at their hypothetical sizes, to fill `room`. This is section
   /// 9.7 of CSS Flexible Box Layout. `willRepeat` is called before each round after the first.
   mutating func resolveFlexibleLengths(of line: Range<Int>, in room: Double, willRepeat: () throws -> Void) rethrows {
     let isGrowing = self[line].reduce(0) { $0 + $1.outerMain } < room
     for index in line {
       let item = self[index]
-      self[index].isFrozen = isGrowing ? item.grow == 0 || item.base > item.main : item.shrink == 0 || item.base < item.main
+      self[index].isFrozen =
+        isGrowing ? item.grow == 0 || item.base > item.main : item.shrink == 0 || item.base < item.main
     }
     let initialFreeSpace = freeSpace(of: line, in: room)
     while flex(line, isGrowing: isGrowing, freeSpace: freeSpace(of: line, in: room), initial: initialFreeSpace) {

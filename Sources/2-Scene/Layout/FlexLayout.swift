@@ -67,9 +67,27 @@ struct FlexLayout {
       if wraps { arrangement.reach.height = max(arrangement.reach.height, crossEnd) }
     } else {
       arrangement.reach.height += absentMainRoom
-      if wraps { arrangement.reach.width = max(arrangement.reach.width, crossEnd) }
+      arrangement.reach.width = max(arrangement.reach.width, crossEnd)
     }
     return arrangement
+  }
+
+  /// For a child of a column that does not wrap: its slot after a change of its content, unless that moves its siblings
+  /// or the edge of what scrolls.
+  func slot(of child: Box, replacing old: Arrangement.Slot, in room: Room, width: Double) throws -> Arrangement.Slot? {
+    var flex = try makeItem(child, in: room)
+    guard flex.base == old.flexBase else { return nil }
+    flex.main = old.size.height
+    if !flex.stretches { try findCrossSize(of: &flex, in: room, lineWidth: room.width) }
+    guard !box.style.scrolls || max(flex.cross, old.size.width) + flex.crossMargins.sum <= room.width else {
+      return nil
+    }
+    var slot = old
+    slot.size.width = flex.cross
+    let offset = flex.crossMargins.offset(of: flex.cross, in: room.width, flex.alignment)
+    let padding = box.style.padding
+    slot.origin.x = box.style.isRightToLeft ? width - padding.right - offset - flex.cross : padding.left + offset
+    return slot
   }
 
   /// As in Chromium, an item that cannot flex from its basis to its own width counts with its basis.
@@ -218,7 +236,7 @@ struct FlexLayout {
       let slot = Arrangement.Slot(
         origin: isRow ? Point(main, crossStart + offset) : Point(crossStart + offset, main),
         size: isRow ? Size(flex.main, flex.cross) : Size(flex.cross, flex.main),
-        isHeightDefinite: isHeightDefinite(flex, in: room))
+        isHeightDefinite: isHeightDefinite(flex, in: room), flexBase: flex.base)
       let (mainEnd, crossEnd) = (flex.mainMargins.end, flex.crossMargins.end)
       arrangement.add(slot, endMargins: isRow ? Point(mainEnd, crossEnd) : Point(crossEnd, mainEnd))
       main += flex.main + mainEnd + (flex.mainMargins.isEndAuto ? autoMargin : 0) + mainGap + between

@@ -123,7 +123,9 @@ struct GridTracks {
       let missing = max(item[keyPath: need] - sizes[item.tracks].reduce(gap * Double(item.tracks.count - 1), +), 0)
       let shares = Self.share(missing, within: automatic.map { headroom[$0] })
       let beyondLimits = (missing - shares.reduce(0, +)) / Double(automatic.count)
-      for (index, share) in zip(automatic, shares) { increases[index] = max(increases[index] ?? 0, share + beyondLimits) }
+      for (index, share) in zip(automatic, shares) {
+        increases[index] = max(increases[index] ?? 0, share + beyondLimits)
+      }
     }
     return increases
   }

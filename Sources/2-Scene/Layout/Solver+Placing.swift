@@ -5,9 +5,11 @@ extension Solver {
   /// In points. Something that overflows by less than this does so only by rounding errors, and fits.
   public static let tolerance: Double = 1e-6
 
-  /// Arranges the children of a box again, in the place that it has.
-  public func placeAgain(_ box: Box) throws {
-    if let placement = box.placement { try place(box, at: placement) }
+  /// Arranges the children of a box again, in the slot that it has. `parent` is nil if it has left the flow.
+  public func placeAgain(_ box: Box, in parent: Box?) throws {
+    guard let old = box.placement else { return }
+    try place(
+      box, at: parent?.placement.map { rounded(old.slot, residue: $0.residue, pixelOffset: $0.pixelOffset) } ?? old)
   }
 
   /// For a box that no parent places. An automatic side fits its content, and percentages refer to `parentSize`.
@@ -37,7 +39,7 @@ extension Solver {
   private func place(_ box: Box, at placement: Box.Placement) throws {
     let old = box.placement
     let needsArranging = box.needsArranging || old?.hasSameInside(as: placement) != true
-    guard needsArranging || old?.frame != placement.frame else { return }
+    guard needsArranging || old != placement else { return }
     save(box)
     box.state.placement = placement
     box.state.needsArranging = false
@@ -46,7 +48,7 @@ extension Solver {
     }
     let size = placement.size
     let arrangement = try arrange(
-      box, width: size.width, height: size.height, isHeightDefinite: placement.isHeightDefinite)
+      box, width: size.width, height: size.height, isHeightDefinite: placement.slot.isHeightDefinite)
     if box.style.scrolls {
       let reach = arrangement.reach
       box.state.contentSize = Size(
@@ -64,8 +66,7 @@ extension Solver {
     let frame = Rect(
       minX: snapped(exact.minX), minY: snapped(exact.minY), maxX: snapped(exact.maxX), maxY: snapped(exact.maxY))
     return Box.Placement(
-      frame: frame.offset(by: -pixelOffset), size: slot.size, residue: exact.origin - frame.origin,
-      isHeightDefinite: slot.isHeightDefinite)
+      frame: frame.offset(by: -pixelOffset), slot: slot, residue: exact.origin - frame.origin)
   }
 
   private func pixelOffset(of point: Point) -> Point {
@@ -89,7 +90,7 @@ extension Box.Placement {
 
   /// Whether the children would get the same frames.
   fileprivate func hasSameInside(as other: Box.Placement) -> Bool {
-    size == other.size && isHeightDefinite == other.isHeightDefinite
+    size == other.size && slot.isHeightDefinite == other.slot.isHeightDefinite
       && (residue - other.residue).length + (pixelOffset - other.pixelOffset).length < Self.roundingError
   }
 }

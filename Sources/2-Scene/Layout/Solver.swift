@@ -58,12 +58,36 @@ public final class Solver {
   }
 
   /// Answers the parent's questions again. Returns whether the parent has to be laid out again.
-  public func revalidate(_ box: Box) throws -> Bool {
+  public func revalidate(_ box: Box, in parent: Box) throws -> Bool {
     save(box)
     let old = box.state.answers
     let hasChanged = box.state.hasUnreportedChange
     forgetAnswers(of: box)
-    return try hasChanged || old.contains { try answer($0.question, of: box) != $0.value }
+    if hasChanged { return true }
+    guard try old.contains(where: { try answer($0.question, of: box) != $0.value }) else { return false }
+    let dependence = old.first { $0.question == .widthDependsOnHeight }
+    if let dependence, try answer(.widthDependsOnHeight, of: box) != dependence.value { return true }
+    return try !realign(box, in: parent)
+  }
+
+  /// A child of a column that has changed only in width, as a label does, moves none of its siblings. Gives it its new
+  /// place, and returns false if more has changed, or if the column's own answers may depend on that width.
+  private func realign(_ box: Box, in column: Box) throws -> Bool {
+    guard column.style.flow == .column, !column.style.wraps, !column.state.hasUnreportedChange,
+      !(column.style.scrolls && column.style.isRightToLeft), !box.style.hasPercentageOfHeight,
+      let outer = column.placement, let old = box.placement,
+      column.state.answers.allSatisfy({
+        [.contentHeight(width: outer.size.width), .widthDependsOnHeight].contains($0.question)
+      })
+    else { return false }
+    let size = outer.size
+    let room = Room(
+      in: column.style, width: size.width, height: size.height, isHeightDefinite: outer.slot.isHeightDefinite)
+    guard
+      let slot = try FlexLayout(column, solver: self).slot(of: box, replacing: old.slot, in: room, width: size.width)
+    else { return false }
+    box.state.placement?.slot = slot
+    return true
   }
 
   func answer(_ question: Box.Question, of box: Box) throws -> Double {
@@ -89,6 +113,12 @@ public final class Solver {
     guard box.state.answers.count > Self.mostKeptAnswers else { return }
     box.state.answers = []
     box.state.hasUnreportedChange = true
+  }
+}
+
+extension Style {
+  fileprivate var hasPercentageOfHeight: Bool {
+    [height, basis, minHeight, maxHeight].contains { if case .percent = $0 { true } else { false } }
   }
 }
 

@@ -11,6 +11,7 @@ struct Editor {
     edit.action = commit.action
     edit.isRestoring = commit.isRestoring
     edit.checksTextureRoom = !commit.isRestoring
+    edit.layout.isLimited = !commit.isRestoring && commit.ops.contains { if case .remove = $0 { false } else { true } }
     edit.transaction.name = commit.name
     edit.transaction.isPaused = commit.isPaused
     if let name = commit.name { beginAnimator(named: name) }

@@ -18,6 +18,9 @@ struct LayoutChanges {
   var textFades: [LayerHandle: Animation] = [:]
   /// The scenes that have only now got a size. A first size resizes no autoresizing layers.
   var newlySizedScenes: Set<String> = []
+  /// Whether the memory for the new frames and their animations can be refused. Only a client's commit has someone to
+  /// tell, and removing layers is how a client makes room.
+  var isLimited: Bool = false
 
   var isEmpty: Bool { entries.isEmpty }
 

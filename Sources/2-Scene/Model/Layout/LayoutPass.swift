@@ -144,7 +144,8 @@ struct LayoutPass {
           tops.append(index)
         } else if leaveToParent(index) {
           solver.forgetAnswers(of: box)
-        } else if try solver.revalidate(box), let parent = layer.parent {
+        } else if let parent = layer.parent, let outer = parent.state.layout.box, try solver.revalidate(box, in: outer)
+        {
           indices[parent.handle] = entries.count
           levels[depth - 1].append(entries.count)
           entries.append(Entry(layer: parent, action: entries[index].action))
@@ -164,7 +165,7 @@ struct LayoutPass {
     writer.begin(in: scene, action: top.action)
     let parentSize = layer.parent?.state.resolved.bounds.size ?? .zero
     if state.role == .flow || (state.keepsSize && box.placement != nil) {
-      try solver.placeAgain(box)
+      try solver.placeAgain(box, in: state.role == .flow ? layer.parent?.state.layout.box : nil)
     } else if state.role == .pinned, let inset = layer.state.specified.inset, let parent = layer.parent {
       let area = Rect(origin: origin(of: parent, in: scene), size: parentSize)
       let outer = parent.state.layout
@@ -172,8 +173,7 @@ struct LayoutPass {
     } else {
       try solver.place(box, at: origin(of: layer, in: scene), in: parentSize)
     }
-    // Only a client's commit can be refused.
-    if edit.checksTextureRoom { try edit.checkLimits(in: scene) }
+    if edit.layout.isLimited { try edit.checkLimits(in: scene) }
   }
 
   /// Where a layer's top left lies from a corner of a pixel, leaving out transforms and scrolling.

@@ -24,7 +24,9 @@ struct LayoutText {
     let spec = TextSpec(values, isRightToLeft: layer.state.layout.isRightToLeft).fitted(toWidth: nil, height: nil)
     var natural = layer.state.layout.naturalText
     if natural?.spec != spec || edit.ignoresOldLayouts {
-      guard let metrics = spec.runs.isEmpty ? Metrics(size: .zero) : try metrics(of: spec, in: layer) else { return nil }
+      guard let metrics = spec.runs.isEmpty ? Metrics(size: .zero) : try metrics(of: spec, in: layer) else {
+        return nil
+      }
       natural = NaturalText(spec: spec, metrics: metrics)
       edit.changeLayout(of: layer) { $0.naturalText = natural }
     }

@@ -60,7 +60,8 @@ extension Daemon: RequestHandler {
       [
         "protocol": JSON(Product.protocolVersion), "version": .string(Product.version), "time": .number(status.time),
         "outputs": status.outputs.json, "scenes": JSON(strings: scenes), "limits": settings.limits.json,
-        "renderer": .string(status.rendererName), "instance": .string(instance), "features": JSON(strings: Self.features),
+        "renderer": .string(status.rendererName), "instance": .string(instance),
+        "features": JSON(strings: Self.features),
       ]
     }
   }
