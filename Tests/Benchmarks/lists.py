@@ -11,7 +11,9 @@ ITEMS = 100_000
 WIDTH, HEIGHT = 800, 480
 REFRESH = 60
 SPEED = 5000
-FLING_SECONDS = 4
+FLING_SECONDS = 3
+# After its start the daemon compiles shaders, whose memory belongs to the empty scene.
+WARM_UP_SECONDS = 2
 # Rows are opaque, and the list behind them has a colour that none of them has.
 BEHIND = (255, 0, 255)
 
@@ -22,31 +24,42 @@ def long_list() -> Json:
     row["sublayers"] = [{**text, "string": {"var": "title"}, "flexGrow": 1}, {**text, "string": {"var": "value"}}]
     items = [{"id": f"r{index}", "title": f"Reading {index}", "value": f"{index % 997} kPa"} for index in range(ITEMS)]
     layer = {"id": "log", "type": "scroll", "frame": [0, 0, WIDTH, HEIGHT], "layout": "column"}
-    # The slowest deceleration keeps the fling near its speed for as long as it is watched.
+    # The slowest deceleration takes only a tenth off the speed in each second.
     return {**layer, "backgroundColor": "magenta", "decelerationRate": 0.9999, "template": row, "items": items}
 
 
-def fling(daemon: Daemon) -> None:
-    """Strokes upward at `SPEED` by the clock, however long each request takes."""
-    start = time.monotonic()
+def stroke(daemon: Daemon) -> float:
+    """Strokes upward at `SPEED` by the clock, and returns the speed at which the list then moves."""
     daemon.call("touch", phase="down", point=[400, HEIGHT - 1])
+    start = time.monotonic()
     while (elapsed := time.monotonic() - start) < 0.08:
-        daemon.send("touch", phase="move", point=[400, HEIGHT - 1 - SPEED * elapsed])
-        daemon.reply()
+        daemon.call("touch", phase="move", point=[400, HEIGHT - 1 - SPEED * elapsed])
         time.sleep(0.004)
     daemon.call("touch", phase="up")
+    daemon.call("subscribe", events=["scroll"])
+    time.sleep(0.1)
+    daemon.call("subscribe", events=[])
+    ends = [(event["time"], event["contentOffset"][1]) for event in daemon.events("scroll")]
+    return float((ends[-1][1] - ends[0][1]) / (ends[-1][0] - ends[0][0])) if len(ends) > 1 else 0
+
+
+def fling(daemon: Daemon) -> float:
+    """A request that comes late spoils a stroke, so it may take several."""
+    for _ in range(20):
+        if abs((speed := stroke(daemon)) / SPEED - 1) < 0.1:
+            return speed
+    raise SystemExit(f"the machine is too busy to fling a list at {SPEED} pt/s")
 
 
 def watch_frames(daemon: Daemon) -> Figures:
-    fling(daemon)
-    daemon.call("subscribe", events=["frame", "scroll"])
+    speed = fling(daemon)
+    daemon.call("subscribe", events=["frame"])
     time.sleep(FLING_SECONDS)
     daemon.call("subscribe", events=[])
-    frames, scrolls = daemon.events("frame"), daemon.events("scroll")
-    first, later = scrolls[0], scrolls[10]
+    frames = daemon.events("frame")
     skipped = sum(max(round((b["time"] - a["time"]) * REFRESH) - 1, 0) for a, b in pairwise(frames))
     return {
-        "speed": (later["contentOffset"][1] - first["contentOffset"][1]) / (later["time"] - first["time"]),
+        "speed": speed,
         "missed": 100 * max(skipped, sum(frame["missed"] for frame in frames)) / (len(frames) + skipped),
         "missing": sum(frame.get("missingContent", 0) for frame in frames),
     }
@@ -76,6 +89,7 @@ def time_splices(daemon: Daemon) -> float:
 def measure(_: object) -> Figures:
     with Daemon("--log-frames", "off", size=f"{WIDTH}x{HEIGHT}", clock="real") as daemon:
         daemon.commit(wait="presented")
+        time.sleep(WARM_UP_SECONDS)
         empty, layer, start = daemon.status("VmRSS"), long_list(), now_ms()
         daemon.add(layer, wait="presented")
         figures = {"load": now_ms() - start, **watch_frames(daemon)}
