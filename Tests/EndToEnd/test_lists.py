@@ -197,6 +197,15 @@ def test_the_view_stays_when_items_are_replaced_or_one_in_view_is_moved_away(dae
     assert top(daemon, "r49") == -40 and top(daemon, "r51") == 0
 
 
+def test_a_list_from_the_right_starts_there_and_keeps_its_view(daemon):
+    daemon.add(log(numbered(1000), {"width": 50}, layout="row", layoutDirection="rtl", contentInset={"right": 20}))
+    assert row_at(daemon, 10, x=375) == "log/r0"
+    daemon.commit({"op": "reveal", "id": "log/r500"}, animation=False)
+    for fields in ({"index": 0, "items": items("a", "b")}, {"items": items("z")}):
+        splice(daemon, **fields)
+        assert row_at(daemon, 10, x=1) == "log/r500"
+
+
 def test_a_list_at_its_start_shows_what_is_inserted_there(daemon):
     daemon.add(log(numbered(100)))
     splice(daemon, False, index=0, items=items("new"))
@@ -227,6 +236,14 @@ def test_rows_follow_a_fling_on_the_real_clock(live):
     live.call("subscribe", events=["scroll"])
     live.set("log", {"contentOffset": [0, 12_000]}, animation=linear(1))
     eventually(lambda: row_at(live, 20) == "log/r300" and live.call("stats")["layers"] < 100)
+
+
+def test_rows_follow_a_zoom_that_ends_during_a_fling(daemon):
+    daemon.add(log(numbered(2000), contentOffset=[0, 40_000]))
+    daemon.set("log", {"zoomScale": 2})
+    Finger(daemon, 200, 280).move(0, -100, 0.03).lift()
+    daemon.advance(10)
+    assert row_at(daemon, 0, x=0) == f"log/r{daemon.model('log', 'contentOffset.y') // 80:.0f}"
 
 
 def test_a_sticky_heading_stays_however_far_back_its_item_is(daemon):

@@ -93,6 +93,7 @@ def test_indicators_show_while_the_content_moves(daemon):
     pixels(
         daemon.picture(), {(395, 110): BLUE, (395, 118): WHITE, (395, 182): WHITE, (395, 190): BLUE, (200, 295): BLUE}
     )
+    assert daemon.call("hitTest", point=[395, 150])["id"] == "paper"
     finger.lift()
     daemon.advance(0.425)
     pixels(daemon.picture(), {(395, 150): (128, 128, 255)})

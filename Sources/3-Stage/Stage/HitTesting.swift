@@ -51,7 +51,7 @@ extension Node {
   }
 
   private func hit(at point: Point, through matrix: Matrix, _ accepts: (Node) -> Bool) -> Hit? {
-    guard shown.alpha > 0, !isLeaving else { return nil }
+    guard shown.alpha > 0, !isLeaving, stacking != .indicator else { return nil }
     if shown.keepsDepth, let hit = frontmostSublayer(at: point, through: matrix, accepts) { return hit }
     // A transform layer draws nothing, so it is hit only as the holder of gestures for its bounds.
     guard shown.type != .transform || shown[object: .gestures] != .none,

@@ -51,8 +51,8 @@ final class FrameWriter: SolverDelegate {
       new[object: .textLayout] = text
       edit.combinations.note(new, after: isNew ? nil : old)
     }
-    if box.style.scrolls, box.style.isRightToLeft, !edit.lists.isAnchored(layer) {
-      keepOffsetFromRight(of: layer, &new, old: old, isNew: isNew)
+    if box.style.scrolls, box.style.isRightToLeft, !isNew, !edit.lists.isAnchored(layer) {
+      keepOffsetFromRight(of: layer, &new, old: old)
     }
     layer.state.resolved = new
     if !isNew || !amendInsertion(of: layer) { send(layer, from: old, derive, action: action) }
@@ -86,12 +86,11 @@ final class FrameWriter: SolverDelegate {
   }
 
   /// Right-to-left content starts at the right, so the offset follows that end when the content or the view is resized.
-  private func keepOffsetFromRight(of layer: ModelLayer, _ new: inout LayerValues, old: LayerValues, isNew: Bool) {
-    func end(_ values: LayerValues) -> Double { max(values.size(.contentSize).width - values.bounds.width, 0) }
-    let isFirst = isNew && old.size(.contentSize) == layer.state.specified.size(.contentSize)
-    let offset = old.bounds.minX
-    let moved = isFirst ? (offset == 0 ? end(new) : offset) : max(offset + end(new) - end(old), 0)
-    guard moved != offset, isFirst || end(new) != end(old) else { return }
+  private func keepOffsetFromRight(of layer: ModelLayer, _ new: inout LayerValues, old: LayerValues) {
+    let range = ScrollRange(new)
+    let growth = range.end.x - ScrollRange(old).end.x
+    guard growth != 0 else { return }
+    let moved = max(old.bounds.minX + growth, range.start.x)
     new.vectors[Property.bounds.slot].x = moved
     layer.state.specified.vectors[Property.bounds.slot].x = moved
   }

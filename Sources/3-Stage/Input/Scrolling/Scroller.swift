@@ -177,7 +177,11 @@ final class Scroller {
     if isResized { returnFromOutside(in: stage) }
     if case .idle = activity, node.isAnimatingScroll { activity = .animating }
     if case .animating = activity { followAnimation(in: stage) }
-    if isShifted { report(isIdle ? .idle : isDragged ? .dragging : .decelerating, at: stage.time, in: stage) }
+    // A drag or a glide reports before the node is sampled, and an animation may have changed it since.
+    let isOutdated = lastReport.map { $0.zoom != node.shown.zoom || $0.offset != node.shown.bounds.origin } ?? false
+    if isShifted || isOutdated {
+      report(isIdle ? .idle : isDragged ? .dragging : .decelerating, at: stage.time, in: stage)
+    }
     if isIdle {
       indicators.noteRest(at: stage.time)
       if zoomFocus.take() != nil { stage.setMoving(node, false) }
