@@ -22,7 +22,7 @@ FORBIDDEN: list[tuple[set[str], frozenset[str], str]] = [
     ({"Stage"}, frozenset({"Model"}), "the model and the stage live on different threads"),
     ({"Input"}, frozenset({"Display", "Dynamics"}), "Engine connects input to the outputs and to physics"),
     ({"Display"}, GL, "Display must build without EGL, GBM and GLES"),
-    ({"Compositor", "Rasters", "RenderCPU", "Engine"}, GL, "only the GL backend may know about GL"),
+    ({"Compositor", "Rasters", "RenderCPU", "Engine"}, GL, "only a render backend may know about GL"),
     ({"laminad", "LaminaClient"}, frozenset({"Foundation", "FoundationEssentials"}), "it does without Foundation"),
 ]
 
