@@ -43,7 +43,7 @@ final class Lab {
     }
   }
 
-  func item(_ id: String) throws -> Item { try #require(world[id]) }
+  func item(_ id: String) throws -> Dynamics.Item { try #require(world[id]) }
   func position(_ id: String) throws -> Point { try item(id).pose.position }
 
   /// The mean time between the moments at which `value` rises through zero.
