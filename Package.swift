@@ -32,7 +32,8 @@ func hotModule(_ name: String, in folder: Folder, uses dependencies: [Target.Dep
 func kernels(_ name: String, feature: String? = nil) -> Target {
   let optimised: [SwiftSetting] = [
     .unsafeFlags(["-Ounchecked"]),
-    .unsafeFlags(["-whole-module-optimization", "-disable-batch-mode", "-num-threads", "1"], .when(configuration: .debug)),
+    .unsafeFlags(
+      ["-whole-module-optimization", "-disable-batch-mode", "-num-threads", "1"], .when(configuration: .debug)),
   ]
   // Unlike -mavx2, a compiler for another architecture ignores this form.
   let flags: [String] = feature.map { ["-Xclang", "-target-feature", "-Xclang", "+\($0)"] } ?? []
@@ -72,7 +73,9 @@ let systemLibraries: [Target] = [
   library("CDRM", pkgConfig: "libdrm", debian: ["libdrm-dev"]),
   library("CGBM", pkgConfig: "gbm", debian: ["libgbm-dev"]),
   library("CUdev", pkgConfig: "libudev", debian: ["libudev-dev"]),
-  library("CInput", pkgConfig: "libinput", debian: ["libinput-dev", "libevdev-dev"]),
+  library("CInput", pkgConfig: "libinput", debian: ["libinput-dev"]),
+  library("CEvdev", pkgConfig: "libevdev", debian: ["libevdev-dev"]),
+  library("CXKB", pkgConfig: "xkbcommon", debian: ["libxkbcommon-dev"]),
   library("CSystemd", pkgConfig: "libsystemd", debian: ["libsystemd-dev"]),
   library("CMicroHTTPD", pkgConfig: "libmicrohttpd", debian: ["libmicrohttpd-dev"]),
   .target(name: "CBox2D", path: Folder.system.path(of: "CBox2D"), linkerSettings: [.linkedLibrary("box2d")]),
@@ -101,7 +104,9 @@ let base: [Target] = [
 let scene: [Target] = [
   hotModule("Layout", in: .scene, uses: ["Geometry"]),
   hotModule("Layers", in: .scene, uses: ["Geometry", "Layout", "Memory", "Motion", "Platform", "Typography", "Wire"]),
-  module("LayerSyntax", in: .scene, uses: ["Geometry", "Layers", "Layout", "Memory", "Motion", "Typography", "Wire"]),
+  module(
+    "LayerSyntax", in: .scene,
+    uses: ["Geometry", "Layers", "Layout", "Memory", "Motion", "Typography", "Wire", "CEvdev"]),
   hotModule("Model", in: .scene, uses: ["Geometry", "Layers", "Layout", "Memory", "Platform", "Typography", "Wire"]),
   .testTarget(name: "SceneTests", dependencies: ["Layers", "LayerSyntax", "Model", "Stage"], swiftSettings: strict),
 ]
@@ -112,7 +117,9 @@ let stage: [Target] = [
   hotModule("Dynamics", in: .stage, uses: ["Geometry", "Layers", "Stage", "CBox2D"]),
   tests(of: "Dynamics", uses: ["LayerSyntax", "Wire"]),
 
-  module("Input", in: .stage, uses: ["Geometry", "Layers", "Motion", "Platform", "Stage", "Wire", "CInput", "CUdev"]),
+  module(
+    "Input", in: .stage,
+    uses: ["Geometry", "Layers", "Motion", "Platform", "Stage", "Wire", "CEvdev", "CInput", "CUdev", "CXKB"]),
   tests(of: "Input", uses: ["Dynamics", "LayerSyntax", "Model", "Typography"]),
 ]
 

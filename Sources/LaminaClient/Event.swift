@@ -21,6 +21,9 @@ public struct Event: Equatable, Sendable {
     public static var key: Kind { Kind() }
     public static var contact: Kind { Kind() }
     public static var rest: Kind { Kind() }
+    public static var settled: Kind { Kind() }
+    public static var focus: Kind { Kind() }
+    public static var text: Kind { Kind() }
     /// The library sends this when the connection is lost. Any transient scene has then ended.
     public static var disconnected: Kind { Kind() }
     /// The library sends this when it has connected again. See `restarted`.
@@ -61,12 +64,26 @@ public struct Event: Equatable, Sendable {
   public var direction: String? { field() }
   public var scale: Double? { field() }
   public var rotation: Double? { field() }
+  /// In `settled`, and in the pan of a draggable layer.
+  public var position: Point? { field() }
+  /// These four repeat the settings of a gesture that has them.
+  public var taps: Int? { field() }
+  public var fingers: Int? { field() }
+  public var duration: Double? { field() }
+  public var edge: Edge? { field() }
   public var contentOffset: Point? { field() }
   /// In `scroll`, for a layer that zooms.
   public var zoomScale: Double? { field() }
   /// A keyboard key's evdev code.
   public var code: Int? { field() }
   public var down: Bool? { field() }
+  /// In `key`: what the key types.
+  public var text: String? { field() }
+  /// In `key`: whether it comes from a key that is being held.
+  public var isRepeat: Bool? { field("repeat") }
+  /// In `text`: all that the field holds.
+  public var string: String? { field() }
+  public var submitted: Bool? { field() }
   public var began: Bool? { field() }
   public var other: String? { field() }
   public var boundary: String? { field() }

@@ -1,4 +1,4 @@
-"""Fingers for a daemon on the manual clock."""
+"""Fingers and keys for a daemon on the manual clock."""
 
 from typing import Self
 
@@ -29,3 +29,13 @@ class Finger:
 
     def lift(self) -> None:
         self.send("up")
+
+
+def press(daemon: Client, keys: str) -> None:
+    """Presses keys such as "TAB LEFTSHIFT+A", one after the other."""
+    for chord in keys.split():
+        names = [f"KEY_{name}" for name in chord.split("+")]
+        for name in names:
+            daemon.call("key", name=name, down=True)
+        for name in reversed(names):
+            daemon.call("key", name=name, down=False)

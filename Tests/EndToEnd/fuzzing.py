@@ -24,6 +24,9 @@ PATHS = [
 TRANSFORMS = ["rotate(30deg)", "scale(0)", "perspective(1px) rotateY(89.999deg)", "rotateX(90deg)", "scale(1e9, 1e-9)"]
 CURVES = ["easeIn", "steps(3)", "cubic-bezier(0, 1e9, 1, -1e9)", "linear(0, 2 50%, 1)"]
 TEXTS = ["Lamina", "שלום e\u0301\U0001f600\n\t", "\0", "W" * 500]
+KEY_NAMES = [
+    f"KEY_{name}" for name in "A TAB ENTER SPACE BACKSPACE DELETE LEFT RIGHT UP DOWN HOME LEFTSHIFT LEFTCTRL".split()
+]
 KEY_PATHS = ["position.x", "bounds.size.width", "transform.rotation.z", "transform.rotation.y", "transform.scale"]
 STRINGS_BY_HINT = {
     "color": COLOURS,
@@ -35,6 +38,7 @@ STRINGS_BY_HINT = {
     "timing": CURVES,
     "contents": ["picture"],
     "string": TEXTS,
+    "placeholder": TEXTS,
     "font": ["sans-serif", "no such font"],
     "output": ["HEADLESS-1", "absent"],
     "id": LAYERS,
@@ -163,6 +167,17 @@ class Inventor:
         template = self.values(2, "layer") | {"width": self.number(), "height": self.number()}
         return {"layout": self.pick(["row", "column", "grid"]), "template": template, "items": self.items()}
 
+    def key(self) -> Json:
+        return {"text": self.pick(TEXTS)} if self.chance(0.3) else {"name": self.pick(KEY_NAMES)}
+
+    def control_values(self, kind: str) -> Json:
+        """Makes a layer answer to fingers and keys, which values that are picked at random seldom do."""
+        names = ["gestures", "draggable", "hitPath"] + ["secure", "placeholder", "maximumLength"] * (kind == "text")
+        values = {name: self.value(self.properties[name], name, 1) for name in names if self.chance(0.5)}
+        values |= {"focusable": True, "focused": self.values(2, kind), "pressed": self.values(1, kind)}
+        values |= {"sendsKey": self.key()} if self.chance(0.2) else {}
+        return values | ({"editable": True} if kind == "text" else {})
+
     def additive_changes(self, layer: str) -> list[Json]:
         """Ops that change one value several times, so that the changes pile up on each other."""
         key_path = self.pick([*KEY_PATHS, "position", "transform", "frame", self.pick(self.key_paths(layer))])
@@ -181,6 +196,7 @@ class Inventor:
         steering: Json = {"paused": self.chance(0.5), "fraction": self.random.random(), "reversed": self.chance(0.5)}
         steering |= {"speed": self.number(), "finish": self.pick(["start", "current", "end"])}
         behavior = self.schema["$defs"]["behavior"]
+        control = self.pick([layer, "text"])
         choices: Choices = [
             ("add", lambda: {"layer": self.layer(), "parent": other}),
             ("apply", lambda: {"id": other, "layer": self.layer(name=other)}),
@@ -197,6 +213,8 @@ class Inventor:
                 lambda: {"id": "scroll", "index": self.number(), "remove": self.number(), "items": self.items()},
             ),
             ("reveal", lambda: {"id": self.pick([layer, "scroll/k", "scroll/30"])}),
+            *[("set", lambda: {"id": control, "values": self.control_values(control)})] * 2,
+            ("focus", lambda: {"id": self.pick([control, control, "scroll/k", None])}),
             ("stop", lambda: {"id": layer, "hold": self.chance(0.5)}),
             ("control", lambda: {"name": key, **dict(self.random.sample(sorted(steering.items()), 2))}),
         ]
@@ -222,6 +240,8 @@ class Inventor:
         choices: Choices = [
             *[("commit", self.commit)] * 12,
             *[("touch", lambda: {**finger, "point": self.point()})] * 3,
+            ("touch", lambda: {"phase": "wheel", "point": self.point(), "delta": self.point()}),
+            *[("key", lambda: self.key() | {"down": self.pick([None, None, True, False])})] * 2,
             *[("advance", lambda: {"frames": self.pick([1, 2])})] * 3,
             ("advance", lambda: {"seconds": self.pick([0, 1e-9, 0.1, 0.3, 2])}),
             ("snapshot", lambda: {}),

@@ -10,7 +10,7 @@ private struct Player {
   var recognizer: Recognizer = Recognizer()
   var time: Double = 0
 
-  init(_ wanted: Gesture...) { recognizer.wanted = wanted }
+  init(_ wanted: Gesture...) { recognizer.wanted = wanted.map(GestureRule.init) }
 
   /// The reports as words, with repeats left out.
   var story: [String] {

@@ -19,7 +19,7 @@ private final class Rig: ContentProvider {
   init(_ root: JSON, quarterTurns: Int = 0) throws {
     let physics = Physics()
     seat = Seat(on: stage, bodies: physics)
-    stage.simulators += [physics, seat.simulator]
+    stage.simulators += [physics] + seat.simulators
     outputs = [
       TouchOutput(name: "panel", size: Size(800, 400), scale: 2, quarterTurns: quarterTurns),
       TouchOutput(name: "side", size: Size(1280, 720)),
@@ -40,6 +40,10 @@ private final class Rig: ContentProvider {
 
   var cursor: Point? {
     stage.screen(named: "panel")?.drawOrder.last.flatMap { $0.isRoot ? nil : $0.shown.point(.position) }
+  }
+
+  var focused: [String?] {
+    stage.events.filter { if case .other("focus", _) = $0.kind { true } else { false } }.map(\.id)
   }
 
   func send(_ kinds: DeviceEvent.Kind..., output: String? = nil) {
@@ -132,7 +136,37 @@ private final class Rig: ContentProvider {
   @Test func keysBelongToNoScene() throws {
     let rig = try Rig([:])
     rig.send(.key(code: 28, name: "KEY_ENTER", isDown: true))
-    #expect(rig.events("key") == [["code": 28, "name": "KEY_ENTER", "down": true]])
+    rig.seat.setKeymap(try Keymap(layout: "us"))
+    #expect(rig.events("key") == [["code": 28, "name": "KEY_ENTER", "down": true, "repeat": false]])
     #expect(rig.stage.events.last?.scene == nil)
+  }
+
+  @Test func withoutAKeymapKeysStillMoveTheFocus() throws {
+    let rig = try Rig(["sublayers": [["id": "a", "frame": [0, 0, 9, 9], "focusable": true]]])
+    rig.seat.setKeymap(nil)
+    rig.send(.key(code: 15, name: "KEY_TAB", isDown: true))
+    #expect(rig.focused == ["a"])
+  }
+
+  @Test func aRealKeyLiftsOneThatAClientLeftDown() throws {
+    let rig = try Rig([:])
+    rig.seat.setKeymap(try Keymap(layout: "us"))
+    rig.seat.type(.key(Key(code: 42, name: "KEY_LEFTSHIFT")), isDown: true, time: 0)
+    rig.send(.key(code: 30, name: "KEY_A", isDown: true))
+    #expect(rig.events("key").last?["text"] == "a")
+  }
+
+  @Test func anEncoderMovesTheFocusAndGoesRound() throws {
+    let rig = try Rig(["sublayers": .array(["a", "b", "c"].map { ["id": $0, "focusable": true] })])
+    rig.send(.encoder(steps: 2, wheel: .zero), .encoder(steps: -1, wheel: .zero), .encoder(steps: -1, wheel: .zero))
+    #expect(rig.focused == ["a", "b", "a", "c"])
+  }
+
+  @Test func anEncoderScrollsWhereNothingCanGetTheFocus() throws {
+    let list: JSON = ["id": "list", "type": "scroll", "frame": [0, 0, 400, 200], "contentSize": [400, 900]]
+    let rig = try Rig(["sublayers": [list]])
+    rig.send(.encoder(steps: 1, wheel: Point(0, 60)))
+    rig.stage.advance(to: 3)
+    #expect(try rig.shown("list", "contentOffset") == [0, 60])
   }
 }

@@ -73,6 +73,18 @@ import Testing
     #expect(Op.reveal("log/a").json == ["op": "reveal", "id": "log/a"])
   }
 
+  @Test func touchAndKeysUseTheProtocolsNames() {
+    let page = Values().recognizing(GestureRule(.tap, taps: 3), GestureRule(.pan, edge: .left, includesSublayers: true))
+      .dragging(along: .x, limits: 0...9, stops: [0, 9], exclusive: true).sendsKey(.name("KEY_ESC"))
+    let expected: JSON = [
+      "gestures": [["type": "tap", "taps": 3], ["type": "pan", "edge": "left", "includesSublayers": true]],
+      "draggable": ["axis": "x", "limits": [0, 9], "stops": [0, 9], "exclusive": true], "sendsKey": ["name": "KEY_ESC"],
+    ]
+    #expect(page.json == expected)
+    #expect(KeyInput(json: ["text": "a"]) == .text("a"))
+    #expect(Op.focus(nil).json == ["op": "focus", "id": .null])
+  }
+
   @Test func aNumberThatJSONCannotHoldIsNotTakenForTheDefault() {
     #expect(Values().opacity(.nan).json == ["opacity": "nan"])
   }

@@ -77,6 +77,10 @@ class Client:
     def remove(self, layer: str, **params: Json) -> Json:
         return self.commit({"op": "remove", "id": layer}, **params)
 
+    def focus(self, layer: str | None, **params: Json) -> Json:
+        """Gives a layer the focus. None takes it away."""
+        return self.commit({"op": "focus", "id": layer}, **params)
+
     def get(self, layer: str, key_path: str, *, shown: bool = False) -> Json:
         """A property's model value, or with `shown` the value that is on the screen now."""
         return self.call("get", id=layer, keyPath=key_path)["presentation" if shown else "model"]

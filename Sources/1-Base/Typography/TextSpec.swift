@@ -68,6 +68,10 @@ public struct TextSpec: Hashable, Sendable {
   public var minimumScaleFactor: Double = 1
   /// The base direction of the paragraphs. Nil leaves it to the first letter of each.
   public var isRightToLeft: Bool?
+  /// Whether it is one line that can be edited, and so needs `CharacterBoxes`.
+  public var isField: Bool = false
+  /// Whether the runs stand in for an empty text.
+  public var isPlaceholder: Bool = false
   /// The room for wrapping, shrinking and truncation; nil is unlimited.
   public var width: Double?
   /// The room for the lines of a text that is wrapped, and truncated or shrunk.

@@ -104,6 +104,11 @@ public final class CommitReader {
     case .behave: return try behave(fields, on: target())
     case .splice: return try splice(fields, on: target())
     case .reveal: return .reveal(try target(), try fields.optional("animation", action))
+    case .focus:
+      guard fields.object["id"] != nil else {
+        throw RequestError(.missingField, "\"id\" is missing; null takes the focus away", path: [.key("id")])
+      }
+      return .focus(scene: scene ?? defaultScene, id: try fields.optional("id") { try $0.asString() })
     }
   }
 

@@ -9,7 +9,7 @@ extension ValueReader {
   func deferredValue(_ json: JSON, for path: PropertyPath, on type: LayerType) throws -> Value? {
     guard path.property != .variables, let object = json.object else { return nil }
     var usesVariables = try Self.isReference(json)
-    if path.property == .pressed, !usesVariables {
+    if case .pressed = path.kind, !usesVariables {
       for (key, value) in object.members where try at(.key(key), { try Self.isReference(value) }) {
         usesVariables = true
       }

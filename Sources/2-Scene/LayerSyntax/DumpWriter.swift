@@ -27,7 +27,7 @@ extension LayerSnapshot {
 
   /// All but the mask and the sublayers.
   private func ownMembers(behaviorSource: (Described<Behavior>) -> JSON?) -> [JSONObject.Member] {
-    var values = values
+    var values = values.withoutSecret
     let isRoot = id == Commit.rootID
     if isRoot { values.plainFrame = .zero }
     var members: [JSONObject.Member] = id.map { [("id", .string($0))] } ?? []

@@ -1,6 +1,6 @@
 /// The `op` of an op, and the fields that go with it.
 enum OpName: String, CaseIterable {
-  case add, set, move, remove, apply, animate, stop, control, behave, splice, reveal
+  case add, set, move, remove, apply, animate, stop, control, behave, splice, reveal, focus
 
   var fields: [String] {
     switch self {
@@ -15,6 +15,7 @@ enum OpName: String, CaseIterable {
     case .behave: ["op", "scene", "id", "key", "behavior"]
     case .splice: ["op", "scene", "id", "index", "remove", "items", "animation"]
     case .reveal: ["op", "scene", "id", "animation"]
+    case .focus: ["op", "scene", "id"]
     }
   }
 }

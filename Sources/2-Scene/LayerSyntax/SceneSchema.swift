@@ -97,7 +97,8 @@ public enum SceneSchema {
         list(of: Schema.either(Schema.string, Schema.object(JSONObject(TextRun.fieldNames.map { ($0, [:]) })))))
     case .fontFeatures: ["type": ["array", "string", "object"]]
     case .cells: list(of: reference("cell"))
-    case .gestures: list(of: Schema.choice(Gesture.self))
+    case .gestures: list(of: GestureRule.schema)
+    case .key: KeyInput.schema
     case .pressed, .variables: ["type": "object"]
     case .variable: [:]
     case .template: reference("layer")

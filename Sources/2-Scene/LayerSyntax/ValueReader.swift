@@ -15,6 +15,8 @@ struct ValueReader {
 
   private static let longestName = 1024
   private static let mostCellLevels = 4
+  /// The render thread goes through them for a touch.
+  private static let mostHitSegments = 4096
   /// A number that misses its range by no more than this is taken as the bound.
   private static let roundingTolerance = 1e-9
   private static let decelerationRates: ClosedRange<Double> = 0.5...0.9999
@@ -32,6 +34,7 @@ struct ValueReader {
     if json["var"] != nil, path.property != .variables {
       throw RequestError(.wrongType, "a variable can stand only for a value of a layer, in a description or in \"set\"")
     }
+    if path.property == .hitPath { return try Self.hitPath(json) }
     guard !path.lanes.isEmpty else { return try object(json, path.kind, on: type, cellLevel: path.cell.count) }
     let packed = try Self.vector(json, path.kind, isBounded: isBounded)
     var vector = SIMD4<Double>.zero
@@ -111,9 +114,8 @@ struct ValueReader {
     case .text: return json.string == "" ? .none : .runs(try json.asTextRuns())
     case .fontFeatures: return json.array?.isEmpty == true ? .none : .features(try json.asFontFeatures())
     case .cells: return .cells(try cells(json, level: cellLevel + 1))
-    case .gestures:
-      let listed: Set<Gesture> = Set(try json.asList { try $0.asChoice("gesture") })
-      return .gestures(Gesture.allCases.filter(listed.contains))
+    case .gestures: return .gestures(try GestureRule.list(json))
+    case .key: return .key(try KeyInput(Fields(json, known: ["name", "text"])))
     case .pressed: return .pressed(try pressed(json, on: type))
     case .draggable: return json.bool == false ? .none : .draggable(try Draggable(json: json), source: json)
     case .variables: return try Self.variables(json)
@@ -140,6 +142,14 @@ struct ValueReader {
     }
     let list = try json.asList(read)
     return list.isEmpty ? .none : .list(list)
+  }
+
+  private static func hitPath(_ json: JSON) throws -> Value {
+    let outline = try json.asSharedPath()
+    guard outline.path.segments.count <= mostHitSegments else {
+      throw RequestError(.invalidValue, "a path that takes touches may have at most \(mostHitSegments) segments")
+    }
+    return .outline(outline)
   }
 
   private func pressed(_ json: JSON, on type: LayerType) throws -> [Assignment] {

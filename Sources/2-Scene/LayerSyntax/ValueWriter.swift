@@ -18,7 +18,8 @@ extension PropertyPath {
     case .outline(let outline): .string(outline.svg)
     case .list(let list): json(list)
     case .cells(let cells): .array(cells.map { .object(JSONObject($0.described)) })
-    case .gestures(let gestures): JSON(strings: gestures.map(\.rawValue))
+    case .gestures(let rules): .array(rules.map(\.json))
+    case .key(let input): input.json
     case .pressed(let assignments):
       .object(JSONObject(assignments.map { ($0.path.name, $0.path.json($0.value, on: type)) }))
     case .draggable(_, let source): source

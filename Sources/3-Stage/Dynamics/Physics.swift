@@ -23,7 +23,7 @@ public final class Physics: Simulator, BodyDragging {
       dismiss(node)
       byHolder[node.serial]?.end()
     case .set(let path): if path.property == .bounds { byHolder[node.serial]?.world.bounds = node.model.bounds }
-    case .added, .animated, .shifted: break
+    case .added, .animated, .shifted, .focus: break
     }
     node.parent.flatMap { byHolder[$0.serial] }?.note(change, onSublayer: node)
   }

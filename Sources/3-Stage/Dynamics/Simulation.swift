@@ -38,7 +38,7 @@ final class Simulation {
     case .set(let path):
       if path.property == .position || path.property == .transform, node.isSimulated { setNodes.append(node) }
       if path.property == .bounds || path.property == .anchorPoint { world.noteChange(ofLayer: id) }
-    case .removed, .behavior, .animated, .shifted: break
+    case .removed, .behavior, .animated, .shifted, .focus: break
     }
   }
 

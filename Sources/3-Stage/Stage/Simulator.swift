@@ -7,6 +7,8 @@ public protocol Simulator: AnyObject {
   var isActive: Bool { get }
   /// How long ago a tick can have run and still matter now. A jump in time skips the ticks before that.
   var lookBack: Double { get }
+  /// When it next has something to present, although it is not active.
+  var deadline: Double { get }
 
   /// Called for each change of a commit, after the node has taken it.
   func note(_ change: NodeChange, on node: Node, in stage: Stage)
@@ -21,6 +23,7 @@ public protocol Simulator: AnyObject {
 
 extension Simulator {
   public var lookBack: Double { .infinity }
+  public var deadline: Double { .infinity }
   public func commitDidEnd(in stage: Stage) {}
   public func didSample(in stage: Stage) {}
 }
@@ -38,6 +41,8 @@ public enum NodeChange {
   case shifted
   /// Nil removes the behavior.
   case behavior(key: String, Behavior?)
+  /// The op `focus`. It comes for the root of a scene that is to give up the focus.
+  case focus(isWanted: Bool)
 }
 
 /// What lets a finger take hold of a simulated layer.

@@ -71,6 +71,8 @@ extension Stage {
     case .finishRewind(let name, let number):
       if let animator = animators[name], animator.number == number { finishRewind(of: animator) }
     case .releaseRemovals(let name): if let animator = animators[name] { releaseRemovals(of: animator) }
+    case .focus(let handle, let scene):
+      if let node = handle.map({ nodes[$0] }) ?? roots[scene] { notify(.focus(isWanted: handle != nil), on: node) }
     case .image(let slot, let image): show(image, in: slot)
     case .outputs(let areas): setScreens(areas)
     }

@@ -38,27 +38,34 @@ extension Stage {
   }
 
   /// Shows the node's `pressed` values over its model, or lets them go.
-  public func setPressed(_ node: Node, _ isPressed: Bool) {
+  public func setPressed(_ node: Node, _ isPressed: Bool) { show(.pressed, as: .pressed, on: node, isPressed) }
+
+  /// The same for its `focused` values. Showing them again puts them over later changes.
+  public func setFocused(_ node: Node, _ isFocused: Bool) { show(.focused, as: .focused, on: node, isFocused) }
+
+  private func show(_ state: Property, as origin: AnimationOrigin, on node: Node, _ isShown: Bool) {
     func changeTrack(_ path: PropertyPath, to value: Value, else fallback: Animation) -> Track {
       let chosen = node.actions?.action(for: path).map { $0.animation ?? .instant } ?? fallback
       return self.changeTrack(path, of: node, to: value, by: chosen.transition == nil ? chosen : fallback)
     }
-    var playbacks: [Playback] = []
-    if isPressed, case .pressed(let assignments) = node.model[object: .pressed] {
-      for assignment in assignments {
-        var track = changeTrack(assignment.path, to: assignment.value, else: Self.pressing)
-        track.timing.fillsForwards = true
-        playbacks.append(Playback(track, key: nil, origin: .pressed, paths: [assignment.path]))
-        playbacks[playbacks.count - 1].staysWhenDone = true
-      }
-    } else {
-      for path in node.playbacks.filter({ $0.origin == .pressed }).flatMap(\.paths) {
-        playbacks.append(
-          Playback(changeTrack(path, to: node.model[path], else: .standard), key: nil, origin: .implicit, paths: [path])
-        )
-      }
+    let assignments = isShown ? node.model.assignments(of: state) : []
+    var beneath = node.model
+    if origin == .pressed, node.playbacks.contains(where: { $0.origin == .focused }) {
+      for assignment in node.model.assignments(of: .focused) { beneath[assignment.path] = assignment.value }
     }
-    end(on: node, finished: false) { $0.origin == .pressed }
+    var playbacks: [Playback] = []
+    for path in node.playbacks.filter({ $0.origin == origin }).flatMap(\.paths) {
+      guard !assignments.contains(where: { $0.path == path }) else { continue }
+      let track = changeTrack(path, to: beneath[path], else: .standard)
+      playbacks.append(Playback(track, key: nil, origin: .implicit, paths: [path]))
+    }
+    for assignment in assignments {
+      var track = changeTrack(assignment.path, to: assignment.value, else: Self.pressing)
+      track.timing.fillsForwards = true
+      playbacks.append(Playback(track, key: nil, origin: origin, paths: [assignment.path]))
+      playbacks[playbacks.count - 1].staysWhenDone = true
+    }
+    end(on: node, finished: false) { $0.origin == origin }
     for playback in playbacks {
       if playback.origin == .implicit { supersede(playback.paths[0], on: node) }
       add(playback, to: node, nil, run: nil)

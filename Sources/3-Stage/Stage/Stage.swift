@@ -67,7 +67,8 @@ public final class Stage {
   /// When the stage next needs `advance`: its own time while anything moves, and nil if nothing ever will.
   public var nextChange: Double? {
     if !invalidated.isEmpty || !scalarSampler.isEmpty || simulators.contains(where: \.isActive) { return time }
-    let wake = animators.values.reduce(earliestWake) { min($0, $1.arrival) }
+    var wake = animators.values.reduce(earliestWake) { min($0, $1.arrival) }
+    for simulator in simulators { wake = min(wake, simulator.deadline) }
     return wake < .infinity ? max(wake, time) : nil
   }
 

@@ -14,6 +14,12 @@ public struct StageEvent: Sendable {
     case animatorAwaitsRewind(transaction: Int, name: String)
     /// For `SceneModel.absorb`; no client hears of it.
     case listView(ListViewReport)
+    /// For `SceneModel.editField`.
+    case fieldEdit(LayerHandle, FieldEdit)
+    /// For `SceneModel.reveal`.
+    case reveal(LayerHandle)
+    /// Keys are waiting for a keymap, which only another thread may compile.
+    case needsKeymap
     case simulation(SimulationEvent)
     /// Any other event of the protocol, with its own fields.
     case other(name: String, fields: JSONObject)

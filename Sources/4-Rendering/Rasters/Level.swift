@@ -111,6 +111,7 @@ public struct TileKey: Hashable, Sendable {
 
   /// One word, since each costs a round of the hash function and a frame looks up every tile that it draws.
   @inlinable public func hash(into hasher: inout Hasher) {
-    hasher.combine(scale.x.bitPattern ^ scale.y.bitPattern.byteSwapped ^ UInt64(truncatingIfNeeded: row &<< 20 ^ column))
+    hasher.combine(
+      scale.x.bitPattern ^ scale.y.bitPattern.byteSwapped ^ UInt64(truncatingIfNeeded: row &<< 20 ^ column))
   }
 }

@@ -1,6 +1,7 @@
 import Content
 import Geometry
 import Layers
+import Typography
 
 public final class PreparedImage: PreparedContent {
   public let picture: Picture
@@ -32,4 +33,5 @@ public final class PreparedText: PreparedContent {
   public var size: Size { layout.size }
   public var baseline: Double { layout.baseline }
   public var lineCount: Int { layout.lineCount }
+  public var characters: CharacterBoxes? { layout.characters }
 }

@@ -13,13 +13,16 @@ public struct TextPlan {
   public let text: PreparedText
   public let zoom: Double
   /// From the text's coordinates to the layer's.
-  public let placement: Projection
+  public private(set) var placement: Projection
+  /// Nil unless the layer is a field.
+  public private(set) var field: FieldGeometry?
 
   /// Inlined, since a call would copy the values and retain their arrays.
   @inlinable @inline(__always) public init?(_ typeset: TypesetText?, _ values: LayerValues) {
     guard let typeset else { return nil }
     let bounds = values.insets(.padding).applied(to: values.bounds)
     self.init(typeset, fontSize: values[.fontSize], in: bounds, values.choice(.verticalAlignment))
+    if typeset.spec.isField { placeInField(values) }
   }
 
   @usableFromInline init?(_ typeset: TypesetText, fontSize: Double, in bounds: Rect, _ alignment: VerticalAlignment) {
@@ -33,5 +36,14 @@ public struct TextPlan {
     placement = Projection(scaleX: zoom, scaleY: zoom, shift: bounds.origin + origin * zoom)
   }
 
-  public var extent: Rect { placement.bounds(of: (text.plain?.extent ?? .null).union(text.colored?.extent ?? .null)) }
+  @usableFromInline mutating func placeInField(_ values: LayerValues) {
+    field = FieldGeometry(typeset, in: values, isEditing: values.choice(.caret) != CaretState.absent, zoom: zoom)
+    if let field { placement = Projection(scaleX: zoom, scaleY: zoom, shift: Point(field.left, field.line.minY)) }
+  }
+
+  public var extent: Rect {
+    let glyphs = placement.bounds(of: (text.plain?.extent ?? .null).union(text.colored?.extent ?? .null))
+    guard let field else { return glyphs }
+    return glyphs.intersection(field.clip).union(field.line).union(field.caretFrame)
+  }
 }

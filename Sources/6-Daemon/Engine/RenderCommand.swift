@@ -35,6 +35,16 @@ public enum RenderRequest: Sendable {
   case convert(Point, from: LayerHandle, to: LayerHandle, Reply<Point>)
   case snapshot(output: String?, Reply<Bitmap>)
   case touch(ClientTouch, Reply<Void>)
+  /// The phase `wheel` of the method `touch`. The change is in points.
+  case wheel(Point, atPixel: Point, output: String?, Reply<Void>)
+  /// A key for which `isDown` is nil goes down and up again.
+  case key(KeyInput, isDown: Bool?, arrival: Double, Reply<Void>)
+  /// The client that pressed a key last has gone.
+  case stopKeyRepeat
+  /// The answer to `StageEvent.Kind.needsKeymap`.
+  case setKeymap(Keymap?)
+  /// The layout has changed.
+  case forgetKeymap
   case changeOutput(name: String?, OutputChange, Reply<DisplayOutput>)
   /// The reply has the new time.
   case advance(ManualClock.Distance, Reply<Double>)

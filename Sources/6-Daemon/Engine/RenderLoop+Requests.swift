@@ -20,6 +20,13 @@ extension RenderLoop {
     case .snapshot(let name, let reply): answer(reply) { try snapshot(of: outputs.index(named: name, in: "output")) }
     case .touch(let touch, let reply):
       answer(reply) { take(touch, on: try outputs.index(named: touch.output, in: "output")) }
+    case .wheel(let change, let pixel, let name, let reply):
+      answer(reply) { turnWheel(by: change, at: pixel, on: try outputs.index(named: name, in: "output")) }
+    case .key(let input, let isDown, let arrival, let reply):
+      answer(reply) { type(input, isDown: isDown, arrival: arrival) }
+    case .stopKeyRepeat: seat.stopRepeatingClientKey()
+    case .setKeymap(let keymap): setKeymap(keymap)
+    case .forgetKeymap: seat.forgetKeymap()
     case .changeOutput(let name, let change, let reply): apply(change, to: name, reply: reply)
     case .advance(let distance, let reply): manualClock?.advances.append((distance, reply))
     }

@@ -76,7 +76,7 @@ public final class RenderLoop {
     stage.reportsAnimations = false
     let physics = Physics()
     seat = Seat(on: stage, bodies: physics)
-    stage.simulators += [physics, seat.simulator]
+    stage.simulators += [physics] + seat.simulators
     outputsChanged()
     takeDisplayEvents()
   }

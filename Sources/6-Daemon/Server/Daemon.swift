@@ -18,6 +18,7 @@ final class Daemon {
   let server: SocketServer
   let followUps: FollowUps
   let commits: Commits
+  let typing: Typing
   private(set) var settings: Settings
   var statistics: FrameStatistics = FrameStatistics()
   /// For `--log-frames all`: those among the events that are being taken. They go to the log together.
@@ -47,6 +48,7 @@ final class Daemon {
     host = SceneHost(settings: settings, inbox: inbox, rasters: render.rasters, publish: render.activate)
     server = try SocketServer(listener: listener, poller: poller, limits: settings.limits.client, log: log)
     followUps = FollowUps(host: host, render: render)
+    typing = Typing(host: host, render: render, followUps: followUps, log: log)
     commits = Commits(host: host, server: server, followUps: followUps, clock: settings.clock)
     state = try settings.stateFolder.map { [host] in try StateKeeper(folder: $0, host: host, log: log) }
     server.handler = self
@@ -149,6 +151,7 @@ final class Daemon {
       let postponed = new.keepFixedValues(of: settings)
       host.configure(new)
       sceneFiles = try SceneFile.applyAll(in: new, unless: Set(sceneFiles), to: host, animated: true)
+      if new.keyboardLayout != settings.keyboardLayout { render.tell(.forgetKeymap) }
       settings = new
       server.limits = new.limits.client
       log.use(new.logFormat)

@@ -92,6 +92,9 @@ public struct Op: Equatable, Sendable {
     Op(["op": "reveal", "id": id.json, "animation": animation?.json])
   }
 
+  /// Gives a layer the focus. Nil takes it away from the scene's layers.
+  public static func focus(_ id: String?) -> Op { Op(["op": "focus", "id": id.json]) }
+
   /// The same change in another scene than the client's.
   public func inScene(_ scene: String) -> Op {
     var copy = self

@@ -90,6 +90,11 @@ public struct Properties: Sendable {
   public var gestures: Property<[Gesture]> { Property() }
   public var pressed: Property<Values> { Property() }
   public var draggable: Property<JSON> { Property() }
+  public var userInteractionEnabled: Property<Bool> { Property() }
+  public var hitPath: Property<String?> { Property() }
+  public var focusable: Property<Bool> { Property() }
+  public var focused: Property<Values> { Property() }
+  public var sendsKey: Property<KeyInput?> { Property() }
   public var velocity: Property<Point> { Property() }
   public var angularVelocity: Property<Double> { Property() }
 
@@ -118,6 +123,10 @@ public struct Properties: Sendable {
   public var letterSpacing: Property<Double> { Property() }
   public var maximumLines: Property<Int> { Property() }
   public var minimumScaleFactor: Property<Double> { Property() }
+  public var editable: Property<Bool> { Property() }
+  public var secure: Property<Bool> { Property() }
+  public var placeholder: Property<String> { Property() }
+  public var maximumLength: Property<Int> { Property() }
 
   // Shapes
   public var path: Property<String> { Property() }

@@ -45,6 +45,8 @@ public enum Op: Sendable {
   case behave(LayerName, key: String, Described<Behavior>?)
   case splice(LayerName, Splice, Action?)
   case reveal(LayerName, Action?)
+  /// Nil takes the focus away from the scene's layers.
+  case focus(scene: String, id: String?)
   /// An op that could not be decoded. It fails in its turn, so that a commit's first fault is the one reported.
   case invalid(RequestError)
 

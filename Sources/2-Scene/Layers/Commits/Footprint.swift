@@ -46,6 +46,8 @@ extension Value {
     case .features(let features): features.count * MemoryLayout<FontFeature>.stride
     case .list(let list): list.count * Footprint.vector
     case .pressed(let assignments): assignments.reduce(0) { $0 + Footprint.playback + $1.value.footprint }
+    case .gestures(let rules): rules.count * MemoryLayout<GestureRule>.stride
+    case .key(.text(let text)): text.utf8.count
     case .draggable(_, let source): source.footprint
     case .variables(let variables): variables.footprint
     case .data(let json): json.footprint

@@ -85,6 +85,8 @@ public enum Change: Sendable {
   case finishRewind(name: String, transaction: Int)
   /// Lets the `onOrderOut` actions of a named commit run by themselves.
   case releaseRemovals(name: String)
+  /// Nil takes the focus away, if a layer of the scene has it.
+  indirect case focus(LayerHandle?, scene: String)
   case image(ImageSlot, any PreparedContent)
   case outputs([OutputArea])
 }

@@ -54,7 +54,7 @@ extension Value {
 }
 
 extension LayerValues {
-  /// Visits the images of the layer, of a cross-fade that it shows, of its pressed values and of its cells.
+  /// Visits the images of the layer, of a cross-fade that it shows, of its pressed and focused values, and of its cells.
   public func forEachImage(_ visit: (ImageSlot) -> Void) {
     for cell in cells { cell.forEachImage(visit) }
     guard hasObjects else { return }
@@ -62,5 +62,6 @@ extension LayerValues {
     contents.to.forEachImage(visit)
     if contents.from != contents.to { contents.from.forEachImage(visit) }
     self[object: .pressed].forEachImage(visit)
+    self[object: .focused].forEachImage(visit)
   }
 }

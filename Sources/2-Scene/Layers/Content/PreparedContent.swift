@@ -8,12 +8,15 @@ public protocol PreparedContent: AnyObject, Sendable {
   /// From the top of a text to the baseline of its first line.
   var baseline: Double { get }
   var lineCount: Int { get }
+  /// Only the text of a field has them.
+  var characters: CharacterBoxes? { get }
 }
 
 // An image has no lines, and stands on its bottom edge.
 extension PreparedContent {
   public var baseline: Double { size.height }
   public var lineCount: Int { 0 }
+  public var characters: CharacterBoxes? { nil }
 }
 
 /// The drawings of one layer's fill, stroke and shadow path. They live on the render thread, as long as its node does.

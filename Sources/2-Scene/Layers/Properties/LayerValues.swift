@@ -80,6 +80,11 @@ public struct LayerValues: Sendable {
     }
   }
 
+  /// The values of `pressed` or of `focused`.
+  public func assignments(of state: Property) -> [Assignment] {
+    if case .pressed(let assignments) = self[object: state] { assignments } else { [] }
+  }
+
   @inlinable public var hasObjects: Bool { !objects.isEmpty || !blends.isEmpty }
 
   /// A value that is no vector, as shown.

@@ -7,6 +7,7 @@ public enum Property: UInt8, CaseIterable, Sendable {
   case contents, contentsGravity, contentsRect, contentsCenter, contentsScale, tintColor, magnificationFilter
   case blurRadius, backdropBlurRadius, blendMode, shouldRasterize, autoresizingMask
   case speed, timeOffset, beginTime, gestures, pressed, draggable, transitionProgress
+  case userInteractionEnabled, hitPath, focusable, focused, sendsKey
   case layout, padding, gap, flexWrap, justifyContent, alignItems, gridColumns, layoutDirection
   case width, height, flexBasis, minWidth, maxWidth, minHeight, maxHeight, flexGrow, flexShrink
   case margin, alignSelf, aspectRatio, columnSpan, inset
@@ -14,6 +15,7 @@ public enum Property: UInt8, CaseIterable, Sendable {
   case output, designSize, transient
   case string, font, fontWeight, fontFeatures, fontSize, foregroundColor, alignmentMode, verticalAlignment, wrapped
   case truncationMode, lineSpacing, letterSpacing, maximumLines, minimumScaleFactor, textLayout
+  case editable, secure, placeholder, maximumLength, textSelection, caret
   case path, fillColor, fillRule, strokeColor, strokeStart, strokeEnd, lineWidth, lineCap, lineJoin, miterLimit
   case lineDashPattern, lineDashPhase
   case gradientType, colors, locations, startPoint, endPoint

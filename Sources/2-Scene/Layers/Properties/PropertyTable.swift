@@ -94,6 +94,11 @@ extension Property {
     case .gestures: setting(.gestures, .null, "The gestures to report. An empty list only blocks touches.")
     case .pressed: setting(.pressed, .null, "Values shown while a finger is down, by key path.")
     case .draggable: setting(.draggable, false, "Lets a finger move the layer.")
+    case .userInteractionEnabled: setting(.bool, true, "False takes the subtree out of touch and the focus.")
+    case .hitPath: setting(.path, .null, "The shape that takes touches, in place of the bounds.")
+    case .focusable: setting(.bool, false, "Lets keys, an encoder or a tap give the layer the focus.")
+    case .focused: setting(.pressed, .null, "Values shown while the layer has the focus, by key path.")
+    case .sendsKey: setting(.key, .null, "The text or the key that a tap types.")
     case .transitionProgress: Row(.real, 1, "How far a transition has come.").scoped(.derived)
 
     case .layout: layout(.choice(of: Flow.self), "none", "Places the sublayers, as CSS flexbox or grid does.")
@@ -151,6 +156,15 @@ extension Property {
       typeset(.integer(0...TextSpec.longestString), 0, "Wraps to at most this many lines, and truncates; 0 means any.")
     case .minimumScaleFactor: typeset(.unit, 1, "How far the text may shrink to fit, before it is truncated.")
     case .textLayout: Row(.layout, .null, "The text as laid out.").of(.text).scoped(.derived)
+    case .editable: typeset(.bool, false, "Makes the layer a field, in which one line can be typed.")
+    case .secure: typeset(.bool, false, "Shows dots for the text, and keeps it out of replies and saved state.")
+    case .placeholder: typeset(.text, "", "Shown faintly while the string is empty.")
+    case .maximumLength:
+      setting(.integer(0...TextSpec.longestString), 0, "The most characters that typing leaves; 0 means any.").of(.text)
+    case .textSelection:
+      Row(.rect, [0, 0, 0, 0], "A field's selection and scrolling.").of(.text).animated(.none).scoped(.derived)
+    case .caret:
+      Row(.choice(of: CaretState.self), "absent", "A field's caret.").of(.text).animated(.none).scoped(.derived)
 
     case .path: Row(.path, .null, "SVG path data, from the top left of the bounds.").of(.shape)
     case .fillColor: Row(.color, "black", "Fills the path.").of(.shape)

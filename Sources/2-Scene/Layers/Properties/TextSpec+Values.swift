@@ -4,6 +4,7 @@ import Typography
 extension TextSpec {
   /// Padding may leave no room at all, which must not be taken for unlimited room.
   private static let leastRoom: Double = 0.01
+  private static let secureDot: Character = "•"
 
   /// What a text layer with these specified values lays out, given the direction that it has or inherits.
   public init(_ values: LayerValues, isRightToLeft: Bool?) {
@@ -22,6 +23,7 @@ extension TextSpec {
     spec.isRightToLeft = isRightToLeft
     spec.wrapped = values.flag(.wrapped) || spec.maximumLines > 0
     if spec.maximumLines > 0, spec.truncation == .none { spec.truncation = .end }
+    spec.applyFieldProperties(of: values)
     let size = values.bounds.size
     let padding = values.insets(.padding)
     self = spec.fitted(
@@ -35,5 +37,26 @@ extension TextSpec {
     spec.width = width.map { max($0, Self.leastRoom) }
     spec.height = height.map { max($0, Self.leastRoom) }
     return spec.normalized
+  }
+
+  private mutating func applyFieldProperties(of values: LayerValues) {
+    if values.isField || values.isSecure {
+      let text = FieldText.singleLine(values.plainText)
+      let shown = values.isSecure ? String(repeating: Self.secureDot, count: text.count) : text
+      runs = shown.isEmpty ? [] : [TextRun(shown)]
+    }
+    if runs.isEmpty, case .runs(let placeholder) = values[object: .placeholder] {
+      runs = placeholder
+      isPlaceholder = true
+    }
+    guard values.isField else { return }
+    isField = true
+    wrapped = false
+    truncation = .none
+    maximumLines = 0
+    minimumScaleFactor = 1
+    // An empty field still has a line, which gives it its height and its caret.
+    if runs.isEmpty { runs = [TextRun("")] }
+    if isPlaceholder { for index in runs.indices { runs[index].string = FieldText.singleLine(runs[index].string) } }
   }
 }

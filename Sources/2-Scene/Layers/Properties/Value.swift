@@ -18,8 +18,10 @@ public enum Value: Equatable, Sendable {
   /// Colours, or numbers in lane 0.
   case list([SIMD4<Double>])
   case cells([LayerValues])
-  case gestures([Gesture])
+  case gestures([GestureRule])
+  /// The value of `pressed` or of `focused`.
   case pressed([Assignment])
+  indirect case key(KeyInput)
   indirect case draggable(Draggable, source: JSON)
   case variables(Variables)
   /// The value of one variable.

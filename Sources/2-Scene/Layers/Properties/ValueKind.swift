@@ -17,7 +17,7 @@ public enum ValueKind: Sendable {
   case flags([[String]])
   case transform, path, image, colors
   case numbers(ClosedRange<Double>)
-  case name, font, text, fontFeatures, layout, cells, gestures, pressed, draggable
+  case name, font, text, fontFeatures, layout, cells, gestures, pressed, draggable, key
   /// `variable` is any value, as JSON.
   case variables, variable, template, items
 
@@ -48,7 +48,7 @@ public enum ValueKind: Sendable {
     switch self {
     case .bool, .choice, .flags: .discrete
     case .image, .layout: .crossFade
-    case .name, .font, .text, .fontFeatures, .cells, .gestures, .pressed, .draggable: .none
+    case .name, .font, .text, .fontFeatures, .cells, .gestures, .pressed, .draggable, .key: .none
     case .variables, .variable, .template, .items: .none
     default: .continuous
     }

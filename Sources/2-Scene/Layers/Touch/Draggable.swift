@@ -2,11 +2,16 @@ import Geometry
 
 /// How a finger may move a layer.
 public struct Draggable: Equatable, Sendable {
-
   public let movesX: Bool
   public let movesY: Bool
   /// Where the layer's `position` may go, edges included.
   public let limits: Rect
+  /// The positions along its only axis at which the layer can rest. It rests anywhere if there are none.
+  public var stops: [Double] = []
+  public var edge: TouchEdge?
+  /// Whether no other layer may take its touch.
+  public var isExclusive: Bool = false
+  public var includesSublayers: Bool = false
 
   public init(movesX: Bool, movesY: Bool, limits: Rect) {
     self.movesX = movesX
@@ -15,6 +20,7 @@ public struct Draggable: Equatable, Sendable {
   }
 
   public var isEnabled: Bool { movesX || movesY }
+  public var axis: TouchAxis { movesX == movesY ? .both : movesX ? .x : .y }
 
   /// What is left of a throw along the axis.
   public func velocity(_ thrown: Point) -> Point { Point(movesX ? thrown.x : 0, movesY ? thrown.y : 0) }

@@ -154,7 +154,11 @@ struct DerivePass {
     }
     if new.bounds.size != old.bounds.size { edit.layout.noteResize(of: layer, action: given) }
     if layer.type == .text {
-      let changed = paths.filter { $0.property.row.effect == .typesetting && new[$0] != old[$0] }
+      // The stage has the string only while it is not secure.
+      if new.isSecure != old.isSecure { send(.whole(.string), cause: .whole(.secure), isDerived: true) }
+      let changed = paths.filter {
+        $0.property.row.effect == .typesetting && (new[$0] != old[$0] || (new.isSecure && $0.property == .string))
+      }
       let reworded = changed.first { $0.property != .fontSize }
       let cause = reworded ?? changed.first ?? .whole(.string)
       if let reworded, isLaidOut {
@@ -183,7 +187,7 @@ struct DerivePass {
     }
     edit.change(layer) { state in
       state.specified = specified
-      state.resolved = resolved
+      state.resolved = resolved.withoutSecret
     }
     if edit.model.imageUsers.isBuilt { resolved.forEachImage { edit.model.imageUsers.add(layer.handle, using: $0) } }
   }

@@ -63,6 +63,9 @@ struct Editor {
       scene = edit.enter(try at(.key("scene")) { try model.scene(name.scene) })
       let layer = try at(.key("id")) { try Revealer(edit: edit).layer(name.id, in: scene) }
       edit.lists.reveals.append((layer, action))
+    case .focus(let name, let id):
+      scene = edit.enter(try at(.key("scene")) { try model.scene(name) })
+      try at(.key("id")) { try focus(id, in: scene) }
     }
     try edit.checkLimits(in: scene)
   }
@@ -128,6 +131,16 @@ struct Editor {
     edit.relink(layer, to: parent, at: place)
     guard parent !== oldParent else { return }
     try at(.key("parent")) { try VariablePass(edit: edit, scene: scene).refresh(layer, action: nil) }
+  }
+
+  private func focus(_ id: String?, in scene: ModelScene) throws {
+    guard let id else { return edit.record(.focus(nil, scene: scene.name)) }
+    let layer = try Revealer(edit: edit).layer(id, in: scene)
+    guard layer.state.specified.isFocusable else {
+      throw RequestError(.invalidValue, "\(id.quoted) cannot have the focus; make it \"focusable\" or \"editable\"")
+    }
+    edit.record(.focus(layer.handle, scene: scene.name))
+    edit.lists.reveals.append((layer, nil))
   }
 
   private func refuseRow(_ layer: ModelLayer, field: String = "id") throws {

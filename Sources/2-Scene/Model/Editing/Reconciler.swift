@@ -132,7 +132,7 @@ final class Reconciler {
     var specified = LayerValues(layer.type)
     try values.write(variables.fill(described: description.assignments, of: layer), to: &specified, of: layer)
 
-    // What a finger or the simulation moves stays where it is, unless the description places it.
+    // What a finger or the simulation has moved, or a person has typed, stays unless the description gives it.
     var placed: [PropertyPath] = []
     func keep(_ path: PropertyPath, unless isDescribed: Bool) {
       if isDescribed { placed.append(path) } else if specified[path] != old[path] { specified[path] = old[path] }
@@ -142,6 +142,10 @@ final class Reconciler {
       keep(.whole(.position), unless: description.mentions(.position) || description.mentions(.frame))
     }
     if isItem { keep(.rotationZ, unless: description.mentions(.transform)) }
+    if specified.isField || specified.isSecure {
+      if !description.mentions(.string) { keep(.whole(.string), unless: false) }
+      keep(.whole(.textSelection), unless: false)
+    }
     if layer.type == .scroll {
       keep(.boundsOrigin, unless: description.mentions(.contentOffset) || specified.bounds.origin != .zero)
       // A pinch may have set it.

@@ -57,11 +57,11 @@ final class PixelPass {
     if edit.pixelRequests.moving.contains(layer.handle) { outer.nearby = Self.widened(outer.nearby, by: 1) }
     requestPixels(for: values, in: outer)
     noteTextureNeed(of: values, in: outer)
-    guard case .pressed(let pressed) = values[object: .pressed],
-      let image = pressed.first(where: { $0.value.image != nil })
-    else { return }
-    values[image.path] = image.value
-    requestPixels(for: values, in: outer)
+    for state in [Property.pressed, .focused] {
+      guard let image = values.assignments(of: state).first(where: { $0.value.image != nil }) else { continue }
+      values[image.path] = image.value
+      requestPixels(for: values, in: outer)
+    }
   }
 
   private func requestPixels(for values: LayerValues, in outer: View) {

@@ -28,7 +28,7 @@ struct PixelRequests {
   mutating func noteChange(of layer: ModelLayer, from old: LayerValues) {
     guard layer.load.drawings > 0 else { return }
     let new = layer.state.resolved
-    let hasNewDrawing = [Property.contents, .textLayout, .path, .shadowPath, .pressed].contains {
+    let hasNewDrawing = [Property.contents, .textLayout, .path, .shadowPath, .pressed, .focused].contains {
       new[object: $0] != old[object: $0]
     }
     let hasNewCrop = new.rect(.contentsRect) != old.rect(.contentsRect) || (old.bounds.isEmpty && !new.bounds.isEmpty)

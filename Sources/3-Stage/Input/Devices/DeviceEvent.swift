@@ -17,6 +17,8 @@ public struct DeviceEvent: Equatable, Sendable {
     case button(isDown: Bool)
     /// In points.
     case wheel(Point)
+    /// A wheel that is no part of a mouse, in clicks. It scrolls by `wheel` where no layer can get the focus.
+    case encoder(steps: Int, wheel: Point)
     case key(code: Int, name: String, isDown: Bool)
   }
 

@@ -1,7 +1,9 @@
+import CEvdev
 import CInput
 import CUdev
 import Geometry
 import Glibc
+import Layers
 import Platform
 
 /// The devices of the first seat, through libinput, as they come and go. Opening one can block, so keep this off the
@@ -15,6 +17,7 @@ public final class InputDevices {
 
   /// libinput counts a wheel's click as 15, and it should scroll about three lines.
   private static let wheelGain: Double = 4
+  private static let unitsPerClick: Double = 120
   private static let longestLogLine: Int = 512
   private static let microsecondsPerSecond: Double = 1e6
 
@@ -22,6 +25,8 @@ public final class InputDevices {
   private let interface: UnsafeMutablePointer<libinput_interface> = .allocate(capacity: 1)
   private let notify: (Notice) -> Void
   private var context: OpaquePointer?
+  /// In clicks.
+  private var encoderTurn: Double = 0
 
   public init(notify: @escaping (Notice) -> Void) throws(SystemError) {
     self.notify = notify
@@ -116,7 +121,7 @@ public final class InputDevices {
 
   private func key(_ event: OpaquePointer?) -> (DeviceEvent.Kind, UInt64) {
     let code = libinput_event_keyboard_get_key(event)
-    let name = libevdev_event_code_get_name(UInt32(EV_KEY), code).map { String(cString: $0) } ?? "KEY_UNKNOWN"
+    let name = Key(code: Int(code)).name
     let isDown = libinput_event_keyboard_get_key_state(event) == LIBINPUT_KEY_STATE_PRESSED
     return (.key(code: Int(code), name: name, isDown: isDown), libinput_event_keyboard_get_time_usec(event))
   }
@@ -138,7 +143,23 @@ public final class InputDevices {
         libinput_event_pointer_has_axis(event, axis) == 0 ? 0 : libinput_event_pointer_get_scroll_value(event, axis)
       }
       let turn = Point(value(LIBINPUT_POINTER_AXIS_SCROLL_HORIZONTAL), value(LIBINPUT_POINTER_AXIS_SCROLL_VERTICAL))
-      return .wheel(turn * (type == LIBINPUT_EVENT_POINTER_SCROLL_WHEEL ? Self.wheelGain : 1))
+      guard type == LIBINPUT_EVENT_POINTER_SCROLL_WHEEL else { return .wheel(turn) }
+      let device = libinput_event_get_device(libinput_event_pointer_get_base_event(event))
+      guard libinput_device_pointer_has_button(device, UInt32(BTN_LEFT)) <= 0 else {
+        return .wheel(turn * Self.wheelGain)
+      }
+      return .encoder(steps: takeClicks(of: event), wheel: turn * Self.wheelGain)
     }
+  }
+
+  /// A wheel of high resolution reports fractions of a click, which add up.
+  private func takeClicks(of event: OpaquePointer?) -> Int {
+    for axis in [LIBINPUT_POINTER_AXIS_SCROLL_HORIZONTAL, LIBINPUT_POINTER_AXIS_SCROLL_VERTICAL]
+    where libinput_event_pointer_has_axis(event, axis) != 0 {
+      encoderTurn += libinput_event_pointer_get_scroll_value_v120(event, axis) / Self.unitsPerClick
+    }
+    let clicks = encoderTurn.rounded(.towardZero)
+    encoderTurn -= clicks
+    return Int(nearest: clicks)
   }
 }

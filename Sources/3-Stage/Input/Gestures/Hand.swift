@@ -29,7 +29,12 @@ struct Hand {
   /// The translation at which it passed the slop.
   private(set) var slack: Point?
   private(set) var startTime: Double = 0
-  private(set) var hadSeveralFingers: Bool = false
+  private(set) var lastDownTime: Double = 0
+  private(set) var mostFingers: Int = 0
+  /// The longest that the translation has been.
+  private(set) var reach: Double = 0
+  /// The same, or how far two fingers have moved apart or together if that is more.
+  private(set) var wander: Double = 0
   /// Of the line between the first two fingers, since they became the first two.
   private(set) var rotation: Double = 0
   private var firstSpan: Double = shortestSpan
@@ -52,10 +57,14 @@ struct Hand {
       translation = .zero
       slack = nil
       startTime = time
+      mostFingers = 0
+      reach = 0
+      wander = 0
       tracker.restart(at: .zero, time: time)
     }
-    hadSeveralFingers = isDown
     fingers.append((id, point))
+    lastDownTime = time
+    mostFingers = max(mostFingers, fingers.count)
     regroup(afterChangeAt: fingers.count - 1)
   }
 
@@ -66,6 +75,8 @@ struct Hand {
     center = middle
     if before != .zero, span != .zero { rotation += atan2(before.cross(span), before.dot(span)) }
     if slack == nil, translation.length >= Self.slop { slack = translation * (Self.slop / translation.length) }
+    reach = max(reach, translation.length)
+    wander = max(wander, reach, abs(spanChange))
     tracker.add(translation, at: time)
   }
 

@@ -57,21 +57,31 @@ final class Scrollers {
     busy.removeAll(where: \.isDone)
   }
 
+  /// Whether a scroll layer around `node` and inside `ancestor` has room for the stroke.
+  func hasRoom(around node: Node, inside ancestor: Node, for stroke: Point, at point: Point) -> Bool {
+    node.lineage.prefix { $0 !== ancestor }.contains {
+      $0.model.type == .scroll && Self.fit(of: $0, for: stroke, at: point) == .hasRoom
+    }
+  }
+
   /// The scroll layer around `node` that suits a `stroke` at `point`, both on the output: the innermost with room along
   /// the stroke's main axis, else the innermost on that axis, else, unless `sameAxisOnly`, the innermost of all
   /// that has no directional lock.
   func choose(around node: Node, for stroke: Point, at point: Point, sameAxisOnly: Bool) -> Node? {
     var best: (node: Node, fit: Fit)?
     for candidate in node.enclosingScrolls where existing(for: candidate)?.isDragged != true {
-      let axes = candidate.scrollAxes
-      let offset = candidate.scrollOffset
-      let change = -candidate.vector(stroke, at: point)
-      let (axis, from, toward) = change.isHorizontal ? (axes.x, offset.x, change.x) : (axes.y, offset.y, change.y)
-      let isFallback = !sameAxisOnly && !candidate.model.flag(.directionalLock) && (axes.x.scrolls || axes.y.scrolls)
-      let fit: Fit =
-        axis.hasRoom(from: from, toward: toward) ? .hasRoom : axis.scrolls ? .atItsEnd : isFallback ? .otherAxis : .none
-      if fit > best?.fit ?? Fit.none { best = (candidate, fit) }
+      let fit = Self.fit(of: candidate, for: stroke, at: point)
+      if fit > best?.fit ?? (sameAxisOnly ? Fit.otherAxis : Fit.none) { best = (candidate, fit) }
     }
     return best?.node
+  }
+
+  private static func fit(of scroll: Node, for stroke: Point, at point: Point) -> Fit {
+    let axes = scroll.scrollAxes
+    let offset = scroll.scrollOffset
+    let change = -scroll.vector(stroke, at: point)
+    let (axis, from, toward) = change.isHorizontal ? (axes.x, offset.x, change.x) : (axes.y, offset.y, change.y)
+    if axis.scrolls { return axis.hasRoom(from: from, toward: toward) ? .hasRoom : .atItsEnd }
+    return !scroll.model.flag(.directionalLock) && (axes.x.scrolls || axes.y.scrolls) ? .otherAxis : .none
   }
 }

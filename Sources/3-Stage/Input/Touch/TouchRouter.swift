@@ -3,17 +3,20 @@ import Layers
 import Stage
 
 /// Gives each finger to the layer that it lands on, and keeps gestures and scrolling in step with the stage.
-public final class TouchRouter: Simulator {
+final class TouchRouter: Simulator {
   private let bodies: any BodyDragging
   private let scrollers: Scrollers = Scrollers()
+  private let stops: StopGlides = StopGlides()
+  private let keys: KeyRouter
   private var sessions: [TouchSession] = []
 
-  public init(bodies: any BodyDragging) {
+  init(bodies: any BodyDragging, keys: KeyRouter) {
     self.bodies = bodies
+    self.keys = keys
   }
 
   /// `point` is in the screen's points; nil is where the finger was. Phases that make no sense are ignored.
-  public func touch(
+  func touch(
     _ phase: TouchPhase, _ finger: FingerID, at point: Point?, on screen: Node, time: Double, in stage: Stage
   ) {
     if phase == .down, finger.source != .client {
@@ -38,7 +41,7 @@ public final class TouchRouter: Simulator {
   }
 
   /// Turns a wheel over `point`.
-  public func scroll(by change: Point, at point: Point, on screen: Node, in stage: Stage) {
+  func scroll(by change: Point, at point: Point, on screen: Node, in stage: Stage) {
     guard let target = Self.target(at: point, on: screen),
       let node = scrollers.choose(around: target, for: -change, at: point, sameAxisOnly: true)
     else { return }
@@ -46,55 +49,61 @@ public final class TouchRouter: Simulator {
   }
 
   /// For when an output turns or goes, which leaves the fingers' points meaningless.
-  public func cancelTouches(on screen: Node, in stage: Stage) {
+  func cancelTouches(on screen: Node, in stage: Stage) {
     cancelSessions(at: stage.time) { $0.target.isWithin(screen) }
   }
 
-  public var isActive: Bool { scrollers.needsFrames || sessions.contains { $0.recognizer.deadline != nil } }
+  var isActive: Bool { scrollers.needsFrames || stops.isActive || sessions.contains(where: \.hasDeadline) }
   /// All that it does is in closed form, so it needs no ticks.
-  public var lookBack: Double { -.infinity }
+  var lookBack: Double { -.infinity }
 
-  public func note(_ change: NodeChange, on node: Node, in stage: Stage) {
+  func note(_ change: NodeChange, on node: Node, in stage: Stage) {
     switch change {
     case .removed:
       cancelSessions(at: stage.time) { $0.subject === node }
+      stops.interrupt(node)
       scrollers.forget(node, in: stage)
       // A subtree goes from the top down, so a scroll layer that goes as well has been forgotten.
       if node.stacking == .sticky { node.parent.flatMap(scrollers.existing)?.noteStickyChange() }
     case .set(let path):
-      if path.property == .hidden { cancelSessions(at: stage.time) { $0.subject.isHiddenInModel } }
+      if path.property == .hidden || path.property == .userInteractionEnabled {
+        cancelSessions(at: stage.time) { $0.subject.isOutOfTouch }
+      }
+      if path.property == .position { stops.interrupt(node) }
       if node.model.type == .scroll { scrollers.scroller(for: node).noteSet(of: path, in: stage) }
       if path.property == .sticky { scrollers.noteStickyChange(of: node) }
     case .added: if node.model.flag(.sticky) { scrollers.noteStickyChange(of: node) }
     case .moved: if node.model.flag(.sticky) { scrollers.noteStickyMove(of: node) }
     case .animated: if node.model.type == .scroll { _ = scrollers.scroller(for: node) }
     case .shifted: scrollers.scroller(for: node).noteShift(in: stage)
-    case .behavior: break
+    case .behavior, .focus: break
     }
   }
 
-  public func tick(to time: Double, in stage: Stage) {}
+  func tick(to time: Double, in stage: Stage) {}
 
-  public func present(fraction: Double, in stage: Stage) {
+  func present(fraction: Double, in stage: Stage) {
     for session in sessions { session.expire(at: stage.time) }
-    sessions.removeAll(where: \.recognizer.isIdle)
+    sessions.removeAll(where: \.isIdle)
+    stops.present(in: stage)
     scrollers.present(in: stage)
   }
 
-  public func didSample(in stage: Stage) { scrollers.didSample(in: stage) }
+  func didSample(in stage: Stage) { scrollers.didSample(in: stage) }
 
   private static func target(at point: Point, on screen: Node) -> Node? {
-    screen.frontmostDescendant(at: point) { $0.takesTouches && !$0.isHiddenInModel }?.node
+    screen.frontmostDescendant(touchedAt: point) { $0.takesTouches && !$0.isOutOfTouch }?.node
   }
 
   /// A finger on content that is being scrolled joins in, and so does a further finger on the same layer, or in
-  /// the same layer that zooms.
+  /// the same layer that zooms or has a gesture of several fingers.
   private func session(for target: Node, in stage: Stage) -> TouchSession {
     if let joined = sessions.first(where: { $0.scroller.map { target.isWithin($0.node) } ?? ($0.target === target) }) {
       return joined
     }
-    if let joined = sessions.first(where: { $0.mayZoom(with: target) }) { return joined }
-    sessions.append(TouchSession(target: target, on: stage, bodies: bodies, scrollers: scrollers))
+    if let joined = sessions.first(where: { $0.wantsFinger(on: target) }) { return joined }
+    sessions.append(
+      TouchSession(target: target, on: stage, bodies: bodies, scrollers: scrollers, stops: stops, keys: keys))
     return sessions[sessions.count - 1]
   }
 

@@ -60,7 +60,7 @@ extension Stage {
   }
 
   func stop(_ key: String?, on node: Node, hold: Bool) {
-    func isMeant(_ playback: Playback) -> Bool { playback.origin != .pressed && (key == nil || playback.key == key) }
+    func isMeant(_ playback: Playback) -> Bool { !playback.origin.isState && (key == nil || playback.key == key) }
     if hold { holdValues(on: node, of: isMeant) }
     end(on: node, finished: false, where: isMeant)
   }

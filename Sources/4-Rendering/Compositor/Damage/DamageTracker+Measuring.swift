@@ -133,7 +133,9 @@ extension DamageTracker {
     let bounds = node.shown.bounds
     switch node.shown.type {
     case .gradient: return (node.shown[blend: .colors].stopCount > 0 ? bounds : .null, 1)
-    case .text: return (node.shown[blend: .textLayout].extent { TextPlan($0.layout, node.shown)?.extent }, 1)
+    case .text:
+      let extent = node.shown[blend: .textLayout].extent { TextPlan($0.layout, node.shown)?.extent }
+      return (extent, node.shown.isField ? 2 : 1)
     case .emitter: return (Sprites.extent(of: node), 2)
     case .shape:
       let (fill, stroke) = (node.drawn.shapes?.fill.extent ?? .null, node.drawn.shapes?.stroke.extent ?? .null)

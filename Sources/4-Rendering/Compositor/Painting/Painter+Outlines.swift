@@ -6,6 +6,7 @@ import Stage
 // Text and shapes, which are rasterised from their outlines at the scale at which they show.
 extension Painter {
   func paintText(of node: Node, in context: Context) {
+    if node.shown.mayDiffer(.caret) { paintSelection(of: node, in: context) }
     paintParts(
       of: node.shown[blend: .textLayout], over: node.drawn.bodyExtent, in: context,
       plan: { TextPlan($0.layout, node.shown) }, covers: { _, _ in false },
@@ -86,7 +87,10 @@ extension Painter {
   }
 
   private func paint(_ plan: TextPlan, of node: Node, within limit: Rect, in outer: Context) {
-    let context = outer.placing(plan)
+    var context = outer.placing(plan)
+    if plan.typeset.spec.isPlaceholder { context.tint *= Self.placeholderOpacity }
+    var limit = limit
+    if let field = plan.field { limit = limit.intersection(plan.placement.inverse?.bounds(of: field.clip) ?? .null) }
     if let plain = plan.text.plain {
       paint(plain, color: node.shown.color(.foregroundColor).premultiplied, within: limit, in: context)
     }

@@ -12,6 +12,7 @@ struct TextBlock: Sendable {
   let colored: GlyphDrawing?
   /// The share of spare width that goes to the left of the block.
   let leftShare: Double
+  let characters: CharacterBoxes?
 
   init(_ spec: TextSpec, typesetter: Typesetter) {
     let rows = Self.rows(of: spec.shrunkToFit(using: typesetter), typesetter: typesetter)
@@ -28,6 +29,12 @@ struct TextBlock: Sendable {
     plain = marks.plain
     colored = marks.colored
     leftShare = spec.alignment.leftShare(isRightToLeft: rows.first?.line.isRightToLeft ?? false)
+    if spec.isField, let (text, line, _) = rows.first {
+      characters = CharacterBoxes(
+        text.characterBoxes(in: line), isRightToLeft: line.isRightToLeft, leftShare: leftShare)
+    } else {
+      characters = nil
+    }
     withExtendedLifetime(rows) {}
   }
 

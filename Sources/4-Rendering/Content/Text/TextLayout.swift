@@ -17,6 +17,8 @@ public final class TextLayout: Sendable {
   public let plain: (any Drawing)?
   /// Colour glyphs, and the runs that have a colour of their own.
   public let colored: (any Drawing)?
+  /// Only the text of a field has them.
+  public let characters: CharacterBoxes?
   /// The share of spare width that goes to the left of the block.
   private let leftShare: Double
   private let reservation: Reservation
@@ -26,7 +28,7 @@ public final class TextLayout: Sendable {
   public convenience init(_ spec: TextSpec, fonts: FontLibrary = .shared) {
     let spec = spec.normalized.bounded
     let block = fonts.withTypesetter { TextBlock(spec, typesetter: $0) }.result
-    self.init(block, reservation: fonts.budget.charge(Self.overheadBytes))
+    self.init(block, reservation: fonts.budget.charge(Self.bytes(of: block)))
   }
 
   private init(_ block: TextBlock, reservation: Reservation) {
@@ -35,6 +37,7 @@ public final class TextLayout: Sendable {
     lineCount = block.lineCount
     plain = block.plain
     colored = block.colored
+    characters = block.characters
     leftShare = block.leftShare
     self.reservation = reservation
   }
@@ -53,8 +56,12 @@ public final class TextLayout: Sendable {
     }
     // The drawings have charged their own memory, so this is refused if they leave too little.
     reservation.charge(total: 0)
-    try reservation.resize(to: overheadBytes, .lasting, for: "a text")
+    try reservation.resize(to: bytes(of: block), .lasting, for: "a text")
     return TextLayout(block, reservation: reservation)
+  }
+
+  private static func bytes(of block: TextBlock) -> Int {
+    overheadBytes + (block.characters?.boxes.capacity ?? 0) * MemoryLayout<CharacterBoxes.Box>.stride
   }
 
   /// The queue for laying out `spec`.

@@ -40,6 +40,9 @@ extension Daemon {
     case .completed(let number, _, let finished):
       followUps.whenDone { [commits] in commits.completed(number, finished: finished, time: event.time) }
     case .listView: break
+    case .fieldEdit(let field, let edit): typing.perform(edit, in: field) { [self] in announce(.text, event, $0) }
+    case .reveal(let layer): followUps.reveal(layer)
+    case .needsKeymap: typing.compileKeymap(layout: settings.keyboardLayout)
     case .animatorEnded(let number, let name): commits.ownership.animatorEnded(named: name, transaction: number)
     case .animatorAwaitsRewind(let number, let name): followUps.rewind(animator: name, transaction: number)
     case .animationStarted(let key): announce(.animationStarted, event, ["key": key.map(JSON.string) ?? .null])
@@ -51,7 +54,8 @@ extension Daemon {
       }
     case .other(let name, let fields):
       let isMotion = fields["phase"] == "move" || fields["state"] == "changed"
-      if let name = EventName(rawValue: name) { announce(name, event, fields, superseded: isMotion) }
+      guard let name = EventName(rawValue: name) else { return }
+      typing.afterEdits { [self] in announce(name, event, fields, superseded: isMotion) }
     }
   }
 

@@ -1,7 +1,6 @@
 import Display
 import Engine
 import Geometry
-import Input
 import LayerSyntax
 import Layers
 import Memory
@@ -23,6 +22,7 @@ extension Daemon: RequestHandler {
     case .snapshot: try snapshot(request, params())
     case .subscribe: try subscribe(request, params())
     case .touch: try touch(request, params())
+    case .key: try key(request, params())
     case .output: try output(request, params())
     case .stats: try stats(request, params())
     case .advance: try advance(request, params())
@@ -35,16 +35,18 @@ extension Daemon: RequestHandler {
     }
   }
 
-  func connectionClosed(_ connection: Connection) { commits.ownership.clientLeft(connection) }
+  func connectionClosed(_ connection: Connection) {
+    commits.ownership.clientLeft(connection)
+    typing.clientLeft(connection)
+  }
 
   private static let schema: JSON = SceneSchema.json
   private static let features: [String] = ["layout"]
-  private static let touchSlots: ClosedRange<Int> = 0...63
   private static let advanceFrames: ClosedRange<Int> = 0...1_000_000_000
   private static let advanceSeconds: ClosedRange<Double> = 0...1e15
 
   /// Replies with the render thread's answer, once the model has taken in what came before that.
-  private func ask<Value: Sendable>(
+  func ask<Value: Sendable>(
     _ request: Request, _ question: (@escaping RenderRequest.Reply<Value>) -> RenderRequest,
     result: @escaping (Value) -> JSON
   ) {
@@ -102,17 +104,6 @@ extension Daemon: RequestHandler {
     }
     // On a manual clock, what earlier commits caused is over and done with.
     if render.clock == .manual { followUps.settle(then: install) } else { install() }
-  }
-
-  private func touch(_ request: Request, _ params: Params) throws {
-    let phase: TouchPhase = try params.fields.required("phase") { try $0.asChoice("phase") }
-    let point =
-      phase == .down || phase == .move
-      ? try params.fields.required("point") { try $0.asPoint() }
-      : try params.fields.optional("point") { try $0.asPoint() }
-    let slot = try params.fields.optional("slot") { try $0.asInteger(in: Self.touchSlots) } ?? 0
-    let touch = ClientTouch(phase, slot: slot, at: point, on: try params.string("output"), arrival: monotonicTime())
-    ask(request, { .touch(touch, $0) }, result: { () in [:] })
   }
 
   private func output(_ request: Request, _ params: Params) throws {

@@ -3,7 +3,7 @@ import Wire
 
 enum Method: String, CaseIterable {
   case info, commit, get, dump, hitTest, convert, asset, measure, snapshot, subscribe, touch, output, stats, advance
-  case schema
+  case schema, key
 
   init(named name: String) throws {
     guard let method = Method(rawValue: name) else {
@@ -23,7 +23,8 @@ enum Method: String, CaseIterable {
     case .asset: ["name", "data"]
     case .snapshot: ["output"]
     case .subscribe: ["events"]
-    case .touch: ["phase", "point", "slot", "output"]
+    case .touch: ["phase", "point", "slot", "output", "delta"]
+    case .key: ["name", "down", "text"]
     case .output: ["name", "power", "brightness", "rotation"]
     case .advance: ["seconds", "frames"]
     }

@@ -1,3 +1,4 @@
+import Layers
 import Model
 
 /// The edits that the stage calls for: deriving values from write-backs, making the rows that a list scrolls to, and
@@ -58,6 +59,23 @@ final class FollowUps {
       if case .failure = result { host.accept(host.model.skipRewind(named: name, transaction: transaction)) }
       finish()
     }
+  }
+
+  /// Scrolls to a layer that has got the focus.
+  func reveal(_ layer: LayerHandle) {
+    run { [host] done in
+      host.edit {
+        try host.model.reveal(layer, content: $0)
+      } then: { _ in
+        done()
+      }
+    }
+  }
+
+  /// Counts other work as under way, until it calls the function that it is given.
+  func run(_ work: (_ done: @escaping () -> Void) -> Void) {
+    unfinished += 1
+    work(finish)
   }
 
   private func finish() {

@@ -1,5 +1,6 @@
 import Compositor
 import Display
+import Input
 import Wire
 
 /// A setting that is both a flag and a key of `[daemon]`.
@@ -36,6 +37,10 @@ struct Option: Sendable {
     },
     Option(name: "rotation", shape: "0|90|180|270", help: "turns picture and touch clockwise") {
       $0.display.settings.rotation = try $1.rotation()
+    },
+    Option(name: "keyboard-layout", shape: "NAME", help: "an XKB layout, such as de or fr(bepo) (us)") {
+      try Keymap.checkExists(layout: $1.text)
+      $0.keyboardLayout = $1.text
     },
     Option(name: "clock", shape: "real|manual", help: "a manual clock moves only on \"advance\"") {
       $0.clock = try $1.choice("clock")

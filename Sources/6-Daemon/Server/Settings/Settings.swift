@@ -24,6 +24,8 @@ struct Settings: Sendable {
   var sceneFiles: [String] = []
   var assetFolders: [String] = []
   var stateFolder: String?
+  /// Nil is the default of xkbcommon.
+  var keyboardLayout: String?
   var logFormat: Log.Format = .auto
   var logFrames: FrameLogging = .summary
   var disabled: Set<Optimization> = []

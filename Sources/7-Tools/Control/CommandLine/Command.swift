@@ -55,9 +55,12 @@ struct Command: Sendable {
 
   static let groups: [(title: String, commands: [Command])] = [
     ("Scene files", [.apply, .check, .render, .dump, .schema]),
-    ("Layers", [.add, .set, .animate, .stop, .move, .remove, .splice, .reveal, .control, .behave, .commit, .asset]),
+    (
+      "Layers",
+      [.add, .set, .animate, .stop, .move, .remove, .splice, .reveal, .focus, .control, .behave, .commit, .asset]
+    ),
     ("Queries", [.get, .tree, .hit, .measure, .info, .events]),
-    ("The screen", [.snapshot, .view, .touch, .output, .doctor]),
+    ("The screen", [.snapshot, .view, .touch, .swipe, .key, .type, .output, .doctor]),
     ("Frame timings", [.stats, .top, .trace, .report]),
     ("Anything else", [.call, .complete]),
   ]

@@ -34,6 +34,7 @@ enum Completion {
     case "KEYPATH": properties(invocation)
     case "PROPERTY=VALUE": (properties(invocation) + ["mask", "actions"]).map { $0 + "=" }
     case "EVENT": EventList.kinds.map(\.rawValue)
+    case "KEY" where invocation.command?.name == "key": KeyChord.common
     case "OUTPUT": outputs(invocation)
     default: placeholder.contains("|") ? placeholder.split(separator: "|").map(String.init) : []
     }

@@ -3,7 +3,7 @@ import Wire
 extension JSON {
   /// Properties whose values are text even if they look like a number or have commas in them.
   private static let textKeys: Set<String> = [
-    "string", "font", "contents", "path", "shadowPath", "id", "item", "output",
+    "string", "font", "contents", "path", "shadowPath", "id", "item", "output", "placeholder", "hitPath",
   ]
 
   /// A value as people type it: JSON, a list with commas and no brackets, or else a string. `key` is the property

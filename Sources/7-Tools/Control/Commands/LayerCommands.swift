@@ -75,6 +75,13 @@ extension Command {
     try $0.commit([$0.op("reveal", [:])])
   }
 
+  static let focus: Command = Command(
+    "focus", "[ID]", "give a layer the focus, or take it away from the scene", options: Option.transaction,
+    example: "name"
+  ) {
+    try $0.commit([["op": "focus", "id": $0.operand(0).json]])
+  }
+
   static let control: Command = Command(
     "control", "NAME FIELD=VALUE...", "pause, scrub, reverse or finish a named commit", example: "drawer fraction=0.5"
   ) { invocation in

@@ -4,8 +4,8 @@ import Wire
 
 /// Answers the page's requests. All paths start with `/TOKEN/`, so only someone with the printed address has access.
 final class Viewer: Sendable {
-  /// The page can look and touch, but not edit.
-  private static let allowedMethods: [String] = ["info", "stats", "dump", "get", "hitTest", "convert", "touch"]
+  /// The page can look, touch and type, but not commit.
+  private static let allowedMethods: [String] = ["info", "stats", "dump", "get", "hitTest", "convert", "touch", "key"]
   private static let files: [String: HTTPResponse] = [
     "": HTTPResponse(type: "text/html; charset=utf-8", body: PackageResources.index_html),
     "viewer.css": HTTPResponse(type: "text/css; charset=utf-8", body: PackageResources.viewer_css),

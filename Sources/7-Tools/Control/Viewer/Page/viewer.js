@@ -94,10 +94,13 @@ async function placeOfRoot(scene) {
   return { scale, left, top: ($("screen").height - height * scale) / 2 - y * scale };
 }
 
-// Touches
+// Touches, the wheel and keys
 
 const slots = new Map();
-const unsentTouches = [];
+const unsentInput = [];
+const POINTS_PER_LINE = 20;
+const EVDEV_NAMES = { Escape: "ESC", ArrowLeft: "LEFT", ArrowRight: "RIGHT", ArrowUp: "UP", ArrowDown: "DOWN" };
+const NAMED_KEYS = /^(Enter|Tab|Backspace|Delete|Insert|Home|End|PageUp|PageDown|F[1-4])$/;
 
 function pixelOf(event) {
   const box = $("screen").getBoundingClientRect();
@@ -105,13 +108,15 @@ function pixelOf(event) {
   return [(event.clientX - box.left) * scale, (event.clientY - box.top) * scale];
 }
 
-// One at a time, so that they arrive in order; a move that still waits gives way to a newer one.
-async function sendTouch(touch) {
-  const last = unsentTouches.at(-1);
-  if (unsentTouches.length > 1 && touch.phase === "move" && last.phase === "move" && last.slot === touch.slot) {
-    last.point = touch.point;
-  } else if (unsentTouches.push(touch) === 1) {
-    for (; unsentTouches.length; unsentTouches.shift()) await call("touch", unsentTouches[0]).catch(() => {});
+// One at a time, so that they arrive in order; a move or a turn that still waits is merged with a newer one.
+async function sendInput(method, params) {
+  const last = unsentInput.length > 1 ? unsentInput.at(-1).params : {};
+  if (params.phase === "move" && last.phase === "move" && last.slot === params.slot) {
+    last.point = params.point;
+  } else if (params.phase === "wheel" && last.phase === "wheel") {
+    last.delta = last.delta.map((part, axis) => part + params.delta[axis]);
+  } else if (unsentInput.push({ method, params }) === 1) {
+    for (; unsentInput.length; unsentInput.shift()) await call(unsentInput[0].method, unsentInput[0].params).catch(() => {});
   }
 }
 
@@ -125,10 +130,38 @@ for (const phase of ["down", "move", "up", "cancel"]) {
       $("screen").setPointerCapture(event.pointerId);
     }
     if (!slots.has(event.pointerId)) return;
-    sendTouch({ phase, point: pixelOf(event), slot: slots.get(event.pointerId), output: $("output").value });
+    sendInput("touch", { phase, point: pixelOf(event), slot: slots.get(event.pointerId), output: $("output").value });
     if (phase === "up" || phase === "cancel") slots.delete(event.pointerId);
   });
 }
+
+$("screen").addEventListener("wheel", (event) => {
+  event.preventDefault();
+  const unit = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : POINTS_PER_LINE;
+  const delta = [event.deltaX * unit, event.deltaY * unit];
+  sendInput("touch", { phase: "wheel", point: pixelOf(event), delta, output: $("output").value });
+});
+
+// Characters go as text, so that the browser's keyboard layout counts. A key never stays down, even if the page closes.
+$("screen").addEventListener("keydown", (event) => {
+  const isShortcut = (event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph");
+  const named = EVDEV_NAMES[event.key] ?? (NAMED_KEYS.test(event.key) || (isShortcut && event.key === "a") ? event.key : null);
+  if (named) {
+    const held = [event.shiftKey && "KEY_LEFTSHIFT", isShortcut && "KEY_LEFTCTRL"].filter(Boolean);
+    for (const name of held) sendInput("key", { name, down: true });
+    sendInput("key", { name: `KEY_${named.toUpperCase()}` });
+    for (const name of held) sendInput("key", { name, down: false });
+  } else if ([...event.key].length === 1 && !isShortcut) {
+    sendInput("key", { text: event.key });
+  } else {
+    return;
+  }
+  event.preventDefault();
+});
+
+document.addEventListener("paste", (event) => {
+  if (document.activeElement === $("screen")) sendInput("key", { text: event.clipboardData.getData("text").replace(/\s/g, " ") });
+});
 
 $("output").addEventListener("change", () => {
   frames = [];

@@ -1,0 +1,44 @@
+import Engine
+import Geometry
+import Input
+import LayerSyntax
+import Layers
+import Platform
+import Wire
+
+// The methods that act as input devices would.
+extension Daemon {
+  private static let touchSlots: ClosedRange<Int> = 0...63
+  private static let wheelPhase: String = "wheel"
+
+  func touch(_ request: Request, _ params: Params) throws {
+    let names = TouchPhase.allCases.map(\.rawValue) + [Self.wheelPhase]
+    let index = try params.fields.required("phase") { try $0.asChoice("phase", among: names) }
+    guard let phase = TouchPhase(rawValue: names[index]) else { return try turnWheel(request, params) }
+    guard !params.fields.has("delta") else {
+      throw RequestError(.conflictingFields, "only the phase \"wheel\" has a \"delta\"", path: [.key("delta")])
+    }
+    let point =
+      phase == .down || phase == .move
+      ? try params.fields.required("point") { try $0.asPoint() }
+      : try params.fields.optional("point") { try $0.asPoint() }
+    let slot = try params.fields.optional("slot") { try $0.asInteger(in: Self.touchSlots) } ?? 0
+    let touch = ClientTouch(phase, slot: slot, at: point, on: try params.string("output"), arrival: monotonicTime())
+    ask(request, { .touch(touch, $0) }, result: { () in [:] })
+  }
+
+  func key(_ request: Request, _ params: Params) throws {
+    let input = try KeyInput(params.fields)
+    try params.fields.atMostOne(of: "text", "down")
+    let isDown = try params.fields.optional("down") { try $0.asBool() }
+    if isDown == true { typing.notePress(by: request.connection) }
+    ask(request, { .key(input, isDown: isDown, arrival: monotonicTime(), $0) }, result: { () in [:] })
+  }
+
+  private func turnWheel(_ request: Request, _ params: Params) throws {
+    let point = try params.fields.required("point") { try $0.asPoint() }
+    let delta = try params.fields.required("delta") { try $0.asPoint() }
+    let output = try params.string("output")
+    ask(request, { .wheel(delta, atPixel: point, output: output, $0) }, result: { () in [:] })
+  }
+}
