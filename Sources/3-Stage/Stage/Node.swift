@@ -142,7 +142,7 @@ public final class Node: Sibling {
 
   /// Whether `shown.planarPlacement` is all that places the node in its parent.
   @inlinable @inline(__always) public var isPlacedInPlane: Bool {
-    !isRoot && shown.hasPlanarTransform && parent?.shown.hasTransform(.sublayerTransform) != true
+    !isRoot && shown.hasPlanarTransform && parent?.shown.transformsSublayers != true
   }
 
   /// Adds to a layer's own matrix what this node's parent does to its sublayers.
