@@ -118,6 +118,15 @@ def test_a_list_scrolls_inside_a_page_that_swipes_back(panel):
     assert story(panel) == []
 
 
+def test_a_page_that_takes_one_finger_takes_the_others_too(panel):
+    panel.add(page(pad("tap"), box("other", [0, 0, 99, 99], gestures=["tap"]), draggable=SWIPE_BACK))
+    early, first = Finger(panel, 50, 50, slot=1), Finger(panel, 150, 150).move(20, 0)
+    Finger(panel, 50, 50, slot=2).lift()
+    early.lift()
+    first.rest().lift()
+    assert story(panel) == [] and panel.shown("page", "position.x") == 220
+
+
 def test_a_sheet_follows_only_when_its_list_is_at_its_top(panel):
     rows = {"id": "list", "type": "scroll", "frame": [0, 0, 400, 300], "contentSize": [400, 900]}
     panel.add(page(rows | {"contentOffset": [0, 40]}, draggable={"axis": "y", "includesSublayers": True}))

@@ -220,7 +220,9 @@ def test_keys_on_the_screen_type_shift_and_repeat(daemon):
 
 def test_keys_on_the_screen_can_be_worked_with_the_focus(daemon):
     start(daemon)
-    daemon.add(*(box(key, [x, 100, 50, 50], sendsKey={"text": key}, focusable=True) for x, key in [(0, "a"), (50, "b")]))
+    daemon.add(
+        *(box(key, [x, 100, 50, 50], sendsKey={"text": key}, focusable=True) for x, key in [(0, "a"), (50, "b")])
+    )
     press(daemon, "TAB ENTER RIGHT SPACE C")
     assert daemon.model("field", "string") == "abc"
 

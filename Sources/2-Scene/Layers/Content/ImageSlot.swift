@@ -54,7 +54,7 @@ extension Value {
 }
 
 extension LayerValues {
-  /// Visits the images of the layer, of a cross-fade that it shows, of its pressed and focused values, and of its cells.
+  /// Visits the images of the layer, of a cross-fade that it shows, of `pressed` and `focused`, and of its cells.
   public func forEachImage(_ visit: (ImageSlot) -> Void) {
     for cell in cells { cell.forEachImage(visit) }
     guard hasObjects else { return }

@@ -73,7 +73,7 @@ public struct FieldText: Sendable {
     scroll = selection.scroll
   }
 
-  /// Replaces the selection with as much as fits. An accent joins the letter before it, and so needs no room of its own.
+  /// Replaces the selection with as much as fits. An accent joins the letter before it, and so takes no room.
   private mutating func insert(_ text: String) {
     let before = String(characters[..<selected.lowerBound])
     let after = characters[selected.upperBound...]

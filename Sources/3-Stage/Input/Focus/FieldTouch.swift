@@ -23,6 +23,7 @@ struct FieldTouch {
     let selection = TextSelection(anchor: anchor, caret: caret, scroll: geometry.scroll)
     // The text would otherwise scroll to the old caret until the model has answered.
     if !isEditing { stage.showSelection(selection, in: field) }
+    if !isEditing, !field.enclosingScrolls.isEmpty { stage.reveal(field) }
     focus.set(field, at: report.time)
     focus.edit(.select(selection), at: report.time)
     guard report.gesture != .pan else { return }

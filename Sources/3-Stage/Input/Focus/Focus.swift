@@ -1,4 +1,5 @@
 import Layers
+import Motion
 import Stage
 
 /// The one layer that has the focus, and the field that is being edited.
@@ -73,8 +74,9 @@ final class Focus {
   }
 
   func blink() {
-    guard let field, stage.time >= nextBlink else { return }
-    let count = min(((stage.time - blinkStart) / Self.blinkInterval).rounded(.down), Self.blinkCount)
+    let now = stage.time + MediaTiming.tolerance
+    guard let field, now >= nextBlink else { return }
+    let count = min(((now - blinkStart) / Self.blinkInterval).rounded(.down), Self.blinkCount)
     stage.showCaret(Int(count).isMultiple(of: 2) ? .lit : .dark, in: field)
     nextBlink = count < Self.blinkCount ? blinkStart + (count + 1) * Self.blinkInterval : .infinity
   }

@@ -116,7 +116,7 @@ extension Node {
   }
 
   /// A layer that is only beginning to fade in can have the focus.
-  fileprivate var isInvisible: Bool {
+  var isInvisible: Bool {
     model.flag(.hidden)
       || (shown.alpha <= 0 && !isAnimatingChange(of: .whole(.opacity)) && !isAnimatingChange(of: .whole(.hidden)))
   }

@@ -82,14 +82,16 @@ struct Recognizer {
   /// A longer press may follow a shorter one.
   private var nextLongPress: GestureRule? {
     guard running.allSatisfy({ $0.type == .longPress }), hand.fingers.count == hand.mostFingers else { return nil }
-    return wanted.lazy.filter { $0.type == .longPress && !running.contains($0) && isStill(for: $0) }
-      .min { $0.pressDuration < $1.pressDuration }
+    var next: GestureRule?
+    for rule in wanted where rule.type == .longPress && !running.contains(rule) && isStill(for: rule) {
+      if rule.pressDuration < next?.pressDuration ?? .infinity { next = rule }
+    }
+    return next
   }
 
   mutating func expire(at now: Double) {
     while let deadline, deadline <= now + Self.timeTolerance {
-      releaseHeldTaps(at: deadline)
-      if hand.isDown, let rule = nextLongPress { begin(rule, at: deadline) }
+      if hand.isDown, let rule = nextLongPress { begin(rule, at: deadline) } else { releaseHeldTaps(at: deadline) }
     }
   }
 
@@ -110,7 +112,7 @@ struct Recognizer {
   }
 
   mutating func recognize(at time: Double) {
-    if !wanted.contains(where: { $0.isTap && hand.wander <= $0.movement ?? Hand.slop }) { releaseHeldTaps(at: time) }
+    if !wanted.contains(where: { $0.isTap && hand.hasRested(for: $0) }) { releaseHeldTaps(at: time) }
     guard !running.contains(where: { $0.type == .longPress }) else {
       for rule in running { reports.append(report(rule, .changed, at: time)) }
       return
@@ -154,7 +156,7 @@ struct Recognizer {
   }
 
   private func isStill(for rule: GestureRule) -> Bool {
-    hand.mostFingers == rule.fingers ?? 1 && (hand.wander == 0 || hand.wander < rule.movement ?? Hand.slop)
+    hand.mostFingers == rule.fingers ?? 1 && hand.hasRested(for: rule)
   }
 
   private func isOnAxis(of rule: GestureRule) -> Bool {
@@ -210,6 +212,7 @@ struct Recognizer {
   }
 
   private mutating func begin(_ rule: GestureRule, at time: Double) {
+    releaseHeldTaps(at: time)
     running.append(rule)
     hasRecognized = true
     reports.append(report(rule, .began, at: time))
@@ -236,6 +239,7 @@ struct Recognizer {
 }
 
 extension Hand {
+  fileprivate func hasRested(for rule: GestureRule) -> Bool { wander == 0 || wander < rule.movement ?? Self.slop }
   fileprivate func hasTravelled(for pan: GestureRule) -> Bool { reach > 0 && reach >= pan.movement ?? Self.slop }
 }
 

@@ -3,7 +3,7 @@ import Layers
 import Stage
 import Wire
 
-/// Gives keystrokes to the field, the focus and the clients, and carries out what taps do to the focus and the keyboard.
+/// Gives keystrokes to the field, the focus and the clients, and carries out the taps that focus or type.
 final class KeyRouter: Simulator {
   /// One event of an encoder moves the focus by no more than this.
   private static let mostEncoderSteps: Int = 64
@@ -109,6 +109,7 @@ final class KeyRouter: Simulator {
       concealed.insert(stroke.key)
       return
     }
+    if stroke.isRepeat, concealed.contains(stroke.key) { return }
     if concealed.remove(stroke.key) != nil, !stroke.isDown { return }
     var fields: JSONObject = [
       "code": JSON(stroke.key.code), "name": .string(stroke.key.name), "down": .bool(stroke.isDown),
@@ -138,6 +139,7 @@ final class KeyRouter: Simulator {
   }
 
   private func tap(_ node: Node, with stroke: Keystroke) {
+    guard !node.lineage.contains(where: \.isInvisible) else { return }
     releasePressed()
     pressed = (node, stroke.key)
     stage.setPressed(node, true)

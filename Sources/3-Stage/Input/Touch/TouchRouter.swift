@@ -27,7 +27,9 @@ final class TouchRouter: Simulator {
       let hand = session.recognizer.hand
       guard let last = hand.index(of: finger).map({ hand.fingers[$0].point }) else { continue }
       switch phase {
-      case .move: session.move(finger, to: point ?? last, time: time)
+      case .move:
+        session.move(finger, to: point ?? last, time: time)
+        if session.hasTakenOver { cancelSessions(at: time) { $0 !== session && $0.subject.isWithin(session.target) } }
       case .up:
         if let point, point != last { session.move(finger, to: point, time: time) }
         session.up(finger, at: point ?? last, time: time)

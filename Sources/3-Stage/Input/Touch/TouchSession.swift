@@ -19,6 +19,8 @@ final class TouchSession {
   private let stops: StopGlides
   private let keys: KeyRouter
   private var watchers: Watchers = Watchers()
+  /// Whether the target has taken the touch from a layer inside it, and so owns all fingers there.
+  private(set) var hasTakenOver: Bool = false
   /// Scroll layers that the fingers stopped by coming down.
   private var stopped: [Scroller] = []
   /// With a directional lock, 1 for the axis that the fingers move and 0 for the other.
@@ -131,6 +133,7 @@ final class TouchSession {
   /// Whether a finger on another layer makes a pinch, or another gesture of several fingers, with those that are down.
   func wantsFinger(on other: Node) -> Bool {
     guard hand.isDown else { return false }
+    if hasTakenOver, other.isWithin(target) { return true }
     if let node = zoomable, other.isWithin(node), other === node || !other.gestures.contains(where: \.isTransform) {
       return true
     }
@@ -165,6 +168,7 @@ final class TouchSession {
 
   private func begin(at point: Point) {
     origin = point
+    hasTakenOver = false
     var isCatch = false
     let scrolls = target.enclosingScrolls
     stopped = scrolls.compactMap(scrollers.existing).filter { !$0.isIdle }
@@ -223,6 +227,7 @@ final class TouchSession {
   private func handOver(to watcher: Watcher, drags: Bool, at time: Double) {
     cancelTarget(at: time)
     target = watcher.node
+    hasTakenOver = true
     recognizer = watcher.recognizer
     isPressed = true
     guard drags else { return }

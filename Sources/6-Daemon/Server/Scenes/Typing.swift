@@ -43,7 +43,7 @@ final class Typing {
     startEdits()
   }
 
-  /// Keeps an event behind the `text` events of earlier keys, so that a client has the text before the tap that sends it.
+  /// Keeps an event behind the `text` events of earlier keys, so that a client has a text before the tap on OK.
   func afterEdits(_ announce: @escaping () -> Void) {
     if batches.isEmpty { announce() } else { batches[batches.count - 1].laterEvents.append(announce) }
   }
