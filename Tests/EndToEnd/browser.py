@@ -69,5 +69,15 @@ class Browser(Background):
         for kind in ("mousePressed", "mouseReleased"):
             self.send("Input.dispatchMouseEvent", type=kind, button="left", clickCount=1, **place)
 
+    def press(self, key: str, *, shift: bool = False, control: bool = False) -> None:
+        """`key` is a character, or a name such as Backspace."""
+        for kind in ("keyDown", "keyUp"):
+            self.send("Input.dispatchKeyEvent", type=kind, key=key, modifiers=8 * shift + 2 * control)
+
+    def turn_wheel(self, selector: str, distance: float) -> None:
+        box = self.evaluate(f"document.querySelector({selector!r}).getBoundingClientRect().toJSON()")
+        place = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+        self.send("Input.dispatchMouseEvent", type="mouseWheel", deltaX=0, deltaY=distance, **place)
+
     def screenshot(self) -> bytes:
         return base64.b64decode(self.send("Page.captureScreenshot")["data"])

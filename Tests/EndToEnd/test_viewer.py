@@ -79,3 +79,22 @@ def test_the_page_shows_the_frame_padding_and_margin_of_a_laid_out_layer(daemon,
         assert page.evaluate("padding.getAttribute('d')") == f"M{outline}ZM50,45 210,45 210,115 50,115Z"
         assert page.evaluate("margin.getAttribute('d')") == f"M{outline}ZM20,30 220,30 220,130 20,130Z"
         assert page.errors == []
+
+
+def test_the_page_passes_on_keys_and_the_wheel(daemon, url, tmp_path):
+    field = {"id": "name", "type": "text", "frame": [0, 0, 400, 60], "editable": True}
+    daemon.add(field, {"id": "list", "type": "scroll", "frame": [0, 100, 400, 200], "contentSize": [400, 900]})
+    with Browser(tmp_path) as page:
+        page.open(url)
+        page.wait_until("document.getElementById('screen').width == 400")
+        page.click("#screen", 0.5, 0.1)
+        page.press("x")
+        page.press("a", control=True)
+        for key in ["Z", "o", "ë", "!", "Backspace"]:
+            page.press(key)
+        page.press("ArrowLeft", shift=True)
+        page.press("é")
+        eventually(lambda: daemon.model("name", "string") == "Zoé")
+        page.turn_wheel("#screen", 120)
+        eventually(lambda: daemon.advance(1) or daemon.shown("list", "contentOffset") == [0, 120])
+        assert page.errors == []

@@ -128,9 +128,10 @@ class Machine:
     def press(self, is_down: bool) -> None:
         self._send_input(("btn", {"button": "left", "down": is_down}))
 
-    def type_key(self, key: str) -> None:
-        for is_down in (True, False):
-            self._send_input(("key", {"key": {"type": "qcode", "data": key}, "down": is_down}))
+    def type_key(self, *keys: str) -> None:
+        """Presses the keys together. All go in one batch, so that a slow host cannot make them repeat."""
+        steps = [(key, True) for key in keys] + [(key, False) for key in reversed(keys)]
+        self._send_input(*(("key", {"key": {"type": "qcode", "data": key}, "down": down}) for key, down in steps))
 
     def until(self, condition: Callable[[], T]) -> T:
         """Waits until the condition gives something true, and returns that."""

@@ -33,6 +33,7 @@ def test_the_package_depends_on_its_libraries_and_not_on_swift(tmp_path):
     depends = subprocess.check_output(["dpkg-deb", "--field", package(), "Depends"], text=True)
     names = {each.split()[0] for each in depends.split(",")}
     assert {"libdrm2", "libgbm1", "libinput10", "libjpeg62-turbo", "libgl1-mesa-dri"} <= names
+    assert {"libxkbcommon0", "xkb-data"} <= names
     assert "libturbojpeg0" not in names
     for program in ("laminad", "laminactl"):
         assert "swift" not in subprocess.check_output(["ldd", tmp_path / "usr/bin" / program], text=True).lower()

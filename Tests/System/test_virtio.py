@@ -194,6 +194,30 @@ def test_a_touch_screen_comes_pinches_and_goes(machine):
     wait_for_event(machine, "gesture", gesture="pinch", state="cancelled")
 
 
+def test_a_keyboard_types_into_a_field_and_an_encoder_moves_the_focus(machine):
+    field = {"id": "name", "type": "text", "frame": [20, 20, 400, 50], "editable": True}
+    buttons = [box(name, (20, top, 100, 50), focusable=True, gestures=["tap"]) for name, top in [("a", 99), ("b", 199)]]
+    machine.lamina.commit({"op": "apply", "layer": {"sublayers": [field, *buttons]}}, wait="presented")
+    machine.lamina.call("subscribe", events=["focus", "text", "gesture"])
+    machine.run("mkfifo /run/turns")
+    encoder = machine.run("python3 /media/payload/encoder.py <>/run/turns & echo $!")
+    machine.until(lambda: "Test encoder" in machine.journal())
+
+    def turn(*clicks, to):
+        machine.write("/run/turns", "".join(f"{click}\n" for click in clicks))
+        wait_for_event(machine, "focus", id=to)
+
+    turn(1, to="name")
+    for keys in (["shift", "h"], ["o"], ["backspace"], ["i"], ["ret"]):
+        machine.type_key(*keys)
+    assert wait_for_event(machine, "text", submitted=True)["string"] == "Hi"
+    turn(1, 1, to="b")
+    turn(-1, to="a")
+    machine.type_key("ret")
+    wait_for_event(machine, "gesture", id="a", gesture="tap")
+    machine.run(f"kill {encoder}")
+
+
 def test_kill_brings_the_scene_back(machine):
     machine.lamina.commit({"op": "apply", "layer": moved([444, 222])}, animation=False)
     instance, process = machine.lamina.call("info")["instance"], machine.service("MainPID")
