@@ -69,6 +69,7 @@ let systemLibraries: [Target] = [
   library("CJPEG", pkgConfig: "libjpeg", debian: ["libjpeg-dev"]),
   library("CWebP", pkgConfig: "libwebpdemux", debian: ["libwebp-dev"]),
   library("CWebPMux", pkgConfig: "libwebpmux", debian: ["libwebp-dev"]),
+  library("CGLib", pkgConfig: "glib-2.0", debian: ["libglib2.0-dev"]),
   library("CPango", pkgConfig: "pangocairo", debian: ["libpango1.0-dev"]),
   library("CDRM", pkgConfig: "libdrm", debian: ["libdrm-dev"]),
   library("CGBM", pkgConfig: "gbm", debian: ["libgbm-dev"]),
@@ -94,6 +95,9 @@ let base: [Target] = [
   module("Memory", in: .base, uses: ["Platform", "Wire"]),
   tests(of: "Memory"),
 
+  module("Dates", in: .base, uses: ["Platform", "Wire", "CGLib"]),
+  tests(of: "Dates"),
+
   module("Motion", in: .base, uses: ["Geometry"]),
   tests(of: "Motion"),
 
@@ -103,16 +107,19 @@ let base: [Target] = [
 
 let scene: [Target] = [
   hotModule("Layout", in: .scene, uses: ["Geometry"]),
-  hotModule("Layers", in: .scene, uses: ["Geometry", "Layout", "Memory", "Motion", "Platform", "Typography", "Wire"]),
+  hotModule(
+    "Layers", in: .scene, uses: ["Dates", "Geometry", "Layout", "Memory", "Motion", "Platform", "Typography", "Wire"]),
   module(
     "LayerSyntax", in: .scene,
-    uses: ["Geometry", "Layers", "Layout", "Memory", "Motion", "Typography", "Wire", "CEvdev"]),
-  hotModule("Model", in: .scene, uses: ["Geometry", "Layers", "Layout", "Memory", "Platform", "Typography", "Wire"]),
+    uses: ["Dates", "Geometry", "Layers", "Layout", "Memory", "Motion", "Typography", "Wire", "CEvdev"]),
+  hotModule(
+    "Model", in: .scene, uses: ["Dates", "Geometry", "Layers", "Layout", "Memory", "Platform", "Typography", "Wire"]),
   .testTarget(name: "SceneTests", dependencies: ["Layers", "LayerSyntax", "Model", "Stage"], swiftSettings: strict),
 ]
 
 let stage: [Target] = [
-  hotModule("Stage", in: .stage, uses: ["Geometry", "Layers", "Memory", "Motion", "Platform", "Wire"]),
+  hotModule(
+    "Stage", in: .stage, uses: ["Dates", "Geometry", "Layers", "Memory", "Motion", "Platform", "Typography", "Wire"]),
 
   hotModule("Dynamics", in: .stage, uses: ["Geometry", "Layers", "Stage", "CBox2D"]),
   tests(of: "Dynamics", uses: ["LayerSyntax", "Wire"]),
@@ -162,14 +169,16 @@ let daemon: [Target] = [
   hotModule(
     "Engine", in: .daemon,
     uses: [
-      "Compositor", "Content", "Display", "Dynamics", "Geometry", "Input", "Layers", "Platform", "Stage", "Wire",
+      "Compositor", "Content", "Dates", "Display", "Dynamics", "Geometry", "Input", "Layers", "Platform", "Rasters",
+      "Stage", "Typography", "Wire",
     ]),
-  tests(of: "Engine", uses: ["LayerSyntax", "Model", "Typography"]),
+  tests(of: "Engine", uses: ["LayerSyntax", "Model"]),
 
   module(
     "Server", in: .daemon,
     uses: [
-      "Compositor", "Content", "Display", "DisplayGL", "Engine", "Geometry", "Input", "LayerSyntax", "Layers", "Memory",
+      "Compositor", "Content", "Dates", "Display", "DisplayGL", "Engine", "Geometry", "Input", "LayerSyntax", "Layers",
+      "Memory",
       "Model", "KernelRecords", "Platform", "Rasters", "RenderCPU", "RenderGL", "Stage", "Typography", "Wire", "CLinux",
       "CSystemd",
     ]),

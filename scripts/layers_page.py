@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Draws the pictures of docs/layers.md and docs/layout.md, and writes the property reference, with a built laminad.
+"""Draws the pictures of the pages on layers, layout and bindings, and writes the property reference, with a built laminad.
 
 With --check it changes nothing, and fails if either is out of date.
 """
@@ -17,7 +17,9 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "Tests/EndToEnd"))
 from harness import ROOT, Daemon, Json  # noqa: E402
 
 PAGE, SCENES = ROOT / "docs/layers.md", ROOT / "config/scenes"
-LAYOUT_PAGE = ROOT / "docs/layout.md"
+OTHER_PAGES = [ROOT / "docs/layout.md", ROOT / "docs/bindings.md"]
+# For the clocks in the pictures.
+DATE = "2027-01-15T08:41:00Z"
 BEFORE_TABLES = "and draws the pictures above.\n"
 EXAMPLE = re.compile(r"!\[[^]]*\]\((\S+)\)\n\n```json\n(.*?)```", re.DOTALL)
 # Long enough for particles and delayed copies to spread.
@@ -40,6 +42,8 @@ VALUES = {
     "template": "layer",
     "variables": "object",
     "items": "objects",
+    "bindings": "object",
+    "schedule": "periods",
     "gap": "number or pair",
 }
 ANIMATES = {"continuous": "yes", "crossFade": "cross-fades", "discrete": "in a step", "none": "no"}
@@ -72,10 +76,10 @@ def pictures(page: str) -> Iterator[tuple[str, Image.Image]]:
     with Daemon("--assets", SCENES, "--scene", SCENES / "gallery.json", size="1280x720") as daemon:
         daemon.advance(MOMENT)
         yield "pictures/gallery.png", daemon.picture()
-    with Daemon(size="480x140") as daemon:
+    with Daemon("--date", DATE, size="480x140") as daemon:
         for image in (SCENES / "gallery").iterdir():
             daemon.upload(image.stem, image.read_bytes())
-        for name, scene in EXAMPLE.findall(page + LAYOUT_PAGE.read_text()):
+        for name, scene in EXAMPLE.findall(page + "".join(other.read_text() for other in OTHER_PAGES)):
             daemon.commit({"op": "remove", "id": "root"})
             daemon.commit({"op": "apply", "layer": json.loads(scene)}, animation=False)
             daemon.advance(MOMENT)

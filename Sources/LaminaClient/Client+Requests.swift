@@ -102,6 +102,17 @@ extension Client {
     try Base64.decode(await call("snapshot", JSONObject(given: ["output": output?.json])).read("png"))
   }
 
+  /// The part of that which lies in the box around one layer.
+  public func snapshot(of id: String) async throws -> [UInt8] {
+    try Base64.decode(await call("snapshot", ["id": id.json]).read("png"))
+  }
+
+  /// The share of a layer that reaches a lit screen, and why that is not all of it.
+  public func visibility(of id: String) async throws -> (fraction: Double, reason: VisibilityReason) {
+    let result = try await call("visibility", ["id": id.json])
+    return (try result.read("fraction"), try result.read("reason"))
+  }
+
   /// Simulates a finger. `point` is in the pixels of a snapshot.
   public func touch(_ phase: TouchPhase, at point: Point, slot: Int = 0, output: String? = nil) async throws {
     let params = JSONObject(given: [

@@ -21,6 +21,8 @@ public struct Event: Equatable, Sendable {
     public static var key: Kind { Kind() }
     public static var contact: Kind { Kind() }
     public static var rest: Kind { Kind() }
+    public static var later: Kind { Kind() }
+    public static var visibility: Kind { Kind() }
     public static var settled: Kind { Kind() }
     public static var focus: Kind { Kind() }
     public static var text: Kind { Kind() }
@@ -47,7 +49,7 @@ public struct Event: Equatable, Sendable {
   public var transaction: Int? { field() }
   /// The name of a commit, a keyboard key or an output.
   public var name: String? { field() }
-  /// The key of an animation.
+  /// The key of an animation, or of a pending commit.
   public var key: String? { field() }
   public var finished: Bool? { field() }
   /// In `presented`: false if the scene's output is off or absent.
@@ -87,6 +89,11 @@ public struct Event: Equatable, Sendable {
   public var began: Bool? { field() }
   public var other: String? { field() }
   public var boundary: String? { field() }
+  /// In `later`: why the commit has failed.
+  public var error: RequestError? { params["error"].map(RequestError.init(json:)) }
+  /// In `visibility`.
+  public var fraction: Double? { field() }
+  public var reason: VisibilityReason? { field() }
   /// After `reconnected`: whether this is a new run of the daemon, which has only what it kept on disk.
   public var restarted: Bool? { field() }
 

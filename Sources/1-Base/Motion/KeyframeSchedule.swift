@@ -70,6 +70,11 @@ public struct KeyframeSchedule: Sendable {
     return Place(index: index, fraction: index < curves.count ? curves[index].progress(at: fraction) : fraction)
   }
 
+  /// The stretch of progress in which keyframe `index` shows, or mixes with the next.
+  public func stretch(from index: Int) -> ClosedRange<Double> {
+    count > 1 ? min(times[index], times[index + 1])...times[index + 1] : 0...1
+  }
+
   /// The spline's weights for the keyframes from `place.index - 1` to `place.index + 2`. Missing ones weigh 0.
   public func cubicWeights(at place: Place) -> SIMD4<Double> {
     guard count > 1 else { return SIMD4(0, 1, 0, 0) }

@@ -74,7 +74,7 @@ public struct Bezier: Equatable, Sendable {
 }
 
 /// The last index below `count` that passes `test`, or 0. The test must hold up to some index and fail after it.
-@inlinable func lastIndex(below count: Int, where test: (Int) -> Bool) -> Int {
+@inlinable public func lastIndex(below count: Int, where test: (Int) -> Bool) -> Int {
   var (low, high) = (0, count - 1)
   while low < high {
     let middle = (low + high + 1) / 2

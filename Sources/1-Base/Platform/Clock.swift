@@ -1,9 +1,11 @@
 import Glibc
 
 /// Seconds on `CLOCK_MONOTONIC`, the clock that also stamps page flips and input events.
-public func monotonicTime() -> Double {
+public func monotonicTime() -> Double { seconds(on: CLOCK_MONOTONIC) }
+
+func seconds(on clock: clockid_t) -> Double {
   var now = timespec()
-  clock_gettime(CLOCK_MONOTONIC, &now)
+  clock_gettime(clock, &now)
   return Double(now.tv_sec) + Double(now.tv_nsec) * 1e-9
 }
 

@@ -35,7 +35,7 @@ public struct Fields: Sendable {
 
 extension JSON {
   /// No number in a scene may be larger, so that sums and products of them stay finite.
-  public static let largestMagnitude: Double = 1e15
+  @inlinable public static var largestMagnitude: Double { 1e15 }
 
   /// The error for a value that is not `expected`.
   public func mismatch(_ expected: String) -> RequestError {

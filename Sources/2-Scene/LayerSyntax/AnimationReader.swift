@@ -1,3 +1,4 @@
+import Dates
 import Geometry
 import Layers
 import Memory
@@ -84,6 +85,13 @@ struct AnimationReader {
       fields, duration: spring?.settlingTime ?? given ?? groupDuration ?? Animation.defaultDuration)
     let isRemoved = try fields.optional("removedOnCompletion") { try $0.asBool() } ?? true
     let beginTime = try fields.optional("beginTime") { try $0.asTime() }
+    try fields.atMostOne(of: "beginTime", "beginDate")
+    let beginDate = try fields.optional("beginDate") { json in
+      guard groupDuration == nil else {
+        throw RequestError(.invalidValue, "only the outermost group can be anchored to the wall clock")
+      }
+      return try json.asDate()
+    }
     // Within a group nothing is removed before the group is.
     if groupDuration != nil { timing.beginTime += beginTime ?? 0 } else if isRemoved { timing.fillsForwards = false }
     let effect = try effect(timing.duration)
@@ -91,7 +99,8 @@ struct AnimationReader {
     var isAdditiveChange = false
     if case .implicit = effect { isAdditiveChange = try fields.flag("additive") ?? false }
     return Animation(
-      effect, timing: timing, beginTime: beginTime, curve: curve, spring: spring, removedOnCompletion: isRemoved,
+      effect, timing: timing, beginTime: beginTime, beginDate: beginDate, curve: curve, spring: spring,
+      removedOnCompletion: isRemoved,
       isAdditiveChange: isAdditiveChange, memory: try Self.reserveMemory(for: effect, fields))
   }
 
@@ -110,8 +119,7 @@ struct AnimationReader {
       case .basic: break
       case .path(let motion): bytes += motion.measure.segmentCount * Footprint.motionPathSegment
       case .keyframes(let values, _):
-        let each = property.path.form == .transform ? Footprint.transformKeyframe : Footprint.keyframe
-        bytes += values.reduce(0) { $0 + each + $1.footprint }
+        bytes += values.reduce(0) { $0 + Footprint.keyframe(of: property.path) + $1.footprint }
       }
     case .implicit, .transition: break
     }
@@ -178,7 +186,7 @@ struct AnimationReader {
 
   private func property(_ fields: Fields, isKeyframed: Bool) throws -> PropertyAnimation {
     let path = try fields.required("keyPath") { json in
-      let path = try PropertyPath.parse(json.asString(), on: type)
+      let path = try PropertyPath.parse(json.asString(), on: type).asNumber
       try path.requireAnimatable()
       return path
     }
@@ -191,7 +199,7 @@ struct AnimationReader {
     animation.isCumulative = try isOn("cumulative")
     animation.updatesModel = try isOn("updatesModel")
     let sum = fields.has("by") ? "by" : animation.isAdditive ? "additive" : animation.isCumulative ? "cumulative" : nil
-    if let sum, path.form == .object || path.property.row.interpolation != .continuous {
+    if let sum, path.form == .object || path.interpolation != .continuous {
       let message = "values of \(path.name.quoted) cannot be added up, so \(sum.quoted) does not apply"
       throw RequestError(.invalidValue, message, path: [.key(sum)])
     }

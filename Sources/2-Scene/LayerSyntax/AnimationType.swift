@@ -4,7 +4,7 @@ enum AnimationType: String, CaseIterable {
 
   static let timingFields: [String] = [
     "type", "duration", "delay", "beginTime", "speed", "timeOffset", "repeatCount", "repeatDuration", "autoreverses",
-    "fillMode", "removedOnCompletion", "timingFunction",
+    "fillMode", "removedOnCompletion", "timingFunction", "beginDate",
   ]
   static let physicalFields: [String] = ["mass", "stiffness", "damping", "initialVelocity", "allowsOverdamping"]
   private static let propertyFields = ["keyPath", "additive", "cumulative", "updatesModel"]

@@ -14,6 +14,7 @@ public final class CommitReader {
   private var images: [Commit.ImageUse] = []
   private var imageIndices: [String: Int] = [:]
   private var isReadingApply: Bool = false
+  private var isRestoring: Bool = false
   /// A CSS easing is slow to read, and a commit tends to repeat it.
   private var curves: [String: TimingFunction] = [:]
   /// The layers that earlier ops describe. They are indexed only when a later op needs a type.
@@ -35,6 +36,7 @@ public final class CommitReader {
     let fields = try Fields(params, "param", known: Self.commitParams)
     var commit = Commit()
     commit.isRestoring = isRestoring
+    self.isRestoring = isRestoring
     commit.action = try fields.optional("animation", action)
     commit.wait = try fields.optional("wait") { try $0.asChoice("value") }
     commit.name = try fields.optional("name", ValueReader.name)
@@ -102,6 +104,10 @@ public final class CommitReader {
         try target(), key: try fields.optional("key", ValueReader.name), hold: try fields.flag("hold") ?? false)
     case .control: return try control(fields)
     case .behave: return try behave(fields, on: target())
+    case .later:
+      return try Self.later(fields, scene: scene ?? defaultScene, isRestoring: isRestoring) {
+        try CommitReader(limits: limits, layerType: type, imageSlot: image).commit($0)
+      }
     case .splice: return try splice(fields, on: target())
     case .reveal: return .reveal(try target(), try fields.optional("animation", action))
     case .focus:

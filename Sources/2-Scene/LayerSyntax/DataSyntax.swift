@@ -7,8 +7,10 @@ extension ValueReader {
 
   /// Nil unless the value uses variables.
   func deferredValue(_ json: JSON, for path: PropertyPath, on type: LayerType) throws -> Value? {
-    guard path.property != .variables, let object = json.object else { return nil }
-    var usesVariables = try Self.isReference(json)
+    guard path.property != .variables else { return nil }
+    let mayNest = path.property == .bind || path.property == .schedule
+    guard let object = json.object ?? (mayNest ? [:] : nil) else { return nil }
+    var usesVariables = try mayNest ? Self.holdsReference(json) : Self.isReference(json)
     if case .pressed = path.kind, !usesVariables {
       for (key, value) in object.members where try at(.key(key), { try Self.isReference(value) }) {
         usesVariables = true
@@ -61,6 +63,13 @@ extension ValueReader {
     try Variables.check(count: object.members.count)
     for (key, value) in object.members where value.object != nil { _ = try at(.key(key)) { try isReference(value) } }
     return object
+  }
+
+  private static func holdsReference(_ json: JSON) throws -> Bool {
+    if let list = json.array { return try !list.isEmpty && json.asList(holdsReference).contains(true) }
+    guard try !isReference(json) else { return true }
+    return try json.object?.members.map { key, value in try at(.key(key)) { try holdsReference(value) } }.contains(true)
+      ?? false
   }
 
   /// Throws for a reference that is malformed.

@@ -14,13 +14,14 @@ extension LayerSnapshot {
 
   /// The params of a commit that brings a scene back when it is restoring: the description of its root, and what later
   /// ops made of its animations and behaviors. It is written layer by layer, which takes little memory.
-  public func savedText(scene: String) -> [UInt8] {
+  public func savedText(scene: String, endingWith ops: [JSONObject] = []) -> [UInt8] {
     var text: [UInt8] = Array(#"{"scene":"#.utf8)
     JSON.string(scene).write(to: &text)
     text += #","ops":[{"op":"apply","layer":"#.utf8
     writeDescription(to: &text)
     text += "}".utf8
     writeLaterOps(to: &text)
+    for op in ops { Self.write(op, to: &text) }
     text += "]}".utf8
     return text
   }
@@ -77,11 +78,13 @@ extension LayerSnapshot {
     text += (sublayers.isEmpty ? "}" : "]}").utf8
   }
 
+  private static func write(_ op: JSONObject, to text: inout [UInt8]) {
+    text += ",".utf8
+    JSON.object(op).write(to: &text)
+  }
+
   private func writeLaterOps(to text: inout [UInt8]) {
-    func write(_ op: JSONObject) {
-      text += ",".utf8
-      JSON.object(op).write(to: &text)
-    }
+    func write(_ op: JSONObject) { Self.write(op, to: &text) }
     if let id = id.map(JSON.string) {
       for (key, animation) in motion.addedAnimations {
         let source = animation.flatMap { hasCells(of: $0.item) ? $0.source : nil }

@@ -1,6 +1,6 @@
 /// The `op` of an op, and the fields that go with it.
 enum OpName: String, CaseIterable {
-  case add, set, move, remove, apply, animate, stop, control, behave, splice, reveal, focus
+  case add, set, move, remove, apply, animate, stop, control, behave, splice, reveal, focus, later
 
   var fields: [String] {
     switch self {
@@ -14,6 +14,7 @@ enum OpName: String, CaseIterable {
     case .control: ["op", "scene", "name", "paused", "fraction", "reversed", "speed", "finish"]
     case .behave: ["op", "scene", "id", "key", "behavior"]
     case .splice: ["op", "scene", "id", "index", "remove", "items", "animation"]
+    case .later: ["op", "scene", "key", "after", "at", "ops", "animation"]
     case .reveal: ["op", "scene", "id", "animation"]
     case .focus: ["op", "scene", "id"]
     }

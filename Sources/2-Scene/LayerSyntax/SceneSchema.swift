@@ -100,6 +100,8 @@ public enum SceneSchema {
     case .gestures: list(of: GestureRule.schema)
     case .key: KeyInput.schema
     case .pressed, .variables: ["type": "object"]
+    case .bindings: BindingReader.schema
+    case .schedule: Schedule.schema
     case .variable: [:]
     case .template: reference("layer")
     case .items: list(of: ["type": "object", "properties": ["id": ["type": ["string", "integer"]]]])
@@ -124,6 +126,7 @@ public enum SceneSchema {
     switch name {
     case "type": ["const": .string(type.rawValue)]
     case "duration", "delay", "beginTime", "timeOffset", "repeatDuration": quantity
+    case "beginDate": Schema.date
     case "repeatCount": Schema.either(number, ["const": "infinite"])
     case "autoreverses", "removedOnCompletion", "additive", "cumulative", "updatesModel", "allowsOverdamping":
       Schema.boolean

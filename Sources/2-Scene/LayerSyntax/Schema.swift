@@ -5,6 +5,7 @@ import Wire
 enum Schema {
   static let string: JSON = ["type": "string"]
   static let boolean: JSON = ["type": "boolean"]
+  static let date: JSON = ["type": ["string", "number"]]
   static let ids: JSON = ["type": "array", "items": string]
   static let signed: JSON = number(Behavior.signed)
   static let unsigned: JSON = number(Behavior.unsigned)
@@ -25,6 +26,11 @@ enum Schema {
   }
 
   static func either(_ forms: JSON...) -> JSON { ["anyOf": .array(forms)] }
+
+  /// An object in which a variable can stand for each member.
+  static func objectWithVariables(_ properties: JSONObject) -> JSON {
+    object(JSONObject(properties.members.map { ($0.key, either($0.value, ["$ref": "#/$defs/variable"])) }))
+  }
 
   static func object(_ properties: JSONObject, _ required: [String] = []) -> JSON {
     [

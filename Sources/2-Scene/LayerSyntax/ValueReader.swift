@@ -118,6 +118,8 @@ struct ValueReader {
     case .key: return .key(try KeyInput(Fields(json, known: ["name", "text"])))
     case .pressed: return .pressed(try pressed(json, on: type))
     case .draggable: return json.bool == false ? .none : .draggable(try Draggable(json: json), source: json)
+    case .bindings: return try BindingReader.bindings(json, on: type, values: self)
+    case .schedule: return .schedule(try Schedule(json: json))
     case .variables: return try Self.variables(json)
     case .variable: return try Self.variable(json)
     case .template: return try template(json)
@@ -155,9 +157,13 @@ struct ValueReader {
   private func pressed(_ json: JSON, on type: LayerType) throws -> [Assignment] {
     let members = try json.asObject().members
     for (key, _) in members {
-      try at(.key(key)) { try PropertyPath.parse(key, on: type).requireAnimatable() }
+      try at(.key(key)) { try PropertyPath.parse(key, on: type).asNumber.requireAnimatable() }
     }
-    return try assignments(members, on: type)
+    return try assignments(members, on: type).map { assignment in
+      guard assignment.path.variable != nil else { return assignment }
+      let number = try at(.key(assignment.path.name)) { try (assignment.value.data ?? .null).asNumber() }
+      return Assignment(path: assignment.path.asNumber, value: .vector(SIMD4(number, 0, 0, 0)))
+    }
   }
 
   private func cells(_ json: JSON, level: Int) throws -> [LayerValues] {
@@ -188,10 +194,10 @@ struct ValueReader {
 
 extension PropertyPath {
   func requireAnimatable() throws {
-    guard property.row.interpolation == .none else { return }
+    guard interpolation == .none else { return }
     let advice =
       switch property.row.effect {
-      case .typesetting: "; set it with an animation, which cross-fades the text"
+      case .typesetting where property != .bind: "; set it with an animation, which cross-fades the text"
       case .layout: "; set it with an animation, which moves the frames"
       default: ""
       }

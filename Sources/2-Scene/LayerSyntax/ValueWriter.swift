@@ -25,6 +25,8 @@ extension PropertyPath {
     case .draggable(_, let source): source
     case .variables(let variables): variables.json
     case .data(let json): json
+    case .bindings(let bindings): bindings.source
+    case .schedule(let schedule): schedule.source
     case .template(let template): template.source
     case .items(let items): .array(items.all.map { .object($0.fields) })
     case .deferred(let value): value.source

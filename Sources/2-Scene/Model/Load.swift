@@ -14,16 +14,20 @@ struct Load: AdditiveArithmetic {
   var drawings: Int = 0
   /// The layers that use variables, or have a template that may.
   var variableUsers: Int = 0
+  /// The layers that have a schedule.
+  var schedules: Int = 0
 
   static func + (a: Load, b: Load) -> Load {
     Load(
       layers: a.layers + b.layers, dynamicItems: a.dynamicItems + b.dynamicItems, particles: a.particles + b.particles,
-      bytes: a.bytes + b.bytes, drawings: a.drawings + b.drawings, variableUsers: a.variableUsers + b.variableUsers)
+      bytes: a.bytes + b.bytes, drawings: a.drawings + b.drawings, variableUsers: a.variableUsers + b.variableUsers,
+      schedules: a.schedules + b.schedules)
   }
 
   static func - (a: Load, b: Load) -> Load {
     Load(
       layers: a.layers - b.layers, dynamicItems: a.dynamicItems - b.dynamicItems, particles: a.particles - b.particles,
-      bytes: a.bytes - b.bytes, drawings: a.drawings - b.drawings, variableUsers: a.variableUsers - b.variableUsers)
+      bytes: a.bytes - b.bytes, drawings: a.drawings - b.drawings, variableUsers: a.variableUsers - b.variableUsers,
+      schedules: a.schedules - b.schedules)
   }
 }

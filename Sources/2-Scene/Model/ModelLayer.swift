@@ -17,6 +17,8 @@ final class ModelLayer: Sibling {
     /// How many of the behaviors in force name each item.
     var itemCounts: [String: Int] = [:]
     var layout: LayoutState = LayoutState()
+    /// Whether its schedule hides it.
+    var isOffSchedule: Bool = false
     /// The last transaction that set a value, which makes older write-backs stale.
     var lastSet: Int = 0
   }
@@ -157,7 +159,8 @@ final class ModelLayer: Sibling {
     values.forEachImage { _ in draws = true }
     ownLoad = Load(
       layers: 1, dynamicItems: Double(state.itemCounts.count), particles: particles, bytes: bytes,
-      drawings: draws ? 1 : 0, variableUsers: state.variableUses.isEmpty && values.template == nil ? 0 : 1)
+      drawings: draws ? 1 : 0, variableUsers: state.variableUses.isEmpty && values.template == nil ? 0 : 1,
+      schedules: values.schedule == nil ? 0 : 1)
     copies = type == .replicator ? values[.instanceCount].clamped(1, Load.cap) : 1
     updateSubtreeLoad()
   }

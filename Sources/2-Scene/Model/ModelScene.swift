@@ -14,6 +14,8 @@ final class ModelScene {
   var layersByID: [String: ModelLayer]
   /// False until the scene has been on an output; a first size resizes no sublayers.
   var hasBeenSized: Bool = false
+  /// By key.
+  var pendingCommits: [String: PendingCommit] = [:]
   var pixelGrid: PixelGrid = PixelGrid()
 
   init(name: String, root: ModelLayer) {

@@ -7,6 +7,8 @@ struct DirtyLayer {
   let oldSize: Size
   var newSize: Size
   var animation: Animation?
+  /// The names of the variables that have changed.
+  var variables: Set<String> = []
 }
 
 // Takes over the model values that the stage has set.
@@ -76,10 +78,11 @@ extension SceneModel {
     layer.updateLoad()
     if imageUsers.isBuilt { value.forEachImage { imageUsers.add(layer.handle, using: $0) } }
     let isResized = size != oldSize && (layer.hasChildren || layer.type == .text)
-    guard isResized || needsLayout || path.property.row.effect == .typesetting else { return }
+    guard isResized || needsLayout || path.variable != nil || path.property.row.effect == .typesetting else { return }
     var dirty = dirtyLayers[layer.handle] ?? DirtyLayer(layer: layer, oldSize: oldSize, newSize: size)
     dirty.newSize = size
     dirty.animation = writeBack.animation
+    if let name = path.variable { dirty.variables.insert(name) }
     dirtyLayers[layer.handle] = dirty
   }
 

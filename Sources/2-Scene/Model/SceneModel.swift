@@ -7,6 +7,8 @@ import Wire
 /// accepts into transactions, each of which the stage must activate in order.
 public final class SceneModel {
   public var limits: SceneLimits
+  /// Tells the present.
+  public var clock: () -> Instant = { Instant() }
   /// What the last commit left out, if it was restoring.
   public private(set) var omissions: [RequestError] = []
 
@@ -24,6 +26,7 @@ public final class SceneModel {
   var placedByStage: Set<LayerHandle> = []
   /// The lists whose views have moved beyond their rows.
   var staleLists: [LayerHandle: ModelLayer] = [:]
+  public internal(set) var agenda: Agenda = Agenda()
   /// The load of all scenes, and the memory that is reserved for it.
   var load: Load = .zero
   let memory: Reservation = MemoryBudget.shared.charge()
@@ -39,6 +42,7 @@ public final class SceneModel {
 
   /// Applies all of a commit or nothing. Nil means that content is not ready and nothing has changed.
   public func commit(_ commit: Commit, content: any ContentProvider) throws -> Transaction? {
+    guard try checkLaterOps(of: commit, content: content) else { return nil }
     var subtrees: [LayerSnapshot] = []
     func perform(_ edit: Edit) throws {
       let firstHandle = lastHandle + 1
@@ -113,6 +117,15 @@ public final class SceneModel {
     try finish(begin(content, body))
   }
 
+  /// Runs `body` and takes it back, to find its faults and to have its content made. With `makesPixels` it is also laid
+  /// out and rasterised. False means that content is not ready.
+  func rehearse(_ content: any ContentProvider, makesPixels: Bool, _ body: (Edit) throws -> Void) throws -> Bool {
+    let edit = try begin(content, body)
+    if makesPixels { try complete(edit) }
+    edit.rollBack()
+    return !edit.isWaiting
+  }
+
   /// For a change that only the stage has to make.
   func numberedTransaction(of change: Change) -> Transaction {
     lastTransaction += 1
@@ -133,9 +146,13 @@ public final class SceneModel {
     return edit
   }
 
-  private func finish(_ edit: Edit) throws -> Transaction? {
+  private func complete(_ edit: Edit) throws {
     try rollingBackOnError(edit, ScrollPass(edit: edit).run)
     if !edit.isWaiting, !edit.pixelRequests.isEmpty { try rollingBackOnError(edit, PixelPass(edit: edit).run) }
+  }
+
+  private func finish(_ edit: Edit) throws -> Transaction? {
+    try complete(edit)
     guard !edit.isWaiting else {
       edit.rollBack()
       return nil

@@ -2,6 +2,10 @@ import Layers
 import Motion
 
 extension Node {
+  /// In seconds. Frames go on through a shorter rest, and start again this long before its end, so that none is late.
+  private static let shortestRest: Double = 0.1
+  private static let wakingTime: Double = 0.04
+
   /// What sampling found out beside the values.
   struct Reading {
     var wakeTime: Double = .infinity
@@ -20,7 +24,7 @@ extension Node {
     // The elements of a constant array are borrowed where they lie, and not copied.
     let playbacks = playbacks
     for index in playbacks.indices {
-      if playbacks[index].changesAppearance { reading.changesAppearance = true }
+      if playbacks[index].change == .appearance { reading.changesAppearance = true }
       guard !playbacks[index].isDriven else {
         sampleDriven(index, at: time, delay: delay, &reading)
         continue
@@ -39,12 +43,26 @@ extension Node {
         if clock.rate > 0 { reading.wakeTime = min(reading.wakeTime, clock.global(timing.beginTime - timeSpread)) }
       } else if local > end + spread {
         if clock.rate < 0 { reading.wakeTime = min(reading.wakeTime, clock.global(end + timeSpread)) }
+      } else if playbacks[index].mayRest, let end = endOfRest(of: playbacks[index].track, at: local) {
+        reading.wakeTime = min(reading.wakeTime, end)
       } else if timing.speed != 0 {
         reading.wakeTime = time
         if playbacks[index].moves, local < end - MediaTiming.tolerance { reading.isMoving = true }
       }
     }
+    if isBound, let links {
+      links.write(to: &shown)
+      if links.isMoving { reading.isMoving = true }
+    }
     return reading
+  }
+
+  /// When to sample again a track that holds its value for a while. Nil if it does not.
+  private func endOfRest(of track: Track, at local: Double) -> Double? {
+    guard clock.rate > 0, timeSpread == 0, case let seconds = track.rest(at: local) / clock.rate,
+      seconds >= Self.shortestRest
+    else { return nil }
+    return clock.global(local) + seconds - Self.wakingTime
   }
 
   /// Shows one of a replicator's copies, which runs `delay` late in the node's own time. Zero shows the node itself.

@@ -44,6 +44,9 @@ public final class Node: Sibling {
   public var changes: Changes = .all
   /// Whether an animation is moving it right now.
   public internal(set) var isMoving: Bool = false
+  /// Whether it has bindings, and whether any follow it.
+  var isBound: Bool = false
+  var isFollowed: Bool = false
   @usableFromInline let role: Role
   private var sortedDepth = 0.0
   /// Its place in the parent's `drawOrder`.
@@ -88,6 +91,7 @@ public final class Node: Sibling {
   /// For a snapshot: how many copies are nested in it, itself included.
   var generation: Int = 0
   var actions: Actions?
+  var links: NodeLinks?
   /// What a snapshot, or a subtree that is leaving, takes of the limit `memoryBytes`.
   var memory: Reservation?
   /// The model values that the stage has set.
@@ -174,6 +178,7 @@ public final class Node: Sibling {
   func mark(_ new: Changes) {
     let wasClean = changes.isEmpty
     changes.formUnion(new)
+    if isFollowed { links?.graph.noteChange(of: self) }
     guard let parent else { return }
     if shown.mayDiffer(.zPosition) || sortedDepth != 0, shown[.zPosition] != sortedDepth, parent.sortedness == .sorted {
       parent.sortedness = .depthChanged

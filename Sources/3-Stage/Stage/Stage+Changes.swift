@@ -24,14 +24,15 @@ extension Stage {
       snapshots[handle] = nodes[handle].map(makeSnapshot)
       snapshots[handle]?.memory = memory
     }
+    lateness = transaction.dueTime.map { max(self.time - $0, 0) } ?? 0
     for change in transaction.changes { carryOut(change, run: run, snapshots: snapshots) }
+    lateness = 0
     for simulator in simulators { simulator.commitDidEnd(in: self) }
     run.unfinished -= 1
     run.updateMemory()
     conclude(run)
     finishArrivedAnimators()
-    settle()
-    for simulator in simulators { simulator.didSample(in: self) }
+    finishSampling()
   }
 
   private func carryOut(_ change: Change, run: CommitRun, snapshots: [LayerHandle: Node]) {
@@ -55,6 +56,9 @@ extension Stage {
       if let node = nodes[handle] { remove(node, after: animation, memory: memory, run: run) }
     case .set(let handle, let path, let value, let source, let animation):
       if let node = nodes[handle] { set(path, of: node, to: value, from: source, animation: animation, run: run) }
+    case .animateVariable(let handle, let path, let value, let animation):
+      guard let node = nodes[handle], node.model[path] != value else { return }
+      beginChange(of: path, on: node, to: value, by: animation, run: run)
     case .shiftContent(let handle, let shift): if let node = nodes[handle] { shiftContent(of: node, by: shift) }
     case .actions(let handle, let actions): nodes[handle]?.actions = actions
     case .animate(let handle, let key, let animation, let origin):
@@ -80,11 +84,12 @@ extension Stage {
 
   /// Keeps what depends on a model value in step with it.
   func modelDidChange(_ path: PropertyPath, of node: Node) {
-    node.shown = node.model
     guard path.property.row.effect != .data else {
-      if node.isAnimated { invalidate(node) }
+      if node.isAnimated || node.isBound || node.isFollowed { invalidateUnmarked(node) }
+      node.shown = node.model
       return
     }
+    node.shown = node.model
     node.mark(path.changesAppearance ? .appearance : .placement)
     invalidate(node)
     noteImages(of: node)
@@ -107,7 +112,7 @@ extension Stage {
     updateClocks(from: node)
   }
 
-  private func updateClocks(from top: Node) {
+  func updateClocks(from top: Node) {
     top.forEachInSubtree { node in
       var inherited = node.parent?.clock ?? TimeMap()
       var spread = node.parent?.timeSpread ?? 0
@@ -117,7 +122,8 @@ extension Stage {
         }
       }
       let speed = node.model[.speed]
-      inherited = inherited.nested(beginTime: node.model[.beginTime], speed: speed, timeOffset: node.model[.timeOffset])
+      let timeOffset = node.links?.timeOffset ?? node.model[.timeOffset]
+      inherited = inherited.nested(beginTime: node.model[.beginTime], speed: speed, timeOffset: timeOffset)
       node.clock = inherited
       node.timeSpread = min(spread * abs(speed), Self.widestTimeSpread)
       if node.isAnimated { invalidate(node) }

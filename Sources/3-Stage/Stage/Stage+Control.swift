@@ -32,7 +32,7 @@ extension Stage {
     node.shown.vectors[path.slot] = shown
     node.mark(path.changesAppearance ? .appearance : .placement)
     noteDivergence(at: path, of: node)
-    guard node.isAnimated else { return }
+    guard node.isAnimated || node.isBound else { return }
     supersede(path, on: node)
     invalidate(node)
   }

@@ -43,7 +43,7 @@ extension Stage {
     return converted
   }
 
-  private func existing(_ handle: LayerHandle) throws -> Node {
+  public func existing(_ handle: LayerHandle) throws -> Node {
     guard let node = nodes[handle] else { throw RequestError(.noSuchLayer, "the layer has been removed") }
     return node
   }

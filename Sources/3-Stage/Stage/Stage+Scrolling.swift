@@ -34,7 +34,7 @@ extension Stage {
 
   /// Shows a node where its model and its animations put it, and returns its frame there. Follow this with `displace`.
   public func undisplace(_ node: Node) -> SIMD4<Double> {
-    if node.isAnimated {
+    if node.isAnimated || node.isBound {
       node.sample(at: time)
     } else if node.shown.point(.position) != node.model.point(.position) {
       node.shown.vectors[Property.position.slot] = node.model.vectors[Property.position.slot]

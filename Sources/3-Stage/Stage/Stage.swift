@@ -1,9 +1,14 @@
+import Dates
 import Geometry
 import Layers
 import Motion
+import Typography
 
 /// The scenes as they are shown. It lives on the render thread, takes transactions from the model, and moves with time.
 public final class Stage {
+  /// Lays out a text at once. Nil if there is no memory for it.
+  public typealias Typesetter = (TextSpec) -> (any PreparedContent)?
+
   public static let ticksPerSecond: Double = 120
   public static let tickDuration: Double = 1 / ticksPerSecond
 
@@ -20,7 +25,19 @@ public final class Stage {
   public var reportsAnimations: Bool = true
   public var simulators: [any Simulator]
   public var limits: SceneLimits
+  /// For bound texts.
+  public var typesetter: Typesetter = { _ in nil }
+  /// Whether every bound text is laid out in its frame, however long that takes.
+  public var waitsForText: Bool = true
   public internal(set) var animationCount: Int = 0
+
+  let bindings: BindingGraph = BindingGraph()
+  /// What the wall clock read at time 0.
+  var epoch: UnixTime = 0
+  var hasNewEpoch: Bool = false
+  var hasAnchoredAnimations: Bool = false
+  /// How long ago the transaction that is being activated was due.
+  var lateness: Double = 0
 
   var nodes: [LayerHandle: Node] = [:]
   var roots: [String: Node] = [:]
@@ -67,7 +84,7 @@ public final class Stage {
   /// When the stage next needs `advance`: its own time while anything moves, and nil if nothing ever will.
   public var nextChange: Double? {
     if !invalidated.isEmpty || !scalarSampler.isEmpty || simulators.contains(where: \.isActive) { return time }
-    var wake = animators.values.reduce(earliestWake) { min($0, $1.arrival) }
+    var wake = animators.values.reduce(min(earliestWake, bindings.nextChange)) { min($0, $1.arrival) }
     for simulator in simulators { wake = min(wake, simulator.deadline) }
     return wake < .infinity ? max(wake, time) : nil
   }
@@ -86,9 +103,17 @@ public final class Stage {
       scalarSampler.sample(at: time) { wake($0, at: time) }
       if time >= earliestWake - MediaTiming.tolerance { sampleAwakeNodes(since: previous) }
     }
+    finishSampling()
+    if time > previous, events.count > firstEvent + 1 { events[firstEvent...].sort { $0.time < $1.time } }
+  }
+
+  /// Bindings come last, since they follow what animations, fingers and simulations have made.
+  func finishSampling() {
     settle()
     for simulator in simulators { simulator.didSample(in: self) }
-    if time > previous, events.count > firstEvent + 1 { events[firstEvent...].sort { $0.time < $1.time } }
+    // Sampling a node again undoes what a simulator has added, such as the shift of a sticky header.
+    guard bindings.evaluate(in: self) else { return }
+    for simulator in simulators { simulator.didSample(in: self) }
   }
 
   /// Samples what was invalidated, and lets go of what has left.
@@ -112,6 +137,12 @@ public final class Stage {
     invalidated.append(node)
   }
 
+  /// The same after a change that is not drawn. The node is then drawn again only if sampling finds it different.
+  func invalidateUnmarked(_ node: Node) {
+    if node.wakeTime != -.infinity { node.fingerprint = node.shown.fingerprint }
+    invalidate(node)
+  }
+
   /// Brings an invalidated node's shown values up to date.
   func refresh(_ node: Node) {
     guard node.wakeTime == -.infinity else { return }
@@ -133,6 +164,7 @@ public final class Stage {
   }
 
   func notify(_ change: NodeChange, on node: Node) {
+    bindings.note(change, on: node)
     for simulator in simulators { simulator.note(change, on: node, in: self) }
   }
 
@@ -193,6 +225,8 @@ public final class Stage {
       node.isMoving = reading.isMoving
       node.mark(change)
     }
+    // A variable is not drawn, so a change of it sets no mark.
+    if node.isFollowed { bindings.noteChange(of: node) }
     if reading.needsReview { review(node, since: previous) }
     return change
   }

@@ -30,7 +30,7 @@ public struct Bitmap: Equatable, Sendable {
   var isOpaque: Bool { pixels.reduce(Self.alphaMask, &) == Self.alphaMask }
 
   /// Where the window reaches outside, it repeats the edge pixels.
-  func cropped(to window: PixelRect) -> Bitmap {
+  public func cropped(to window: PixelRect) -> Bitmap {
     if window == bounds { return self }
     guard !window.isEmpty, !pixels.isEmpty else { return Bitmap(width: window.width, height: window.height) }
     let before = min(max(-window.minX, 0), window.width)

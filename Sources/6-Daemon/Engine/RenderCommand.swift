@@ -1,9 +1,11 @@
 import Compositor
 import Content
+import Dates
 import Display
 import Geometry
 import Input
 import Layers
+import Stage
 
 /// What other threads want of the engine.
 public enum RenderCommand: Sendable {
@@ -23,6 +25,10 @@ public enum RenderRequest: Sendable {
   /// The scenes of the first frame have all been sent, and time begins.
   case start
   case configure(EngineSettings)
+  /// What the wall clock read at time 0.
+  case setEpoch(UnixTime)
+  /// A manual clock stops at this time, sends `RenderEvent.alarm`, and goes on when it is given the next.
+  case setAlarm(Double)
   /// Turns on the events for the start and stop of every animation, of which a large scene has tens of thousands.
   case reportAnimations
   /// Has each frame's record sent at once, and not in batches.
@@ -34,6 +40,8 @@ public enum RenderRequest: Sendable {
   case hitTest(Point, root: LayerHandle, Reply<(id: String, point: Point)>)
   case convert(Point, from: LayerHandle, to: LayerHandle, Reply<Point>)
   case snapshot(output: String?, Reply<Bitmap>)
+  case layerSnapshot(LayerHandle, Reply<Bitmap>)
+  case visibility(LayerHandle, Reply<LayerVisibility>)
   case touch(ClientTouch, Reply<Void>)
   /// The phase `wheel` of the method `touch`. The change is in points.
   case wheel(Point, atPixel: Point, output: String?, Reply<Void>)

@@ -10,6 +10,10 @@ public enum RenderEvent: Sendable {
   /// Every transaction up to this one has taken effect, and is on the screen of each output that is lit.
   case presented(transaction: Int, time: Double, lit: OutputSet)
   case outputs(OutputList, time: Double)
+  /// Time has begun, at this reading of the engine's clock.
+  case started(origin: Double)
+  /// The manual clock has stopped at `time`, on its way to `end`.
+  case alarm(time: Double, end: Double)
   /// Time to tell the watchdog. It thus hears nothing unless both threads are running.
   case heartbeat
   case log(DisplayEvent.Severity, event: String, message: String)

@@ -54,7 +54,7 @@ extension RenderLoop {
   func planFrames(now: Double) -> Double? {
     guard drawsByItself, let origin else { return nil }
     var wake = manualClock == nil ? stage.nextChange.map { $0 <= stage.time ? now : origin + $0 } : nil
-    if !queue.isEmpty { wake = now }
+    wake = earliest(wake, queue.readyTime.map { manualClock != nil || $0 <= stage.time ? now : origin + $0 })
     guard isAnyLit else {
       for output in pacers.indices { pacers[output].scheduler.cancelRequest() }
       return wake.map { max($0, nextDarkStep) }

@@ -7,7 +7,13 @@ import Wire
 extension RenderLoop {
   func perform(_ request: RenderRequest) {
     switch request {
-    case .start: origin = clock.now
+    case .start: start()
+    case .setEpoch(let epoch):
+      stage.setEpoch(epoch)
+      requestFrames()
+    case .setAlarm(let time): manualClock?.alarm = time
+    case .layerSnapshot(let layer, let reply): answer(reply) { try snapshot(of: layer) }
+    case .visibility(let layer, let reply): answer(reply) { try visibility(of: layer) }
     case .configure(let settings): configure(settings)
     case .reportAnimations: stage.reportsAnimations = true
     case .reportEachFrame: reportsEachFrame = true
@@ -30,6 +36,13 @@ extension RenderLoop {
     case .changeOutput(let name, let change, let reply): apply(change, to: name, reply: reply)
     case .advance(let distance, let reply): manualClock?.advances.append((distance, reply))
     }
+  }
+
+  private func start() {
+    let now = clock.now
+    origin = now
+    stage.waitsForText = manualClock != nil
+    send(.started(origin: now))
   }
 
   private func answer<Value>(_ reply: RenderRequest.Reply<Value>, _ body: () throws -> Value) {
@@ -66,7 +79,7 @@ extension RenderLoop {
     }
   }
 
-  private func snapshot(of index: Int) throws -> Bitmap {
+  func snapshot(of index: Int) throws -> Bitmap {
     if !drawsByItself, display.isReady(index) { drawFrame(on: index, simulatingSince: clock.now) }
     let output = display.outputs[index]
     guard

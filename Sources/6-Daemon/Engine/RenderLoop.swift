@@ -1,8 +1,10 @@
+import Content
 import Display
 import Dynamics
 import Input
 import Layers
 import Platform
+import Rasters
 import Stage
 
 /// The render thread's loop. It owns the stage, decides when frames are drawn, and sleeps with no timer when nothing
@@ -32,6 +34,7 @@ public final class RenderLoop {
 
   let stage: Stage
   let seat: Seat
+  let watchList: WatchList = WatchList()
   let clock: any EngineClock
   let display: any DisplayBackend
   let painter: any FramePainter
@@ -76,7 +79,8 @@ public final class RenderLoop {
     stage.reportsAnimations = false
     let physics = Physics()
     seat = Seat(on: stage, bodies: physics)
-    stage.simulators += [physics] + seat.simulators
+    stage.simulators += [physics] + seat.simulators + [watchList]
+    stage.typesetter = { spec in (try? TextLayout.withinBudget(spec)).map(PreparedText.init) }
     outputsChanged()
     takeDisplayEvents()
   }
@@ -121,7 +125,8 @@ public final class RenderLoop {
       unreportedFrames = 0
       nextFrameReport = now + Self.frameReportInterval
     }
-    let deadline = earliest(planFrames(now: now), display.deadline)
+    let deadline = earliest(
+      earliest(planFrames(now: now), display.deadline), origin == nil ? nil : watchList.checkDeadline)
     // While transactions wait for a frame, more of them need not wake the thread.
     if canStepManualClock || (queue.isEmpty && !commands.askToBeWoken()) { return 0 }
     return heartbeatInterval == nil ? deadline : earliest(deadline, nextHeartbeat)
@@ -161,7 +166,9 @@ public final class RenderLoop {
   func step(to time: Double, takesCostly: Bool = true) {
     advanceStage(to: time)
     if manualClock != nil || origin == nil { queue.timeLeft = .infinity }
-    queue.activate(takesCostly: takesCostly, clock: clock) { [stage] in stage.activate($0, at: stage.time) }
+    let dueBy = manualClock == nil && origin != nil ? stage.time : .infinity
+    queue.activate(dueBy: dueBy, takesCostly: takesCostly, clock: clock) { [stage] in stage.activate($0, at: stage.time)
+    }
   }
 
   /// Sends all that a reply should follow.
@@ -172,6 +179,7 @@ public final class RenderLoop {
   }
 
   private func publish(now: Double) {
+    checkWatchedLayers(now: now)
     if stage.hasWriteBacks, now >= nextWriteBack || stage.nextChange != stage.time {
       // They arrive together, or the model would autoresize a sublayer whose own frame is among them.
       stage.takeWriteBacks { writeBacks.append(.writeBack($0)) }
@@ -251,6 +259,7 @@ public final class RenderLoop {
   }
 
   private func outputsChanged() {
+    watchList.isOutdated = true
     for (index, output) in display.outputs.enumerated() {
       if index == pacers.count { pacers.append(OutputPacer(scheduler: FrameScheduler(refresh: output.refresh))) }
       pacers[index].scheduler.setRefresh(output.refresh)

@@ -17,6 +17,8 @@ struct TransactionQueue {
 
   var isEmpty: Bool { transactions.isEmpty }
 
+  /// The stage's time before which the first transaction must wait, and with it all others. Nil if there is none.
+  var readyTime: Double? { transactions.first.map { $0.dueTime ?? -.infinity } }
   var hasCostly: Bool { transactions.contains { $0.isCostly } }
 
   mutating func add(_ transaction: Transaction) {
@@ -35,11 +37,15 @@ struct TransactionQueue {
   }
 
   /// Activates transactions in order while there is time left, but none that came after a waiting request.
-  mutating func activate(takesCostly: Bool, clock: any EngineClock, _ activate: (Transaction) -> Void) {
+  mutating func activate(
+    dueBy time: Double, takesCostly: Bool, clock: any EngineClock, _ activate: (Transaction) -> Void
+  ) {
     var count = 0
     let last = requests.first?.after ?? .max
     for transaction in transactions {
-      guard timeLeft > 0, transaction.number <= last, takesCostly || !transaction.isCostly else { break }
+      guard timeLeft > 0, transaction.number <= last, takesCostly || !transaction.isCostly,
+        transaction.dueTime ?? time <= time
+      else { break }
       let start = clock.now
       activate(transaction)
       timeLeft -= clock.now - start

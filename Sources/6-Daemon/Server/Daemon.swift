@@ -1,3 +1,4 @@
+import Dates
 import Engine
 import Layers
 import Memory
@@ -19,6 +20,8 @@ final class Daemon {
   let followUps: FollowUps
   let commits: Commits
   let typing: Typing
+  let timekeeper: Timekeeper
+  let timedChanges: TimedChanges
   private(set) var settings: Settings
   var statistics: FrameStatistics = FrameStatistics()
   /// For `--log-frames all`: those among the events that are being taken. They go to the log together.
@@ -46,12 +49,17 @@ final class Daemon {
     inbox = try Inbox()
     render = try RenderThread(settings: settings, inbox: inbox, log: log)
     host = SceneHost(settings: settings, inbox: inbox, rasters: render.rasters, publish: render.activate)
+    timekeeper = try Timekeeper(settings: settings, render: render)
+    host.model.clock = { [timekeeper] in timekeeper.now }
+    timedChanges = TimedChanges(host: host, render: render, timekeeper: timekeeper, log: log)
     server = try SocketServer(listener: listener, poller: poller, limits: settings.limits.client, log: log)
     followUps = FollowUps(host: host, render: render)
     typing = Typing(host: host, render: render, followUps: followUps, log: log)
     commits = Commits(host: host, server: server, followUps: followUps, clock: settings.clock)
     state = try settings.stateFolder.map { [host] in try StateKeeper(folder: $0, host: host, log: log) }
     server.handler = self
+    timedChanges.onCommit = { [unowned self] in take($0, $1) }
+    if let descriptor = timekeeper.descriptor { try poller.add(descriptor) }
     try poller.add(signals.descriptor.raw)
     try poller.add(inbox.mailbox.wakeup.descriptor)
     if let descriptor = state?.descriptor { try poller.add(descriptor) }
@@ -62,6 +70,7 @@ final class Daemon {
     defer { render.stop() }
     defer { CrashCounter.noteSurvival() }
     try loadFirstScenes()
+    timedChanges.commitOverdue()
     while outputs == nil { try awaitEvents(until: nil) }
     render.tell(.start)
     noteFirstFrameWhenShown()
@@ -105,11 +114,13 @@ final class Daemon {
   private func turn() throws {
     var hasEvents = false
     var hasSignal = false
-    let deadline = earliest(server.deadline, earliest(state?.deadline, statistics.summariesDue))
+    let deadline = earliest(
+      earliest(server.deadline, timedChanges.deadline), earliest(state?.deadline, statistics.summariesDue))
     poller.wait(until: deadline) { descriptor, readiness in
       switch descriptor {
       case inbox.mailbox.wakeup.descriptor: hasEvents = true
       case signals.descriptor.raw: hasSignal = true
+      case timekeeper.descriptor: followWallClock()
       case state?.descriptor: state?.takeFolderChanges()
       default: server.note(descriptor, is: readiness)
       }
@@ -120,6 +131,8 @@ final class Daemon {
     while hasSignal, let action = signals.next() {
       if action == .reload { reload() } else { isStopping = true }
     }
+    timedChanges.work()
+    timedChanges.updateAlarm()
     heapTrimmer.trimIfWorthwhile()
     let now = monotonicTime()
     state?.work(now: now)
@@ -142,10 +155,19 @@ final class Daemon {
     events.removeAll(keepingCapacity: true)
   }
 
+  private func followWallClock() {
+    timekeeper.followSystemClock()
+    timedChanges.noteNewWallClock()
+    // Saved state has a date for each pending commit.
+    host.onChange(host.model.sceneNames.filter { !host.model.pendingCommits(ofScene: $0).isEmpty })
+  }
+
   /// Takes the new configuration and the scene files that have changed, or nothing.
   private func reload() {
     Systemd.notify("RELOADING=1")
     defer { Systemd.notify("READY=1") }
+    TimeZone.reloadSystemZone()
+    followWallClock()
     do {
       var new = try arguments.settings()
       let postponed = new.keepFixedValues(of: settings)

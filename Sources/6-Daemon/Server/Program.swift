@@ -53,6 +53,8 @@ public enum Program {
     allowMostDescriptors()
     let inherited = Systemd.takeSocket().flatMap { settings.socket == nil ? $0 : nil }
     let listener = try inherited.map(Listener.init) ?? Listener(path: settings.socket ?? SocketPath.forDaemon)
+    // For the names of days and months in clocks. Numbers keep their decimal point.
+    setlocale(LC_TIME, "")
     let log = try Log(format: settings.logFormat)
     defer { log.flush() }
     defer { listener.removeFile() }

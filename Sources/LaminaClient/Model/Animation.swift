@@ -37,6 +37,13 @@ public struct Animation: Equatable, Sendable {
       .with("from", from?.json).with("to", to?.json).with("by", by?.json)
   }
 
+  /// The same for a variable, which bindings can follow.
+  public static func basic(
+    _ variable: Variable<Double>, from: Double? = nil, to: Double? = nil, using manner: Animation? = nil
+  ) -> Animation {
+    basic(\.opacity, from: from, to: to, using: manner).with("keyPath", "variables.\(variable.name)".json)
+  }
+
   /// There is one key time for each value. With `.discrete` there may be one more, for the end.
   public static func keyframes<V>(
     _ property: PropertyPath<V>, values: [V], keyTimes: [Double]? = nil, curves: [TimingFunction]? = nil,
@@ -68,6 +75,7 @@ public struct Animation: Equatable, Sendable {
   public func duration(_ seconds: Double) -> Animation { with("duration", seconds.json) }
   public func delay(_ seconds: Double) -> Animation { with("delay", seconds.json) }
   public func beginTime(_ time: Double) -> Animation { with("beginTime", time.json) }
+  public func beginDate(_ date: WallDate) -> Animation { with("beginDate", date.json) }
   public func speed(_ factor: Double) -> Animation { with("speed", factor.json) }
   public func timeOffset(_ seconds: Double) -> Animation { with("timeOffset", seconds.json) }
   /// May be `.infinity`.

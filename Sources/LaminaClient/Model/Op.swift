@@ -95,6 +95,20 @@ public struct Op: Equatable, Sendable {
   /// Gives a layer the focus. Nil takes it away from the scene's layers.
   public static func focus(_ id: String?) -> Op { Op(["op": "focus", "id": id.json]) }
 
+  /// Commits `ops` when the time has passed, unless another `later` with this key replaces it first.
+  public static func later(_ key: String, after seconds: Double, _ ops: [Op], animation: Animation? = nil) -> Op {
+    Op([
+      "op": "later", "key": key.json, "after": seconds.json, "ops": .array(ops.map(\.json)),
+      "animation": animation?.json,
+    ])
+  }
+
+  public static func later(_ key: String, at date: WallDate, _ ops: [Op], animation: Animation? = nil) -> Op {
+    Op(["op": "later", "key": key.json, "at": date.json, "ops": .array(ops.map(\.json)), "animation": animation?.json])
+  }
+
+  public static func cancelLater(_ key: String) -> Op { Op(["op": "later", "key": key.json, "ops": .some(.null)]) }
+
   /// The same change in another scene than the client's.
   public func inScene(_ scene: String) -> Op {
     var copy = self

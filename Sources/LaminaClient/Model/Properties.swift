@@ -103,6 +103,11 @@ public struct Properties: Sendable {
   public var template: Property<Layer> { Property() }
   public var items: Property<[Item]> { Property() }
 
+  // Bindings and time
+  public var bind: Property<Bindings> { Property() }
+  public var schedule: Property<Schedule?> { Property() }
+  public var watched: Property<Bool> { Property() }
+
   // The root
   public var output: Property<String> { Property() }
   public var designSize: Property<Size> { Property() }

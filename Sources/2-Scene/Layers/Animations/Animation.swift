@@ -1,3 +1,4 @@
+import Dates
 import Geometry
 import Memory
 import Motion
@@ -17,6 +18,8 @@ public final class Animation: Sendable {
   public let timing: MediaTiming
   /// In the layer's time; nil starts now.
   public let beginTime: Double?
+  /// On the wall clock, in place of `beginTime`.
+  public let beginDate: UnixTime?
   public let curve: TimingFunction
   public let spring: Spring?
   public let removedOnCompletion: Bool
@@ -26,12 +29,14 @@ public final class Animation: Sendable {
   public let memory: Reservation?
 
   public init(
-    _ effect: Effect, timing: MediaTiming, beginTime: Double? = nil, curve: TimingFunction, spring: Spring? = nil,
+    _ effect: Effect, timing: MediaTiming, beginTime: Double? = nil, beginDate: UnixTime? = nil, curve: TimingFunction,
+    spring: Spring? = nil,
     removedOnCompletion: Bool = true, isAdditiveChange: Bool = false, memory: Reservation? = nil
   ) {
     self.effect = effect
     self.timing = timing
     self.beginTime = beginTime
+    self.beginDate = beginDate
     self.curve = curve
     self.spring = spring
     self.removedOnCompletion = removedOnCompletion
@@ -46,7 +51,12 @@ public final class Animation: Sendable {
 
   public var isEndless: Bool { !timing.endTime.isFinite }
   /// Whether it still has an effect long after it was added.
-  public var isLasting: Bool { isEndless || !removedOnCompletion }
+  public var isLasting: Bool { isEndless || !removedOnCompletion || beginDate != nil }
+
+  /// Whether it is anchored to the wall clock, and has no effect from `date` on.
+  public func isOver(at date: UnixTime) -> Bool {
+    removedOnCompletion && (beginDate ?? .infinity) + timing.endTime < date
+  }
 
   public var transition: Transition? {
     switch effect {

@@ -47,6 +47,8 @@ public enum Op: Sendable {
   case reveal(LayerName, Action?)
   /// Nil takes the focus away from the scene's layers.
   case focus(scene: String, id: String?)
+  /// Nil cancels.
+  indirect case later(scene: String, key: String, Later?)
   /// An op that could not be decoded. It fails in its turn, so that a commit's first fault is the one reported.
   case invalid(RequestError)
 

@@ -35,6 +35,12 @@ public enum Footprint {
   public static let item: Int = 64
   /// A value that comes from a variable, with the means to read it again.
   public static let variableUse: Int = 400
+  /// One entry of `bind`, with what the stage keeps for it.
+  public static let binding: Int = 1200
+  /// A commit that waits for its time, besides its JSON.
+  public static let pendingCommit: Int = 400
+
+  public static func keyframe(of path: PropertyPath) -> Int { path.form == .transform ? transformKeyframe : keyframe }
 }
 
 extension Value {
@@ -53,6 +59,8 @@ extension Value {
     case .data(let json): json.footprint
     case .template(let template): template.footprint
     case .items(let items): items.footprint
+    case .bindings(let bindings): bindings.footprint
+    case .schedule(let schedule): schedule.footprint
     default: 0
     }
   }

@@ -9,6 +9,8 @@ public struct SceneLimits: Equatable, Sendable {
   public var dynamicItems: Int = 5000
   public var textureBytes: Int = 256 << 20
   public var scenes: Int = 4096
+  /// The commits that `later` has left waiting.
+  public var pendingCommits: Int = 10_000
   /// The layers and animations that the ops of one commit go over beyond those that they name.
   public var commitWork: Int = 10_000_000
 

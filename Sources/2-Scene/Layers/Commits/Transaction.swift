@@ -28,6 +28,8 @@ public struct Transaction: Sendable {
   public var number: Int = 0
   public var name: String?
   public var isPaused: Bool = false
+  /// For a commit that was due at a certain time. It takes effect no earlier, and its animations count from then.
+  public var dueTime: Double?
   public var changes: [Change] = []
   /// The layers of which a transition needs a snapshot from before the commit, each with the memory for it.
   public var snapshots: [LayerHandle: Reservation] = [:]
@@ -72,6 +74,8 @@ public enum Change: Sendable {
   /// The memory is that of the subtree while its `onOrderOut` action runs.
   case remove(LayerHandle, after: Animation?, memory: Reservation?)
   case set(LayerHandle, PropertyPath, Value, Source, Animation?)
+  /// Starts the animation of a number in `variables`. The `set` of the variable follows.
+  case animateVariable(LayerHandle, PropertyPath, Value, Animation?)
   /// Moves the sublayers of a scroll layer and its offset together, so that nothing moves on the screen.
   case shiftContent(LayerHandle, by: Point)
   case actions(LayerHandle, Actions?)

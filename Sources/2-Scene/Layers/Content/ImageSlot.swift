@@ -45,6 +45,10 @@ extension Value {
     case .image(let slot): visit(slot)
     case .cells(let cells): for cell in cells { cell.forEachImage(visit) }
     case .pressed(let assignments): for assignment in assignments { assignment.value.forEachImage(visit) }
+    case .bindings(let bindings):
+      for binding in bindings.entries where binding.target.property == .contents {
+        for value in binding.outputs { value.forEachImage(visit) }
+      }
     case .blend(let blend):
       blend.from.forEachImage(visit)
       blend.to.forEachImage(visit)
@@ -61,6 +65,7 @@ extension LayerValues {
     let contents = self[blend: .contents]
     contents.to.forEachImage(visit)
     if contents.from != contents.to { contents.from.forEachImage(visit) }
+    self[object: .bind].forEachImage(visit)
     self[object: .pressed].forEachImage(visit)
     self[object: .focused].forEachImage(visit)
   }

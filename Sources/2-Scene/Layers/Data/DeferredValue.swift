@@ -18,7 +18,7 @@ public final class DeferredValue: Equatable, Sendable {
   /// Reads the value once the variables are filled in. The function that it gets finds the slot of an image.
   public typealias Reader = @Sendable (JSON, @escaping (String) throws -> ImageSlot) throws -> Value
 
-  /// As the client wrote it: a reference, or `pressed` values of which some are references.
+  /// As the client wrote it: a reference, or an object or a list with references in it.
   public let source: JSON
   public let read: Reader
 

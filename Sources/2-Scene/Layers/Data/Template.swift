@@ -20,12 +20,15 @@ public final class Template: Equatable, Sendable {
   public let height: Int
   /// See `Footprint`.
   public let footprint: Int
+  private let ids: Set<String>
 
   public init(_ description: LayerDescription, source: JSON) {
     var uses: [Use] = []
     var footprint = source.footprint
+    var ids: Set<String> = []
     func visit(_ layer: LayerDescription, at path: [PathStep], inner: [Variables]) {
       footprint += Footprint.layer
+      if let id = layer.id { ids.insert(id) }
       for assignment in layer.assignments {
         footprint += Footprint.object + assignment.value.footprint
         guard case .deferred = assignment.value else { continue }
@@ -42,6 +45,7 @@ public final class Template: Equatable, Sendable {
     self.description = description
     self.source = source
     self.uses = uses
+    self.ids = ids
     self.footprint = footprint
     variables = description.assignments.variables(from: .empty)
     height = description.height
@@ -59,6 +63,10 @@ public final class Template: Equatable, Sendable {
     func renamed(_ layer: LayerDescription) -> LayerDescription {
       var layer = layer
       layer.id = rowID.flatMap { rowID in layer.id.map { "\(rowID)/\($0)" } }
+      if let rowID, let index = layer.assignments.firstIndex(where: { $0.path.property == .bind }) {
+        layer.assignments[index] = Assignment(
+          path: .whole(.bind), value: bind(layer.assignments[index].value, in: rowID))
+      }
       layer.sublayers = layer.sublayers.map(renamed)
       layer.mask = layer.mask.map(renamed)
       return layer
@@ -68,6 +76,18 @@ public final class Template: Equatable, Sendable {
     row.assignments.append(Assignment(path: .whole(.variables), value: Value(variables(for: item))))
     row.assignments.append(Assignment(path: .whole(.itemKey), value: .name(key)))
     return row
+  }
+
+  /// A binding that names a layer of the template follows that layer of its own row.
+  private func bind(_ value: Value, in rowID: String) -> Value {
+    let rename: @Sendable (String) -> String? = { [ids, top = description.id] id in
+      id == top ? rowID : ids.contains(id) ? "\(rowID)/\(id)" : nil
+    }
+    @Sendable func renamed(_ value: Value) -> Value {
+      value.bindings.map { .bindings($0.renamingSources(rename)) } ?? value
+    }
+    guard case .deferred(let deferred) = value else { return renamed(value) }
+    return .deferred(DeferredValue(source: deferred.source) { renamed(try deferred.read($0, $1)) })
   }
 
   public static func == (a: Template, b: Template) -> Bool { a === b || a.source == b.source }

@@ -127,7 +127,8 @@ public struct LayerValues: Sendable {
 
   @inlinable public var fingerprint: UInt64 {
     var sum = vectors.fingerprint
-    for index in blends.indices {
+    // No variable is drawn.
+    for index in blends.indices where blends[index].property != .variables {
       sum = sum.scrambled ^ blends[index].blend.fraction.bitPattern
       sum = sum.scrambled ^ blends[index].blend.from.fingerprint ^ blends[index].blend.to.fingerprint.scrambled
     }

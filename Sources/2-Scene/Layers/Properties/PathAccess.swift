@@ -16,7 +16,11 @@ extension LayerValues {
     return cells.first { $0[object: .name].name == name }?.cell(at: names.dropFirst())
   }
 
+  /// Throws unless the layer has the cell that the path leads through, or the number that it names.
   public func requireCell(of path: PropertyPath) throws {
+    if path.form == .number, let name = path.variable, number(named: name) == nil {
+      throw RequestError(.invalidValue, "this layer has no variable \(name.quoted) that holds a number")
+    }
     for level in path.cell.indices where cell(at: path.cell[...level]) == nil {
       let names = cell(at: path.cell[..<level])?.cells.compactMap { $0[object: .name].name } ?? []
       throw RequestError.unknown("emitter cell", path.cell[level], among: names, reason: .invalidValue)
@@ -39,6 +43,7 @@ extension LayerValues {
   @inlinable @inline(__always) public func vector(_ path: PropertyPath) -> SIMD4<Double> {
     switch path.form {
     case .frame: plainFrame
+    case .number: SIMD4(path.variable.flatMap(number) ?? 0, 0, 0, 0)
     case .component where vectors[path.property.slot].w != 0:
       self[transform: path.property].components[path.slot - path.property.slot]
     default: vectors[path.slot]
@@ -49,6 +54,7 @@ extension LayerValues {
     _ path: PropertyPath, _ value: SIMD4<Double>, lanes: SIMDMask<SIMD4<Int64>>
   ) {
     if path.form == .frame { return plainFrame.replace(with: value, where: lanes) }
+    if path.form == .number { return show(value.x, forVariable: path.variable ?? "") }
     if path.form == .component, vectors[path.property.slot].w != 0 {
       self[transform: path.property] = self[transform: path.property].components
     }
@@ -57,17 +63,19 @@ extension LayerValues {
 
   private func localValue(_ path: PropertyPath) -> Value {
     switch path.form {
-    case .vector, .frame, .component: .vector(SIMD4.zero.replacing(with: vector(path), where: path.mask))
+    case .vector, .frame, .component, .number: .vector(SIMD4.zero.replacing(with: vector(path), where: path.mask))
     case .transform: .transform(self[transform: path.property])
     case .cells: .cells(cells)
-    case .object:
-      path.variable.map { variables.values[$0].map(Value.data) ?? .none } ?? self[blend: path.property].resolved
+    case .object where path.property == .variables:
+      path.variable.map { shownVariables.values[$0].map(Value.data) ?? .none } ?? Value(shownVariables)
+    case .object: self[blend: path.property].resolved
     }
   }
 
   private mutating func setLocalValue(_ path: PropertyPath, _ value: Value) {
     switch path.form {
     case .vector, .frame, .component: setVector(path, value.vector, lanes: path.mask)
+    case .number: self[object: .variables] = Value(variables.setting(path.variable ?? "", to: .number(value.vector.x)))
     case .transform: self[transform: path.property] = value.transform
     case .cells: if case .cells(let list) = value { cells = list }
     case .object:

@@ -12,6 +12,7 @@ public enum Property: UInt8, CaseIterable, Sendable {
   case width, height, flexBasis, minWidth, maxWidth, minHeight, maxHeight, flexGrow, flexShrink
   case margin, alignSelf, aspectRatio, columnSpan, inset
   case variables, template, items, itemKey
+  case bind, schedule, watched, fittedSides
   case output, designSize, transient
   case string, font, fontWeight, fontFeatures, fontSize, foregroundColor, alignmentMode, verticalAlignment, wrapped
   case truncationMode, lineSpacing, letterSpacing, maximumLines, minimumScaleFactor, textLayout

@@ -2,7 +2,11 @@ import Wire
 
 /// A key path: a property, or a part of one, perhaps inside an emitter cell.
 public final class PropertyPath: Equatable, Sendable {
-  public enum Form: Sendable { case vector, frame, component, transform, cells, object }
+  public enum Form: Sendable {
+    case vector, frame, component, transform, cells, object
+    /// A variable, taken as the number that it holds.
+    case number
+  }
 
   public let name: String
   public let property: Property
@@ -40,6 +44,7 @@ public final class PropertyPath: Equatable, Sendable {
       switch property.row.kind {
       case .transform: kind.width == 0 ? .transform : .component
       case .cells: .cells
+      case .variables: kind.width > 0 ? .number : .object
       default: property == .frame ? .frame : kind.width > 0 ? .vector : .object
       }
   }
@@ -127,6 +132,23 @@ public final class PropertyPath: Equatable, Sendable {
     }
   }
 
+  /// The same path for an animation or a binding, to which a variable is a number.
+  public var asNumber: PropertyPath { variable.map(Self.number) ?? self }
+
+  public static func number(ofVariable name: String) -> PropertyPath {
+    PropertyPath(variablePrefix + name, .variables, .real, slot: Property.variables.slot, firstLane: 0, variable: name)
+  }
+
+  /// Whether its value is one quantity, and not a choice or several numbers.
+  public var isSingleNumber: Bool {
+    switch kind {
+    case .number, .integer, .angle, .time, .duration, .fontWeight, .uniformScale: true
+    default: false
+    }
+  }
+
+  public var interpolation: PropertyRow.Interpolation { form == .number ? .continuous : property.row.interpolation }
+
   public var isWholeProperty: Bool { self === Self.whole(property) }
 
   /// Whole properties first, then `frame`, then key paths, each group by name.
@@ -142,7 +164,7 @@ public final class PropertyPath: Equatable, Sendable {
   }
 
   public func sharesProperty(with other: PropertyPath) -> Bool {
-    property.slot == other.property.slot && cell == other.cell
+    property.slot == other.property.slot && cell == other.cell && variable == other.variable
   }
 
   /// Whether the two may write the same number.
@@ -151,9 +173,17 @@ public final class PropertyPath: Equatable, Sendable {
     return sharesProperty(with: other) && coverage & other.coverage != 0
   }
 
+  /// Whether writing this path can change the number at `other`. Unlike `overlaps`, it tells the two axes apart.
+  public func affects(_ other: PropertyPath) -> Bool {
+    guard form == .frame || other.form == .frame else { return overlaps(other) }
+    // A frame is read as the box around the transformed bounds.
+    if other.form == .frame, property == .transform || property == .anchorPoint { return true }
+    return overlaps(other) && lanes.contains { lane in other.lanes.contains { ($0 - lane).isMultiple(of: 2) } }
+  }
+
   /// Only paths into cells and to variables are made anew for each use.
   @inlinable public static func == (a: PropertyPath, b: PropertyPath) -> Bool {
-    a === b || ((!a.cell.isEmpty || a.variable != nil) && a.name == b.name)
+    a === b || ((!a.cell.isEmpty || a.variable != nil) && a.name == b.name && a.form == b.form)
   }
 
   private static func paths(of property: Property) -> [PropertyPath] {

@@ -134,6 +134,12 @@ extension Property {
     case .items: data(.items, [], "The entries of a list. The fields of each are the variables of its row.")
     case .itemKey: data(.name, .null, "The id or the index of the item that a row shows.").scoped(.derived)
 
+    case .bind:
+      Row(.bindings, [:], "What the layer's key paths follow: other values, or the clock.").affecting(.typesetting)
+    case .schedule: data(.schedule, .null, "The hours, days or dates outside which the layer is hidden.")
+    case .watched: data(.bool, false, "Sends an event whenever the layer's visibility changes.")
+    case .fittedSides:
+      data(.point, [0, 0], "1 for each side of the bounds that follows a bound text.").of(.text).scoped(.derived)
     case .output: setting(.name, .null, "The output that shows the scene; by default the first.").scoped(.rootOnly)
     case .designSize: setting(.size, [0, 0], "The root's bounds, scaled to fit and centred.").scoped(.rootOnly)
     case .transient: setting(.bool, false, "Ends the scene when this connection closes.").scoped(.rootOnly)

@@ -9,7 +9,12 @@ extension TextSpec {
   /// What a text layer with these specified values lays out, given the direction that it has or inherits.
   public init(_ values: LayerValues, isRightToLeft: Bool?) {
     var spec = TextSpec()
-    if case .runs(let runs) = values[object: .string] { spec.runs = runs }
+    if case .runs(let runs) = values[object: .string] {
+      spec.runs = runs
+    } else if let sample = values.bindings?.sampleText {
+      // The sample loads the font before a frame needs it, and gives layout a size.
+      spec.runs = [TextRun(sample)]
+    }
     if case .features(let features) = values[object: .fontFeatures] { spec.fontFeatures = features }
     spec.font = values[object: .font].name ?? Self.defaultFont
     spec.fontWeight = values[.fontWeight]

@@ -28,6 +28,8 @@ public enum Value: Equatable, Sendable {
   case data(JSON)
   case template(Template)
   case items(ItemList)
+  case bindings(Bindings)
+  case schedule(Schedule)
   /// It occurs only in the assignments of ops. The model fills the variables in before it stores a value.
   case deferred(DeferredValue)
   /// What an interrupted cross-fade showed. It occurs only as the `from` of the blend that took over.

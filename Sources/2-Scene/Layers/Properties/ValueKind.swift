@@ -20,6 +20,7 @@ public enum ValueKind: Sendable {
   case name, font, text, fontFeatures, layout, cells, gestures, pressed, draggable, key
   /// `variable` is any value, as JSON.
   case variables, variable, template, items
+  case bindings, schedule
 
   public static let real: ValueKind = .number(-JSON.largestMagnitude...JSON.largestMagnitude)
   public static let length: ValueKind = .number(0...JSON.largestMagnitude)
@@ -49,7 +50,7 @@ public enum ValueKind: Sendable {
     case .bool, .choice, .flags: .discrete
     case .image, .layout: .crossFade
     case .name, .font, .text, .fontFeatures, .cells, .gestures, .pressed, .draggable, .key: .none
-    case .variables, .variable, .template, .items: .none
+    case .variables, .variable, .template, .items, .bindings, .schedule: .none
     default: .continuous
     }
   }

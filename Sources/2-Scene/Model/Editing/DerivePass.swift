@@ -38,6 +38,9 @@ struct DerivePass {
       edit.layout.noteResize(of: dirty.layer, action: action)
       try resizeChildren(of: dirty.layer, from: dirty.oldSize, to: dirty.newSize, by: dirty.animation, except: placed)
     }
+    if !dirty.variables.isEmpty {
+      try VariablePass(edit: edit, scene: scene).propagate(dirty.variables, from: dirty.layer, action: action)
+    }
     if dirty.layer.type == .text, layout.role == .none { try set([], on: dirty.layer, action: action) }
   }
 
@@ -83,6 +86,7 @@ struct DerivePass {
 
   /// Gives a layer that the stage does not have yet its values.
   func initialize(_ layer: ModelLayer, to specified: LayerValues) throws {
+    edit.followSchedule(of: layer, specified)
     let role = layer.layoutRole(with: specified)
     let isRightToLeft = layer.isRightToLeft(with: specified)
     edit.changeLayout(of: layer) { state in
@@ -94,6 +98,7 @@ struct DerivePass {
     try store(specified, in: layer)
     edit.combinations.note(layer.state.resolved)
     edit.pixelRequests.redraw(layer)
+    edit.noteBindings(of: layer)
   }
 
   /// The `paths` go to the stage even if the model has those values, because the stage may have moved on since.
@@ -109,8 +114,10 @@ struct DerivePass {
     edit.noteLayoutChange(of: layer, at: paths, action: given)
     // A `set` of nothing follows a change of an output or a font.
     if isLaidOut, paths.isEmpty, source == .set { edit.layout.note(layer, action: given) }
+    edit.followSchedule(of: layer, specified)
     try store(specified, in: layer)
     let new = layer.state.resolved
+    if paths.contains(where: { $0.property == .bind }) { edit.noteBindings(of: layer) }
     var transition: Animation?
 
     func send(_ path: PropertyPath, cause: PropertyPath, isDerived: Bool = false, isAnimatable: Bool = true) {
@@ -121,7 +128,7 @@ struct DerivePass {
         if value != old[path] { transition = transition ?? animation }
         animation = nil
       }
-      let interpolation = path.property.row.interpolation
+      let interpolation = path.interpolation
       if !isAnimatable || (interpolation != .continuous && interpolation != .crossFade) { animation = nil }
       let followsText = layer.type == .text && path.property == .bounds && value != specified[path]
       let followsLayout = isLaidOut && path.setsGeometry && value != specified[path]
@@ -136,12 +143,16 @@ struct DerivePass {
     // The layer's clock is set first, since the animations of the other changes start by it.
     for path in paths where path.property.row.effect == .clock { send(path, cause: path) }
     for path in paths where path.property.row.effect != .clock {
+      if path.property == .variables { animateNumbers(at: path, of: layer, from: old.variables, action: given) }
       guard path.form == .frame else {
         send(path, cause: path)
         continue
       }
       let hasFrameAction = layer.state.motion.actions?.action(for: path) != nil
       for part in PropertyPath.frameParts { send(part, cause: hasFrameAction ? path : part) }
+    }
+    if new.flag(.hidden) != old.flag(.hidden), !paths.contains(.whole(.hidden)) {
+      send(.whole(.hidden), cause: .whole(.hidden), isDerived: true)
     }
     if layer === scene.root, new.plainFrame != old.plainFrame {
       for part in PropertyPath.frameParts { edit.record(.set(layer.handle, part, new[part], .derived, nil)) }
@@ -168,6 +179,9 @@ struct DerivePass {
         send(.whole(.textLayout), cause: cause, isDerived: true, isAnimatable: reworded != nil)
       }
       if new.bounds.size != old.bounds.size { send(.boundsSize, cause: cause, isDerived: true) }
+      if new.point(.fittedSides) != old.point(.fittedSides) {
+        send(.whole(.fittedSides), cause: cause, isDerived: true)
+      }
     }
     edit.pixelRequests.noteChange(of: layer, from: old)
     edit.combinations.note(new, after: old)
@@ -176,8 +190,23 @@ struct DerivePass {
     }
   }
 
+  /// A variable that goes from one number to another animates, as a property does.
+  private func animateNumbers(at path: PropertyPath, of layer: ModelLayer, from old: Variables, action given: Action?) {
+    let new = layer.state.resolved.variables
+    let names = path.variable.map { [$0] } ?? new.namesChanged(from: old).sorted()
+    var room = LayerValues.mostAnimatedVariables
+    for name in names where room > 0 && old.values[name]?.number != nil {
+      guard let number = new.values[name]?.number else { continue }
+      let path = PropertyPath.number(ofVariable: name)
+      let animation = action(for: path, on: layer, given: given)?.animation.flatMap { $0.transition == nil ? $0 : nil }
+      edit.record(.animateVariable(layer.handle, path, .vector(SIMD4(number, 0, 0, 0)), animation))
+      room -= 1
+    }
+  }
+
   private func store(_ specified: LayerValues, in layer: ModelLayer) throws {
     var resolved = specified
+    if layer.state.isOffSchedule { resolved.vectors[Property.hidden.slot].x = 1 }
     if layer === scene.root { sizeRoot(&resolved) }
     if layer.state.layout.role != .none {
       layer.state.layout.place(&resolved, specified: specified, isRoot: layer === scene.root)
@@ -214,6 +243,9 @@ struct DerivePass {
     values[object: .textLayout] = text.map(Value.layout) ?? .none
     let size = values.bounds.size
     let fitting = values.insets(.padding).added(to: text?.content.size ?? .zero)
+    if values.bindings?.sampleText != nil {
+      values.vectors[Property.fittedSides.slot] = SIMD4(size.width == 0 ? 1 : 0, size.height == 0 ? 1 : 0, 0, 0)
+    }
     if size.width == 0 { values.vectors[Property.bounds.slot].z = fitting.width }
     if size.height == 0 { values.vectors[Property.bounds.slot].w = fitting.height }
   }
@@ -238,6 +270,6 @@ struct DerivePass {
     if let given { return given }
     let own = layer.state.motion.actions?.action(for: path)
     if case .some(.none) = own { return own }
-    return edit.action ?? own ?? (path.property.row.interpolation == .none ? nil : .animate(.standard))
+    return edit.action ?? own ?? (path.interpolation == .none ? nil : .animate(.standard))
   }
 }

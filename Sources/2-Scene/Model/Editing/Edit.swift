@@ -22,6 +22,10 @@ final class Edit {
   var isWaiting: Bool = false
   /// What a restoring commit has left out.
   var omissions: [RequestError] = []
+  /// The present, or the moment at which the commit was due.
+  var now: Instant
+  /// The layers whose bindings are new, and have yet to be checked.
+  var newlyBound: [ModelLayer] = []
   var lists: ListWork = ListWork()
   var pixelRequests: PixelRequests = PixelRequests()
   var layout: LayoutChanges = LayoutChanges()
@@ -34,6 +38,7 @@ final class Edit {
     self.model = model
     self.content = content
     undo = model.undo
+    now = model.clock()
     budget = EditBudget(model: model)
     transaction.number = number
     transaction.playbackMemory = budget.transactionMemory
@@ -41,7 +46,7 @@ final class Edit {
 
   func record(_ change: Change) {
     switch change {
-    case .animate, .set(_, _, _, _, .some): playbackCount += 1
+    case .animate, .set(_, _, _, _, .some), .animateVariable(_, _, _, .some): playbackCount += 1
     default: break
     }
     transaction.changes.append(change)
@@ -124,6 +129,7 @@ final class Edit {
   }
 
   func removeScene(_ scene: ModelScene) {
+    cancelPendingCommits(of: scene)
     model.scenes[scene.name] = nil
     undo.onRollBack { [model] in model.scenes[scene.name] = scene }
   }

@@ -16,11 +16,14 @@ struct Editor {
     edit.transaction.isPaused = commit.isPaused
     if let name = commit.name { beginAnimator(named: name) }
     for image in commit.images { try edit.loadImage(image) }
+    var newlyBound: [(layer: ModelLayer, op: Int)] = []
     for (index, op) in commit.ops.enumerated() {
       func run() throws { try at(.key("ops")) { try at(.index(index)) { try perform(op) } } }
       // Saved state begins with the scene's description, which nothing else can do without.
       if commit.isRestoring, index > 0 { edit.attempt(run) } else { try run() }
+      if !commit.isRestoring { newlyBound += exchange(&edit.newlyBound, with: []).map { ($0, index) } }
     }
+    try BindingCheck(edit: edit).run(on: newlyBound, in: commit)
   }
 
   private func beginAnimator(named name: String) {
@@ -36,6 +39,10 @@ struct Editor {
     switch op {
     case .invalid(let error): throw error
     case .control(let name, let control): return try self.control(name, control)
+    case .later(let name, let key, let later):
+      guard later != nil || model.scenes[name] != nil else { return }
+      scene = try model.scenes[name].map(edit.enter) ?? Reconciler.makeScene(name, in: edit)
+      try edit.setPendingCommit(later, forKey: key, in: scene)
     case .add(let name, let description, let destination):
       scene = try model.scenes[name].map(edit.enter) ?? Reconciler.makeScene(name, in: edit)
       try add(description, at: destination, in: scene)
@@ -113,6 +120,7 @@ struct Editor {
     edit.discard(layer, from: scene)
     guard layer === scene.root else { return }
     guard scene.name == Commit.mainScene else { return edit.removeScene(scene) }
+    edit.cancelPendingCommits(of: scene)
     try Reconciler(edit: edit, scene: scene).replaceRoot(with: LayerDescription())
     edit.transaction.transience[scene.name] = false
   }

@@ -29,6 +29,7 @@ struct MotionEditor {
 
   func animate(_ layer: ModelLayer, key: String?, _ animation: Described<Animation>) throws {
     try start(animation.item, on: layer, key: key, origin: .added)
+    if animation.item.beginDate != nil { forgetPastAnimations(of: layer) }
     remember(animation.item.isLasting ? animation : nil, forKey: key, on: layer)
     try SceneLimits.check(entries: layer.state.motion.addedAnimations.count)
   }
@@ -41,6 +42,14 @@ struct MotionEditor {
     }
     if hold { edit.transaction.writesBack = true }
     edit.record(.stop(layer.handle, key: key, hold: hold))
+  }
+
+  private func forgetPastAnimations(of layer: ModelLayer) {
+    let motion = layer.state.motion
+    let kept = motion.addedAnimations.filter { key, animation in
+      animation?.item.isOver(at: edit.now.date) != true || motion.describesAnimation(forKey: key)
+    }
+    if kept.count < motion.addedAnimations.count { edit.change(layer) { $0.motion.addedAnimations = kept } }
   }
 
   /// Records what lasts under a key from now on, for saved state.

@@ -79,7 +79,7 @@ extension ModelLayer {
       return values.flow == .none && values.length(.width).isAuto && values.length(.height).isAuto ? .none : .free
     }
     if state.layout.isDragged || id.flatMap({ parent.state.itemCounts[$0] }) != nil { return .loose }
-    return isPinned ? .pinned : values.flag(.hidden) ? .hidden : .flow
+    return isPinned ? .pinned : values.flag(.hidden) || state.isOffSchedule ? .hidden : .flow
   }
 
   /// The direction that the layer has in its place with these values.
@@ -94,7 +94,8 @@ extension PropertyPath {
     guard role != .none else { return false }
     return switch property {
     case .position: role != .free
-    case .hidden, .draggable, .contents, .contentsRect, .contentsCenter, .contentsScale, .verticalAlignment: true
+    case .hidden, .schedule, .draggable, .contents, .contentsRect, .contentsCenter, .contentsScale, .verticalAlignment:
+      true
     default: setsGeometry || property.row.effect == .typesetting
     }
   }

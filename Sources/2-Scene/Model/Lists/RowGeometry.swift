@@ -34,7 +34,9 @@ struct RowGeometry: Equatable {
     guard pitch >= Self.leastPitch else { return nil }
     guard !isMainAxis else { return }
 
-    let own = list.ownSublayers.map(\.state.specified).filter { !$0.flag(.hidden) && $0.inset == nil }
+    let own = list.ownSublayers.filter { !$0.state.isOffSchedule }.map(\.state.specified).filter {
+      !$0.flag(.hidden) && $0.inset == nil
+    }
     if wraps {
       guard own.isEmpty, let width = row.length(isHorizontal: true, isMainAxis: true), width + gap.x >= Self.leastPitch
       else { return nil }
@@ -92,6 +94,7 @@ private struct SharedValues {
     values = LayerValues(template.description.type)
     for assignment in template.description.assignments {
       let property = assignment.path.property
+      if property == .schedule { varying.insert(.hidden) }
       guard property.row.effect == .layout || assignment.path.setsGeometry || property == .hidden else { continue }
       if let value = checker.sharedValue(of: assignment) {
         values[assignment.path] = value

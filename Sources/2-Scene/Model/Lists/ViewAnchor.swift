@@ -55,7 +55,7 @@ struct ViewAnchor {
       let row = rows[position].1
       let frame = row.state.resolved.plainFrame
       let edge = row.edge(in: list)
-      return !row.state.specified.flag(.hidden) && edge < far && edge + (isSideways ? frame.z : frame.w) > near
+      return !row.state.resolved.flag(.hidden) && edge < far && edge + (isSideways ? frame.z : frame.w) > near
     }
     // If the first is removed, the row before it holds the view, and the others close up.
     if let first = candidates.first, first > 0 { candidates.insert(first - 1, at: 1) }

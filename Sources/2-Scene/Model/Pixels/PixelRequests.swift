@@ -37,16 +37,17 @@ struct PixelRequests {
     if (old.alpha == 0 && new.alpha > 0) || max(abs(move.x), abs(move.y)) >= Self.shortestExposingMove { expose(layer) }
   }
 
+  mutating func noteImages(_ values: [Value], at path: PropertyPath, of layer: ModelLayer) {
+    var seen: Set<ObjectIdentifier> = []
+    for value in values {
+      if let slot = value.image, seen.insert(ObjectIdentifier(slot)).inserted { keyframes.append((layer, path, value)) }
+    }
+  }
+
   mutating func noteAnimation(_ animation: PropertyAnimation, of layer: ModelLayer) {
     let path = animation.path
     switch path.property {
-    case .contents:
-      var seen: Set<ObjectIdentifier> = []
-      for value in animation.source.values {
-        if let slot = value.image, seen.insert(ObjectIdentifier(slot)).inserted {
-          keyframes.append((layer, path, value))
-        }
-      }
+    case .contents: noteImages(animation.source.values, at: path, of: layer)
     case .position, .transform: if layer.hasDrawing { moving.insert(layer.handle) }
     case .opacity, .hidden: if layer.state.resolved.alpha == 0 { expose(layer) }
     default: break

@@ -68,6 +68,11 @@ struct VariablePass {
     }
   }
 
+  /// For variables that the stage has written back.
+  func propagate(_ names: Set<String>, from layer: ModelLayer, action: Action?) throws {
+    try refresh(layer, using: names, action: action)
+  }
+
   /// A layer that cannot take the new value of a variable. It is not where the request named the variable.
   private struct Failure: Error {
     let error: RequestError

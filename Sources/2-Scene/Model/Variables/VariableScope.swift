@@ -38,12 +38,13 @@ struct VariableScope {
   }
 
   /// The value with its variables filled in. `names` gains those that were looked up, also if this throws.
-  func fill(_ value: DeferredValue, names: inout [String]) throws -> JSON {
-    guard value.source["var"] == nil, var object = value.source.object else {
-      return try follow(value.source, names: &names)
-    }
+  func fill(_ value: DeferredValue, names: inout [String]) throws -> JSON { try fill(value.source, names: &names) }
+
+  private func fill(_ json: JSON, names: inout [String]) throws -> JSON {
+    if json.array != nil { return .array(try json.asList { try fill($0, names: &names) }) }
+    guard json["var"] == nil, var object = json.object else { return try follow(json, names: &names) }
     for (index, (key, member)) in object.members.enumerated() {
-      object.members[index].value = try at(.key(key)) { try follow(member, names: &names) }
+      object.members[index].value = try at(.key(key)) { try fill(member, names: &names) }
     }
     return .object(object)
   }

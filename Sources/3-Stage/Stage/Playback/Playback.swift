@@ -21,7 +21,11 @@ import Motion
   var hasStarted: Bool = false
   /// Its end has been reported. It may still show its last value.
   var hasStopped: Bool = false
-  let changesAppearance: Bool
+  /// Whether it has a `beginDate`, and so moves when the wall clock is set.
+  var isAnchored: Bool = false
+  /// Empty if it animates only variables.
+  let change: Node.Changes
+  let mayRest: Bool
   let moves: Bool
 
   init(_ track: Track, key: String?, origin: AnimationOrigin, paths: [PropertyPath]) {
@@ -29,7 +33,9 @@ import Motion
     self.key = key
     self.origin = origin
     self.paths = paths
-    changesAppearance = paths.contains { $0.changesAppearance }
+    let isDrawn = paths.contains { $0.form != .number }
+    change = paths.contains { $0.changesAppearance } ? .appearance : isDrawn ? .placement : []
+    mayRest = track.mayRest
     moves = paths.contains { $0.moves }
   }
 

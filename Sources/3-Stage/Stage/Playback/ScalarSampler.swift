@@ -78,7 +78,7 @@ struct ScalarSampler {
   /// Takes over a node that has just been sampled, if it can.
   mutating func admit(_ node: Node, at time: Double, change: Node.Changes) -> Bool {
     let clock = node.clock
-    guard clock.rate == 1, node.timeSpread == 0, node.particles == nil else { return false }
+    guard clock.rate == 1, node.timeSpread == 0, node.particles == nil, !node.isBound else { return false }
     let playbacks = node.playbacks
     let firstTiming = timings.count
     let firstLane = lanes.count

@@ -16,22 +16,36 @@ extension Stage {
     let yieldsToFinger = source == .description || (source == .derived && path.property == .position)
     let value = yieldsToFinger ? keepingHeldPart(of: given, at: path, on: node) : given
     guard node.model[path] != value else { return }
-    let isTeleport = node.isSimulated && (path.property == .position || path == .rotationZ)
-    let animation = isTeleport ? nil : animation
+    if path.property == .variables {
+      // `Change.animateVariable` has started any animation.
+      let old = node.model.variables
+      node.model[path] = value
+      bindings.noteVariables(old: old, new: node.model.variables, onlyOneChanged: path.variable != nil)
+    } else {
+      let isTeleport = node.isSimulated && (path.property == .position || path == .rotationZ)
+      beginChange(
+        of: path, on: node, to: value, by: isTeleport ? nil : animation, isDerived: source == .derived, run: run)
+      node.model[path] = value
+    }
+    modelDidChange(path, of: node)
+    notify(.set(path), on: node)
+  }
+
+  /// Starts the animation that carries a change, in place of older ones. The model still has the old value.
+  func beginChange(
+    of path: PropertyPath, on node: Node, to value: Value, by animation: Animation?, isDerived: Bool = false,
+    run: CommitRun
+  ) {
     if path.form == .component { mergeAdditiveChanges(of: path.property, on: node) }
     var track = animation.flatMap { additiveTrack(path, of: node, to: value, by: $0) }
     if track == nil {
       track = animation.map { changeTrack(path, of: node, to: value, by: $0) }
       supersede(path, on: node)
     }
-    node.model[path] = value
-    if let track {
-      var playback = Playback(track, key: path.name, origin: .implicit, paths: [path])
-      playback.isDerived = source == .derived
-      add(playback, to: node, animation, run: run)
-    }
-    modelDidChange(path, of: node)
-    notify(.set(path), on: node)
+    guard let track else { return }
+    var playback = Playback(track, key: path.name, origin: .implicit, paths: [path])
+    playback.isDerived = isDerived
+    add(playback, to: node, animation, run: run)
   }
 
   /// What a finger holds stays where it is, and the model is told so.
@@ -47,7 +61,7 @@ extension Stage {
   /// A track that adds the difference between the old model value and the new one, and lets that fade to nothing. The
   /// changes under way go on beneath it. Nil unless the animation asks for this and the values can be added.
   private func additiveTrack(_ path: PropertyPath, of node: Node, to value: Value, by animation: Animation) -> Track? {
-    guard animation.isAdditiveChange, path.form != .object, path.property.row.interpolation == .continuous else {
+    guard animation.isAdditiveChange, path.form != .object, path.interpolation == .continuous else {
       return nil
     }
     let underWay = node.playbacks.filter { $0.origin == .implicit && $0.paths.contains(where: path.sharesProperty) }

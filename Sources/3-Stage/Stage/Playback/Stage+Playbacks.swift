@@ -44,7 +44,10 @@ extension Stage {
       end(on: node, finished: false) { _ in exchange(&isFirst, with: false) }
     }
     var playback = new
-    playback.track.timing.beginTime += animation?.beginTime ?? node.clock.local(time)
+    let start = animation?.beginDate.map { $0 - epoch } ?? time - lateness
+    playback.track.timing.beginTime += animation?.beginTime ?? node.clock.local(start)
+    playback.isAnchored = animation?.beginDate != nil
+    if playback.isAnchored { hasAnchoredAnimations = true }
     playback.run = run
     playback.memory = animation?.memory
     run?.playbackCount += 1
@@ -55,7 +58,12 @@ extension Stage {
     if node.playbacks.count < Self.exactlySizedPlaybacks { node.playbacks.reserveCapacity(node.playbacks.count + 1) }
     node.playbacks.append(playback)
     animationCount += 1
-    node.mark(playback.changesAppearance ? .appearance : .placement)
+    noteStartOrEnd(of: playback, on: node)
+  }
+
+  private func noteStartOrEnd(of playback: Playback, on node: Node) {
+    guard !playback.change.isEmpty else { return invalidateUnmarked(node) }
+    node.mark(playback.change)
     invalidate(node)
   }
 
@@ -91,8 +99,7 @@ extension Stage {
       playback.run?.playbackCount -= 1
       playback.run?.updateMemory()
       if playback.isTransition { node.transition = nil }
-      node.mark(playback.changesAppearance ? .appearance : .placement)
-      invalidate(node)
+      noteStartOrEnd(of: playback, on: node)
     }
   }
 

@@ -47,7 +47,7 @@ final class Tween {
     isCumulative = animation.isCumulative
     updatesModel = animation.updatesModel
     isColor = if case .color = path.kind { !animation.isAdditive } else { false }
-    isDiscrete = path.property.row.interpolation == .discrete
+    isDiscrete = path.interpolation == .discrete
     switch animation.source {
     case .path(let motion):
       samples = .path(motion)
@@ -67,6 +67,35 @@ final class Tween {
     }
   }
 
+  /// For a binding, which chooses the place among the values itself.
+  convenience init(mixing values: [Value], at path: PropertyPath, on model: LayerValues) {
+    let schedule = KeyframeSchedule(count: values.count, mode: .linear)
+    self.init(PropertyAnimation(path: path, source: .keyframes(values, schedule)), shown: nil, model: model)
+  }
+
+  var hasKeyframes: Bool { schedule != nil }
+
+  /// Whether it writes the same value from start to end.
+  var isConstant: Bool {
+    guard case .pair(let from, let to, let isRelative) = samples else { return false }
+    return from == to && isRelative.from == isRelative.to && velocity == .zero && !isCumulative
+  }
+
+  /// The stretch of progress in which keyframes give the value that they give at `fraction`, if they stay the same.
+  func flatStretch(around fraction: Double) -> ClosedRange<Double>? {
+    guard let schedule, !schedule.mode.isCubic else { return nil }
+    let index = schedule.place(at: fraction).index
+    func repeats(_ keys: [some Equatable]) -> Bool { keys[index] == keys[min(index + 1, keys.count - 1)] }
+    let isFlat =
+      switch samples {
+      case .vectors(let keys): repeats(keys)
+      case .transforms(let keys, _): repeats(keys)
+      case .objects(let keys): repeats(keys)
+      case .pair, .path: false
+      }
+    return isFlat || schedule.mode == .discrete ? schedule.stretch(from: index) : nil
+  }
+
   var rotatesLayer: Bool { if case .path(let motion) = samples { motion.rotation != .none } else { false } }
 
   func forEachImage(_ visit: (ImageSlot) -> Void) {
@@ -76,7 +105,8 @@ final class Tween {
 
   /// The ends of a tween that does no more than mix the numbers in `drivenLanes`, each by itself.
   var plainEnds: (from: SIMD4<Double>, to: SIMD4<Double>)? {
-    guard case .pair(let from, let to, (false, false)) = samples, path.cell.isEmpty, path.form != .frame, !isDiscrete,
+    guard case .pair(let from, let to, (false, false)) = samples, path.cell.isEmpty, path.form != .frame,
+      path.form != .number, !isDiscrete,
       !isAdditive, !isCumulative, !updatesModel, velocity == .zero, !isColor || (from.w != 0 && to.w != 0)
     else { return nil }
     return (from, to)
@@ -143,8 +173,15 @@ final class Tween {
     applyLocally(progress, to: &values)
   }
 
-  private func applyLocally(_ progress: Progress, to values: inout LayerValues) {
-    var place = schedule?.place(at: progress.fraction) ?? .init(index: 0, fraction: progress.fraction)
+  /// Shows the value that lies `fraction` of the way from keyframe `index` to the next.
+  func apply(index: Int, fraction: Double, to values: inout LayerValues) {
+    let place = KeyframeSchedule.Place(index: index, fraction: fraction)
+    values.withCell(at: path.cell[...]) { applyLocally(Progress(fraction: 0), at: place, to: &$0) }
+  }
+
+  private func applyLocally(_ progress: Progress, at given: KeyframeSchedule.Place? = nil, to values: inout LayerValues)
+  {
+    var place = given ?? schedule?.place(at: progress.fraction) ?? .init(index: 0, fraction: progress.fraction)
     if isDiscrete { place.fraction = place.fraction < 0.5 ? 0 : 1 }
     let isCubic = schedule?.mode.isCubic == true && !isDiscrete
     let weights = isCubic ? schedule?.cubicWeights(at: place) : nil

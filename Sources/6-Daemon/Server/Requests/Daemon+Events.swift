@@ -1,5 +1,6 @@
 import Engine
 import Layers
+import Model
 import Platform
 import Stage
 import Wire
@@ -15,6 +16,8 @@ extension Daemon {
     case .writeBack: break
     case .presented(let transaction, let time, let lit):
       commits.presented(upTo: transaction, time: time) { outputs?.index(ofSceneOutput: $0).map(lit.contains) ?? false }
+    case .started(let origin): timekeeper.noteStart(origin: origin)
+    case .alarm(let time, let end): followUps.whenDone { [timedChanges] in timedChanges.takeAlarm(at: time, end: end) }
     case .heartbeat: Systemd.notify("WATCHDOG=1")
     case .log(.info, let event, let message): log.info(event, message)
     case .log(.warning, let event, let message): log.warning(event, message)
@@ -22,6 +25,22 @@ extension Daemon {
     case .failed(let message): throw Failure(message)
     case .answer(let ticket, let value): inbox.resume(ticket: ticket, with: value)
     }
+  }
+
+  /// For a commit that `later` has made, or failed to make.
+  func take(_ pending: PendingCommit, _ result: Result<Transaction, any Error>) {
+    var params: JSONObject = ["time": .number(timekeeper.now.time), "scene": .string(pending.scene)]
+    params["key"] = .string(pending.key)
+    switch result {
+    case .success(let transaction):
+      commits.ownership.noteEnds(in: transaction)
+      if let due = transaction.dueTime { params["time"] = .number(max(due, 0)) }
+    case .failure(let cause):
+      let error = (cause as? ImageFailure)?.located(in: pending.params) ?? RequestError(cause)
+      params["error"] = error.json
+      log.warning("later", "the commit \(pending.key.quoted) of the scene \(pending.scene.quoted) has failed: \(error)")
+    }
+    server.broadcast(.later, of: CollectionOfOne(pending.scene)) { _ in .object(params) }
   }
 
   private func take(_ frame: FrameRecord) {

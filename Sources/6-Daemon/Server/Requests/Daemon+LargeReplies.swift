@@ -28,13 +28,15 @@ extension Daemon {
   }
 
   func snapshot(_ request: Request, _ params: Params) throws {
-    let name = try params.string("output")
+    try params.fields.atMostOne(of: "output", "id")
+    let layer = try params.string("id").map { try host.model.handle(scene: params.scene, id: $0) }
+    let name = try layer == nil ? params.string("output") : host.model.outputName(ofScene: params.scene)
     guard let outputs else { throw RequestError(.noSuchOutput, "there is no output yet") }
     let output = outputs.all[try outputs.index(named: name, in: "output")]
     let bytes = Self.copiesOfSnapshot * Self.bytesPerPixel * output.width * output.height
     let memory = try MemoryBudget.shared.reserve(bytes, .request, for: "the snapshot")
-    render.ask {
-      .snapshot(output: name, $0)
+    render.ask { reply in
+      layer.map { .layerSnapshot($0, reply) } ?? .snapshot(output: name, reply)
     } then: { [self] (bitmap: Result<Bitmap, any Error>) in
       reply(to: request, holding: memory) {
         let bitmap = try bitmap.get()

@@ -5,6 +5,7 @@ import LayerSyntax
 import Layers
 import Memory
 import Platform
+import Stage
 import Wire
 
 extension Daemon: RequestHandler {
@@ -20,6 +21,7 @@ extension Daemon: RequestHandler {
     case .hitTest: try hitTest(request, params())
     case .convert: try convert(request, params())
     case .snapshot: try snapshot(request, params())
+    case .visibility: try visibility(request, params())
     case .subscribe: try subscribe(request, params())
     case .touch: try touch(request, params())
     case .key: try key(request, params())
@@ -41,7 +43,7 @@ extension Daemon: RequestHandler {
   }
 
   private static let schema: JSON = SceneSchema.json
-  private static let features: [String] = ["layout"]
+  private static let features: [String] = ["layout", "bindings"]
   private static let advanceFrames: ClosedRange<Int> = 0...1_000_000_000
   private static let advanceSeconds: ClosedRange<Double> = 0...1e15
 
@@ -86,6 +88,11 @@ extension Daemon: RequestHandler {
     let target = try layer(params, "to")
     ask(
       request, { .convert(point, from: source, to: target, $0) }, result: { (point: Point) in ["point": JSON(point)] })
+  }
+
+  private func visibility(_ request: Request, _ params: Params) throws {
+    let layer = try layer(params, "id")
+    ask(request, { .visibility(layer, $0) }, result: { (visibility: LayerVisibility) in .object(visibility.fields) })
   }
 
   private func measure(_ request: Request) throws {
@@ -139,6 +146,12 @@ extension Daemon: RequestHandler {
     guard let distance = frames.map(ManualClock.Distance.frames) ?? seconds.map(ManualClock.Distance.seconds) else {
       throw RequestError(.missingField, "give \"seconds\" or \"frames\"")
     }
-    ask(request, { .advance(distance, $0) }, result: { ["time": .number($0)] })
+    timedChanges.updateAlarm()
+    ask(request, { .advance(distance, $0) }, result: finishAdvance)
+  }
+
+  private func finishAdvance(at time: Double) -> JSON {
+    timekeeper.noteManualTime(time)
+    return ["time": .number(time)]
   }
 }

@@ -3,7 +3,7 @@ import Wire
 
 enum Method: String, CaseIterable {
   case info, commit, get, dump, hitTest, convert, asset, measure, snapshot, subscribe, touch, output, stats, advance
-  case schema, key
+  case schema, key, visibility
 
   init(named name: String) throws {
     guard let method = Method(rawValue: name) else {
@@ -21,7 +21,8 @@ enum Method: String, CaseIterable {
     case .hitTest: ["point"]
     case .convert: ["point", "from", "to"]
     case .asset: ["name", "data"]
-    case .snapshot: ["output"]
+    case .snapshot: ["output", "id"]
+    case .visibility: ["id"]
     case .subscribe: ["events"]
     case .touch: ["phase", "point", "slot", "output", "delta"]
     case .key: ["name", "down", "text"]

@@ -12,13 +12,18 @@ final class Ownership {
 
   /// `animators` are the named commits that the transaction starts or controls.
   func note(_ transaction: Transaction, animators: [String], from connection: Connection) {
-    for (scene, isTransient) in transaction.transience { setOwner(of: scene, to: isTransient ? connection : nil) }
-    for scene in transaction.scenes where transientOwners[scene] != nil && !host.model.hasScene(named: scene) {
-      setOwner(of: scene, to: nil)
-    }
+    for (scene, isTransient) in transaction.transience where isTransient { setOwner(of: scene, to: connection) }
+    noteEnds(in: transaction)
     for name in animators { animatorOwners[name] = connection.number }
     // A client may have gone while its commit waited for content.
     if connection.socket == nil { clientLeft(connection) }
+  }
+
+  /// Releases the scenes that a transaction has ended, or made lasting.
+  func noteEnds(in transaction: Transaction) {
+    for scene in transaction.scenes where transientOwners[scene] != nil {
+      if transaction.transience[scene] == false || !host.model.hasScene(named: scene) { setOwner(of: scene, to: nil) }
+    }
   }
 
   func animatorEnded(named name: String, transaction: Int) {

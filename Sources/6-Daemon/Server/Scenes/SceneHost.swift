@@ -65,7 +65,19 @@ final class SceneHost {
     for client: Connection? = nil, _ attempt: @escaping (Preparation) throws -> Transaction?,
     then body: @escaping Completion
   ) {
-    let content = Preparation(library: library, for: client.map(Preparation.Requester.client) ?? .daemon(jobs))
+    edit(with: makePreparation(for: client), attempt, then: body)
+  }
+
+  /// `client` is nil for the daemon's own edits.
+  func makePreparation(for client: Connection? = nil) -> Preparation {
+    Preparation(library: library, for: client.map(Preparation.Requester.client) ?? .daemon(jobs))
+  }
+
+  /// The same with content that may have been made before.
+  func edit(
+    with content: Preparation, _ attempt: @escaping (Preparation) throws -> Transaction?,
+    then body: @escaping Completion
+  ) {
     content.run(attempt) { [self] result in
       guard case .success(var transaction) = result else { return body(result) }
       transaction.newPixels = content.pixelsMade

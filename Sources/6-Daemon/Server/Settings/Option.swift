@@ -1,4 +1,5 @@
 import Compositor
+import Dates
 import Display
 import Input
 import Wire
@@ -44,6 +45,9 @@ struct Option: Sendable {
     },
     Option(name: "clock", shape: "real|manual", help: "a manual clock moves only on \"advance\"") {
       $0.clock = try $1.choice("clock")
+    },
+    Option(name: "date", shape: "DATE", help: "what the wall clock reads at time 0 (now)") {
+      $0.date = try (Double($1.text).map(JSON.number) ?? .string($1.text)).asDate()
     },
     Option(list: \.sceneFiles, name: "scene", shape: "FILE", help: "a scene to show from the first frame"),
     Option(list: \.assetFolders, name: "assets", shape: "DIR", help: "a folder of images for scenes"),

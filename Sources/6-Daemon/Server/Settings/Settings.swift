@@ -1,4 +1,5 @@
 import Compositor
+import Dates
 import Display
 import Engine
 
@@ -21,6 +22,8 @@ struct Settings: Sendable {
   /// Nil if nothing names one, which means `auto`.
   var renderer: Renderer?
   var clock: Clock = .real
+  /// What the wall clock reads at time 0. Nil follows the system's clock.
+  var date: UnixTime?
   var sceneFiles: [String] = []
   var assetFolders: [String] = []
   var stateFolder: String?
@@ -55,6 +58,7 @@ struct Settings: Sendable {
     keep("size", \.display.height)
     keep("refresh", \.display.refresh)
     keep("clock", \.clock)
+    keep("date", \.date)
     keep("state", \.stateFolder)
     return names
   }

@@ -114,7 +114,11 @@ final class StateKeeper {
 
   private func save(then done: @escaping @Sendable (StateWriter.Outcome) -> Void) {
     let store = host.library.store
-    let changes = exchange(&changedScenes, with: []).map { (name: $0, root: try? host.model.snapshot(scene: $0)) }
+    let epoch = host.model.clock().epoch
+    let changes = exchange(&changedScenes, with: []).map { name in
+      let laterOps = host.model.pendingCommits(ofScene: name).map { $0.savedOp(epoch: epoch) }
+      return (name: name, root: try? host.model.snapshot(scene: name), laterOps: laterOps)
+    }
     let update = StateWriter.Update(
       sceneNames: host.model.sceneNames, changes: changes, assets: store.uploads, released: store.released,
       lostAssets: lostAssets, haveAssetsChanged: exchange(&haveAssetsChanged, with: false), sceneFiles: sceneFiles)

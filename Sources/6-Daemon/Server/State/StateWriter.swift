@@ -13,7 +13,7 @@ struct StateWriter {
     /// Oldest first.
     var sceneNames: [String]
     /// A scene that has ended has no root.
-    var changes: [(name: String, root: LayerSnapshot?)]
+    var changes: [(name: String, root: LayerSnapshot?, laterOps: [JSONObject])]
     var assets: [String: Asset]
     var released: Set<String>
     /// By asset name, the files that could not be restored. They stay in the index, in case they return.
@@ -70,7 +70,7 @@ struct StateWriter {
     } catch {
       return Outcome(failures: ["the state is not saved: \(error)"], unsavedScenes: update.changes.map(\.name))
     }
-    for (name, root) in update.changes { write(scene: name, root) }
+    for (name, root, laterOps) in update.changes { write(scene: name, root, laterOps: laterOps) }
     for (name, scene) in scenes where scene.part.file.map(files.contains) == false {
       outcome.unsavedScenes.append(name)
     }
@@ -111,10 +111,10 @@ struct StateWriter {
   }
 
   /// If the scene cannot be written, its last version stays.
-  private mutating func write(scene name: String, _ root: LayerSnapshot?) {
+  private mutating func write(scene name: String, _ root: LayerSnapshot?, laterOps: [JSONObject]) {
     let old = scenes.removeValue(forKey: name)
     guard let root, !root.isTransient else { return }
-    let text = root.savedText(scene: name)
+    let text = root.savedText(scene: name, endingWith: laterOps)
     let memory = MemoryBudget.shared.charge(text.capacity)
     defer { withExtendedLifetime(memory) {} }
     let inlineBytes = scenes.values.reduce(0) { $0 + ($1.part.file == nil ? $1.byteCount : 0) }

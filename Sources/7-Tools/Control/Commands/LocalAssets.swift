@@ -55,7 +55,7 @@ struct LocalAssets {
   }
 
   private static func contents(in json: JSON) -> [JSON] {
-    var values = [json["contents"]]
+    var values = [json["contents"]] + (json["contents"]?["output"]?.array ?? [])
     if json["keyPath"] == "contents" { values += [json["from"], json["to"]] + (json["values"]?.array ?? []) }
     return values.compactMap(\.self) + json.parts.flatMap(contents)
   }

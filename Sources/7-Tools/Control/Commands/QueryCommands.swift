@@ -38,6 +38,12 @@ extension Command {
     try invocation.show(result) { "\(result.brief("id")) \(result.brief("point"))" }
   }
 
+  static let visibility: Command = Command("visibility", "ID", "say how much of a layer reaches a lit screen") {
+    invocation in
+    let result = try invocation.call("visibility", ["id": invocation.operands[0].json])
+    try invocation.show(result) { "\(result.brief("fraction")) \(result.brief("reason"))" }
+  }
+
   static let measure: Command = Command(
     "measure", "FIELD=VALUE...", "print the size of a text", example: "string='Gate 12' fontSize=48 width=300"
   ) { invocation in

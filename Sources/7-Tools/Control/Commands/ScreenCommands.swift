@@ -4,10 +4,11 @@ import Wire
 
 extension Command {
   static let snapshot: Command = Command(
-    "snapshot", "", "save what an output shows as a PNG", options: [.snapshotFile, .output], example: "-o screen.png"
+    "snapshot", "[ID]", "save what an output or one layer shows as a PNG", options: [.snapshotFile, .output],
+    example: "-o screen.png"
   ) { invocation in
     let path = invocation[.snapshotFile] ?? "snapshot.png"
-    let (png, size) = try invocation.connect().snapshot(of: invocation[.output])
+    let (png, size) = try invocation.connect().snapshot(of: invocation[.output], layer: invocation.operand(0))
     try Console.save(png, to: path)
     if path != "-" { try invocation.show(["file": path.json, "size": size]) { "\(path): \(size.dimensions)" } }
   }
@@ -50,8 +51,8 @@ extension Option {
 }
 
 extension Connection {
-  func snapshot(of output: String? = nil) throws -> (png: [UInt8], size: JSON) {
-    let result = try call("snapshot", JSONObject(given: ["output": output?.json]))
+  func snapshot(of output: String? = nil, layer: String? = nil) throws -> (png: [UInt8], size: JSON) {
+    let result = try call("snapshot", JSONObject(given: ["output": output?.json, "id": layer?.json]))
     return (try Base64.decode(result["png"]?.string ?? ""), result["size"] ?? .null)
   }
 }

@@ -34,7 +34,8 @@ final class PrivateDaemon {
   /// Headless and on the manual clock. Files are thus checked and drawn by exactly the code that will show them.
   convenience init(showing files: [SceneFile], size: (width: Int, height: Int), _ invocation: Invocation) throws {
     let flags = ["--backend", "headless", "--clock", "manual", "--size", "\(size.width)x\(size.height)"]
-    try self.init(flags: flags + invocation.all(.assets).flatMap { ["--assets", $0] })
+    let date = invocation[.date].map { ["--date=\($0)"] } ?? []
+    try self.init(flags: flags + date + invocation.all(.assets).flatMap { ["--assets", $0] })
     for file in files {
       var assets = LocalAssets()
       try file.apply(over: connection, scene: invocation[.scene], params: ["animation": false], assets: &assets)

@@ -4,7 +4,7 @@ import Wire
 extension Command {
   static let render: Command = Command(
     "render", "FILE...", "draw scene files as a picture or an animation; needs no running daemon",
-    options: [.renderFile, .size, .time, .length, .fps, .quality, .assets],
+    options: [.renderFile, .size, .time, .date, .length, .fps, .quality, .assets],
     example: "menu.json --duration 4 -o menu.webp"
   ) { invocation in
     let files = try invocation.operands.map(SceneFile.init)

@@ -5,6 +5,7 @@ extension Option {
   static let size: Option = Option("size", "WxH", "in pixels (default: the scene's designSize, else 1280x720)")
   static let time: Option = Option("time", "SECONDS", letter: "t", "the moment to draw, or to start at (default: 0)")
   static let length: Option = Option("duration", "SECONDS", letter: "d", "the length of the animation")
+  static let date: Option = Option("date", "DATE", "what the wall clock reads at time 0 (default: now)")
   static let fps: Option = Option("fps", "N", "frames a second (default: 30)")
   static let quality: Option = Option("quality", "N", "of a WebP, from 0 to 100, which is lossless (default: 85)")
 }
