@@ -243,7 +243,7 @@ def test_rows_follow_a_zoom_that_ends_during_a_fling(daemon):
     daemon.set("log", {"zoomScale": 2})
     Finger(daemon, 200, 280).move(0, -100, 0.03).lift()
     daemon.advance(10)
-    assert row_at(daemon, 0, x=0) == f"log/r{daemon.model('log', 'contentOffset.y') // 80:.0f}"
+    assert row_at(daemon, 10) == f"log/r{(daemon.model('log', 'contentOffset.y') + 10) // 80:.0f}"
 
 
 def test_a_sticky_heading_stays_however_far_back_its_item_is(daemon):
