@@ -92,5 +92,5 @@ def test_the_card_scans_out_the_right_pixels(machine, renderer):
     argb = np.dstack([np.full(rgb.shape[:2], 255, "<u2"), rgb]) * np.uint16(257)
     expected = zlib.crc32(argb.tobytes(), 0xFFFFFFFF) ^ 0xFFFFFFFF
     machine.run("mountpoint -q /sys/kernel/debug || mount -t debugfs none /sys/kernel/debug")
-    line = machine.run("cd /sys/kernel/debug/dri/1/crtc-0/crc; echo auto >control; head -n 1 data")
+    line = machine.run("cd /sys/kernel/debug/dri/1/crtc-0/crc; echo auto >control; dd if=data count=1 status=none")
     assert int(line.split()[1], 16) == expected

@@ -101,7 +101,9 @@ public final class ItemList: Equatable, Sendable {
     let parts = (items.count + Self.chunkLength - 1) / Self.chunkLength
     let length = parts == 0 ? 1 : (items.count + parts - 1) / parts
     let middle = stride(from: 0, to: items.count, by: length).map { Chunk(items[$0..<min($0 + length, items.count)]) }
-    let list = ItemList(chunks: chunks[..<first] + middle + chunks[end...])
+    var newChunks = chunks
+    newChunks.replaceSubrange(first..<end, with: middle)
+    let list = ItemList(chunks: newChunks)
     try list.checkIndexKeys(blaming: range.lowerBound..<range.lowerBound + new.count)
     return list
   }

@@ -81,7 +81,7 @@ struct Report {
       "For single frames, run laminad with --log-frames all.",
     ].joined(separator: "\n\n")
     let bars = summaries.map { summary in
-      let levels = [0] + figures.map { summary[$0.name]?.number ?? 0 }
+      let levels: [Double] = [0] + figures.map { summary[$0.name]?.number ?? 0 }
       return Plot.Bar(parts: zip(levels, levels.dropFirst()).map { max($1 - $0, 0) }, isMissed: summary["missed"] != 0)
     }
     plot = Plot(title: title, unit: "summaries", series: ["p50", "p99", "max"], bars: bars)
