@@ -235,6 +235,14 @@ def test_the_caret_stops_blinking(daemon):
     assert daemon.call("stats")["frames"] == frames and daemon.picture().getbbox() == (LEFT, 20, LEFT + 2, 44)
 
 
+def test_a_held_key_in_a_long_field_keeps_no_other_client_waiting():
+    with Daemon(clock="real") as daemon:
+        start(daemon, string="ab שלום " * 1200)
+        daemon.call("key", name="KEY_BACKSPACE", down=True)
+        other = daemon.connect()
+        eventually(lambda: 0 < len(other.model("field", "string")) < 9580)
+
+
 def test_typing_on_the_real_clock_leaves_no_frame_blank():
     with Daemon(clock="real") as daemon:
         start(daemon)

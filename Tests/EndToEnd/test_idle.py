@@ -45,7 +45,7 @@ SCENES = {
         box("tinted", animations=looping("backgroundColor", type="keyframe", values=["red", "blue", "lime"])),
     ],
     "matrices": [moving(animations=looping("transform", to="translate(30px, 10px) rotate(70deg) scale(0.6)"))],
-    "text": [moving(**TEXT)],
+    "text": [moving(**TEXT), moving("field", **TEXT, editable=True)],
     "shapes": [moving(type="shape", path=TRIANGLE, strokeColor="white")],
     "paths": [
         moving(type="shape", strokeColor="white", animations=looping("path", **{"from": TRIANGLE}, to=BLOB)),

@@ -30,15 +30,11 @@ public struct FieldText: Sendable {
 
   /// Turns line breaks and tabs into spaces, and drops other control characters.
   public static func singleLine(_ text: String) -> String {
-    var line = String.UnicodeScalarView()
-    for character in text {
-      if character.isNewline || character == "\t" {
-        line.append(" ")
-      } else {
-        line += character.unicodeScalars.lazy.filter { $0.properties.generalCategory != .control }
-      }
+    guard text.unicodeScalars.contains(where: { $0.isControl || $0 == "\u{2028}" || $0 == "\u{2029}" }) else {
+      return text
     }
-    return String(line)
+    let spaced = String(text.map { $0.isNewline || $0 == "\t" ? " " : $0 })
+    return String(spaced.unicodeScalars.filter { !$0.isControl })
   }
 
   public mutating func perform(_ edit: FieldEdit) {
@@ -120,4 +116,9 @@ public struct FieldText: Sendable {
   private func isInWord(_ character: Character) -> Bool {
     isOneWord || character.isLetter || character.isNumber || character == "_"
   }
+}
+
+extension Unicode.Scalar {
+  /// The general category Cc, which is far quicker to test by its two ranges.
+  public var isControl: Bool { value < 0x20 || (0x7F...0x9F).contains(value) }
 }

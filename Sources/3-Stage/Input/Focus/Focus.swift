@@ -34,9 +34,7 @@ final class Focus {
     stage.post("focus", [:], on: new, at: time)
   }
 
-  /// Returns false if there is no layer that can get the focus.
-  @discardableResult func move(_ move: FocusMove, times: Int = 1, at time: Double) -> Bool {
-    guard let search = FocusSearch(on: stage) else { return false }
+  func move(_ move: FocusMove, times: Int = 1, by search: FocusSearch, at time: Double) {
     for _ in 0..<times {
       let isEntering = !search.candidates.contains { $0 === node }
       let remembered = isEntering ? search.candidates.first { $0 === lastInOtherScene } : nil
@@ -45,7 +43,6 @@ final class Focus {
       set(new, at: time)
     }
     if let node, !node.enclosingScrolls.isEmpty { stage.reveal(node) }
-    return true
   }
 
   func edit(_ edit: FieldEdit, at time: Double) {

@@ -45,7 +45,9 @@ final class KeyRouter: Simulator {
 
   /// Returns false if there is no layer that can get the focus.
   func turnEncoder(by steps: Int, at time: Double) -> Bool {
-    focus.move(steps > 0 ? .next : .previous, times: min(abs(steps), Self.mostEncoderSteps), at: time)
+    guard let search = FocusSearch(on: stage) else { return false }
+    focus.move(steps > 0 ? .next : .previous, times: min(abs(steps), Self.mostEncoderSteps), by: search, at: time)
+    return true
   }
 
   func setKeymap(_ keymap: Keymap?) {
@@ -96,9 +98,15 @@ final class KeyRouter: Simulator {
 
   private func deliverStrokes() {
     guard !keyboard.strokes.isEmpty else { return }
+    // A search visits the whole scene, so strokes that come together share one, and their repeats move only once.
+    lazy var search = FocusSearch(on: stage)
+    var hasMoved = false
     for stroke in exchange(&keyboard.strokes, with: []) {
       report(stroke)
-      perform(stroke)
+      guard let move = perform(stroke), !(stroke.isRepeat && hasMoved), let search else { continue }
+      releasePressed()
+      focus.move(move, by: search, at: stroke.time)
+      hasMoved = true
     }
     for (node, key) in latched { stage.setPressed(node, keyboard.isActive(key)) }
     latched.removeAll { !keyboard.isActive($0.key) }
@@ -119,23 +127,24 @@ final class KeyRouter: Simulator {
     stage.post("key", fields, on: nil, at: stroke.time)
   }
 
-  private func perform(_ stroke: Keystroke) {
+  /// Returns the move of the focus that is left to do.
+  private func perform(_ stroke: Keystroke) -> FocusMove? {
     guard stroke.isDown else {
       if pressed?.key == stroke.key { releasePressed() }
-      return
+      return nil
     }
     // While the focus is on an on-screen keyboard, the arrows and Enter of a real one work that.
     let isForField = focus.field === focus.node || stroke.source == .screen || (stroke.focusMove == nil && !stroke.taps)
     if focus.field != nil, isForField, let edit = stroke.fieldEdit {
       focus.edit(edit, at: stroke.time)
-    } else if let move = stroke.focusMove {
-      releasePressed()
-      focus.move(move, at: stroke.time)
-    } else if stroke.taps, !stroke.isRepeat, let node = focus.node, !node.model.isField,
+      return nil
+    }
+    if stroke.taps, !stroke.isRepeat, let node = focus.node, !node.model.isField,
       stroke.source != .screen || node.sendsKey == nil
     {
       tap(node, with: stroke)
     }
+    return stroke.focusMove
   }
 
   private func tap(_ node: Node, with stroke: Keystroke) {

@@ -152,6 +152,6 @@ struct Keyboard {
   }
 
   private static func printable(_ text: some StringProtocol) -> String {
-    String(String.UnicodeScalarView(text.unicodeScalars.filter { $0.properties.generalCategory != .control }))
+    String(String.UnicodeScalarView(text.unicodeScalars.filter { !$0.isControl }))
   }
 }

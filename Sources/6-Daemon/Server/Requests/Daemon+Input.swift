@@ -24,7 +24,7 @@ extension Daemon {
       : try params.fields.optional("point") { try $0.asPoint() }
     let slot = try params.fields.optional("slot") { try $0.asInteger(in: Self.touchSlots) } ?? 0
     let touch = ClientTouch(phase, slot: slot, at: point, on: try params.string("output"), arrival: monotonicTime())
-    ask(request, { .touch(touch, $0) }, result: { () in [:] })
+    askAndAwaitEdits(request, { .touch(touch, $0) }, result: { () in [:] })
   }
 
   func key(_ request: Request, _ params: Params) throws {
@@ -32,7 +32,18 @@ extension Daemon {
     try params.fields.atMostOne(of: "text", "down")
     let isDown = try params.fields.optional("down") { try $0.asBool() }
     if isDown == true { typing.notePress(by: request.connection) }
-    ask(request, { .key(input, isDown: isDown, arrival: monotonicTime(), $0) }, result: { () in [:] })
+    let arrival = monotonicTime()
+    askAndAwaitEdits(request, { .key(input, isDown: isDown, arrival: arrival, $0) }, result: { () in [:] })
+  }
+
+  /// For a request that can type. Others do not wait for fields, since a key that is held could keep them waiting.
+  func askAndAwaitEdits<Value: Sendable>(
+    _ request: Request, _ question: (@escaping RenderRequest.Reply<Value>) -> RenderRequest,
+    result: @escaping (Value) -> JSON
+  ) {
+    render.ask(question) { [followUps, typing] answer in
+      followUps.whenDone { typing.afterEdits { request.answer(answer.map(result)) } }
+    }
   }
 
   private func turnWheel(_ request: Request, _ params: Params) throws {

@@ -147,7 +147,7 @@ extension Daemon: RequestHandler {
       throw RequestError(.missingField, "give \"seconds\" or \"frames\"")
     }
     timedChanges.updateAlarm()
-    ask(request, { .advance(distance, $0) }, result: finishAdvance)
+    askAndAwaitEdits(request, { .advance(distance, $0) }, result: finishAdvance)
   }
 
   private func finishAdvance(at time: Double) -> JSON {

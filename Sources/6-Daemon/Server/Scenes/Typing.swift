@@ -10,7 +10,7 @@ final class Typing {
     var edits: [FieldEdit]
     /// Sends the event `text` with these fields.
     var announce: (JSONObject) -> Void
-    /// The events that came after its edits.
+    /// The events and replies that came after its edits.
     var laterEvents: [() -> Void] = []
 
     var isSubmitted: Bool { edits.last == .submit }
@@ -43,7 +43,7 @@ final class Typing {
     startEdits()
   }
 
-  /// Keeps an event behind the `text` events of earlier keys, so that a client has a text before the tap on OK.
+  /// Keeps an event or a reply behind the edits so far, so that a client has a text before the tap on OK.
   func afterEdits(_ announce: @escaping () -> Void) {
     if batches.isEmpty { announce() } else { batches[batches.count - 1].laterEvents.append(announce) }
   }
@@ -78,13 +78,11 @@ final class Typing {
   private func startEdits() {
     guard !exchange(&isStarting, with: true) else { return }
     defer { isStarting = false }
-    while !isEditing, let batch = batches.first {
-      isEditing = true
-      followUps.run { done in start(batch, then: done) }
-    }
+    while !isEditing, let batch = batches.first { start(batch) }
   }
 
-  private func start(_ batch: Batch, then done: @escaping () -> Void) {
+  private func start(_ batch: Batch) {
+    isEditing = true
     var hasChanged = false
     host.edit { [model = host.model] content in
       try model.editField(batch.field, by: batch.edits, content: content) { hasChanged = $0 }
@@ -99,7 +97,6 @@ final class Typing {
       for announce in batches.removeFirst().laterEvents { announce() }
       isEditing = false
       startEdits()
-      done()
     }
   }
 }
