@@ -182,6 +182,15 @@ def test_focused_values_stay_over_a_change_and_follow_their_own(panel):
     pixels(panel.picture(), {(40, 20): BLUE})
 
 
+def test_a_binding_can_follow_a_variable_that_the_focus_sets(panel):
+    ring = box("ring", [100, 0, 20, 20], bind={"opacity": {"keyPath": "variables.glow"}})
+    panel.add(button("a", variables={"glow": 0}, focused={"variables.glow": 1}, sublayers=[ring]))
+    for layer, opacity in [("a", 1), (None, 0)]:
+        panel.commit({"op": "focus", "id": layer})
+        panel.advance(1)
+        assert panel.shown("ring", "opacity") == opacity
+
+
 def test_a_tap_gives_the_focus_and_hiding_takes_it_away(panel):
     panel.add({"id": "group", "sublayers": [button("a", gestures=None)]}, box("plain", [200, 0, 50, 50]))
     Finger(panel, 40, 20).lift()
