@@ -14,6 +14,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "EndToEnd"))
+import bindings
 import comparison
 import growth
 import layouts
@@ -41,6 +42,7 @@ SECTIONS: dict[str, Callable[[Options], None]] = {
     "loading": scaling.run_loading,
     **growth.SECTIONS,
     "layout": layouts.run,
+    "bindings": bindings.run,
     "idle": scaling.run_idle,
     "commits": smoothness.run_commits,
     "photo": smoothness.run_photo,

@@ -28,7 +28,12 @@ KEY_NAMES = [
     f"KEY_{name}" for name in "A TAB ENTER SPACE BACKSPACE DELETE LEFT RIGHT UP DOWN HOME LEFTSHIFT LEFTCTRL".split()
 ]
 KEY_PATHS = ["position.x", "bounds.size.width", "transform.rotation.z", "transform.rotation.y", "transform.scale"]
+DATES = ["2027-03-28T01:00:00Z", "0001-02-01T00:00:00Z", "9999-01-01T00:00:00Z", "2027-02-30T00:00:00Z"]
 STRINGS_BY_HINT = {
+    "date": DATES,
+    "until": [*DATES, "00:00", "24:00", "02:30:59"],
+    "from": [*DATES, "00:00", "24:00", "02:30"],
+    "zone": ["UTC", "Europe/Berlin", "Australia/Lord_Howe"],
     "color": COLOURS,
     "keypath": KEY_PATHS,
     "path": PATHS,
@@ -135,7 +140,7 @@ class Inventor:
 
     def animation(self, kind: str) -> Json:
         animation = self.value(self.schema["$defs"]["animation"], depth=1)
-        key_path = self.pick([self.pick(self.key_paths(kind)), self.pick(KEY_PATHS), "position", "opacity"])
+        key_path = self.pick([self.pick(self.key_paths(kind)), self.pick(KEY_PATHS), "position", "opacity", "variables.k"])
         ends = [self.value(self.properties.get(key_path, {"type": "number"}), key_path, 3) for _ in range(3)]
         if isinstance(animation, dict):
             span: Json = {"values": ends} if animation.get("type") == "keyframe" else {"from": ends[0], "to": ends[1]}
@@ -178,6 +183,28 @@ class Inventor:
         values |= {"sendsKey": self.key()} if self.chance(0.2) else {}
         return values | ({"editable": True} if kind == "text" else {})
 
+    def binding(self, key_path: str) -> Json:
+        source = self.pick([*KEY_PATHS, "opacity", "contentOffset.y", "frame.size.width", f"variables.{KEYS[0]}"])
+        binding: Json = {"id": self.pick([*LAYERS, None]), "keyPath": source}
+        if self.chance(0.15):
+            binding = {"secondsUntil": self.pick([*DATES, self.number()])}
+        if key_path == "string" and self.chance(0.3):
+            return {"clock": self.pick(["%T", "%c", "%Y", ""]), "zone": self.pick(STRINGS_BY_HINT["zone"])}
+        schema = {"type": "number"} if key_path == "string" else self.properties.get(key_path, {"type": "number"})
+        inputs = sorted({self.number() for _ in range(self.pick([2, 2, 5]))})
+        binding |= {"input": inputs, "output": [self.value(schema, key_path, 3) for _ in inputs]}
+        binding |= {"format": self.pick(["%f", "%020.20f%%", "%+.0f\n"])} if key_path == "string" else {}
+        return binding | {"clamp": self.chance(0.5), "step": self.pick([None, None, self.number()])}
+
+    def bound_values(self, kind: str) -> Json:
+        targets = [*KEY_PATHS, "timeOffset", f"variables.{KEYS[0]}", *self.random.sample(self.key_paths(kind), 4)]
+        names = self.random.sample(targets, 2) + ["string"] * (kind == "text")
+        return {"bind": {name: self.binding(name) for name in names}, "watched": self.chance(0.5)}
+
+    def later(self) -> Json:
+        when = {"after": self.number()} if self.chance(0.8) else {"at": self.pick([*DATES, self.number()])}
+        return {"key": self.pick(KEYS), **when, "ops": [self.op()] if self.chance(0.9) else None}
+
     def additive_changes(self, layer: str) -> list[Json]:
         """Ops that change one value several times, so that the changes pile up on each other."""
         key_path = self.pick([*KEY_PATHS, "position", "transform", "frame", self.pick(self.key_paths(layer))])
@@ -215,6 +242,8 @@ class Inventor:
             ("reveal", lambda: {"id": self.pick([layer, "scroll/k", "scroll/30"])}),
             *[("set", lambda: {"id": control, "values": self.control_values(control)})] * 2,
             ("focus", lambda: {"id": self.pick([control, control, "scroll/k", None])}),
+            *[("set", lambda: {"id": control, "values": self.bound_values(control)})] * 3,
+            ("later", self.later),
             ("stop", lambda: {"id": layer, "hold": self.chance(0.5)}),
             ("control", lambda: {"name": key, **dict(self.random.sample(sorted(steering.items()), 2))}),
         ]
@@ -244,7 +273,8 @@ class Inventor:
             *[("key", lambda: self.key() | {"down": self.pick([None, None, True, False])})] * 2,
             *[("advance", lambda: {"frames": self.pick([1, 2])})] * 3,
             ("advance", lambda: {"seconds": self.pick([0, 1e-9, 0.1, 0.3, 2])}),
-            ("snapshot", lambda: {}),
+            ("snapshot", lambda: {"id": self.pick([None, None, layer])}),
+            ("visibility", lambda: {"id": layer}),
             ("stats", lambda: {}),
             ("get", lambda: {"id": layer}),
             ("get", lambda: {"id": layer, "keyPath": self.pick([*self.key_paths(layer), "velocity"])}),

@@ -39,6 +39,32 @@ def test_an_animation_leaves_no_trail(machine):
     check_animation(machine)
 
 
+def test_the_step_from_1970_is_followed_at_once(machine):
+    """As on a board with no real-time clock. No request wakes the daemon between the step and the picture."""
+    new_year = 1_798_761_600
+    year = {"type": "text", "frame": [20, 20, 200, 50]}
+    offer = {"id": "offer", "frame": [20, 100, 80, 80], "backgroundColor": "red"}
+    hand = {"frame": [20, 200, 20, 20], "backgroundColor": "lime"}
+    slide = {"keyPath": "position.x", "to": 300, "duration": 1, "fillMode": "forwards", "removedOnCompletion": False}
+    layers = [
+        {**year, "bind": {"string": {"clock": "%Y", "zone": "Europe/Berlin"}}},
+        {**offer, "schedule": {"from": new_year}},
+        {**hand, "animations": {"slide": {**slide, "beginDate": new_year}}},
+    ]
+    repaint = [{"op": "set", "id": "offer", "values": {"backgroundColor": "blue"}}]
+    machine.run("date --set @1000")
+    machine.lamina.commit(
+        {"op": "apply", "layer": {"sublayers": layers}},
+        {"op": "later", "key": "dated", "at": new_year, "ops": repaint},
+        {"op": "later", "key": "timed", "after": 86400, "ops": [{"op": "remove", "id": "offer"}]},
+    )
+    expect_screen(machine, headless({"sublayers": [{**year, "string": "1970"}, hand]}))
+    machine.run(f"date --set @{new_year + 60}")
+    after = [{**year, "string": "2027"}, {**offer, "backgroundColor": "blue"}, {**hand, "position.x": 300}]
+    expect_screen(machine, headless({"sublayers": after}))
+    machine.lamina.commit({"op": "remove", "id": "root"})
+
+
 def test_legacy_calls_give_the_same_picture_and_keep_it_through_a_crash(machine):
     restart(machine, "LAMINA_DRM_LEGACY=1")
     check_animation(machine)

@@ -13,6 +13,8 @@ from typing import NamedTuple
 from lamina import Client, Json
 
 ROWS = 7
+# If no update has come for so many seconds, the board says that it knows nothing.
+STALE_SECONDS = 60
 # The headings and each train share these columns.
 TABLE = {"layout": "grid", "gridColumns": [130, "5fr", "4fr", 120, 176], "gap": 16, "padding": [0, 24, 0, 24]}
 YELLOW, DIM = "#fcd34d", "#8b9cc0"
@@ -39,12 +41,12 @@ class Train(NamedTuple):
     status: str
 
 
-def timetable(first: int) -> list[Train]:
+def timetable(first: int, start: int) -> list[Train]:
     """Stands in for the railway's feed."""
     trains = []
     for number in range(first, first + ROWS):
         status = "Boarding" if number == first else "Delayed" if number % 5 == 3 else "On time"
-        trains.append(Train(number, 545 + 7 * number, *ROUTES[number % len(ROUTES)], 1 + number * 5 % 11, status))
+        trains.append(Train(number, start + 7 * number, *ROUTES[number % len(ROUTES)], 1 + number * 5 % 11, status))
     return trains
 
 
@@ -83,7 +85,9 @@ def row(train: Train, place: int) -> Json:
 
 
 def board(trains: list[Train]) -> Json:
-    title = [label("Departures", 50, fontWeight="bold", flexGrow=1), label(clock(trains[0].minute - 2), 50, YELLOW)]
+    now = label("", 50, YELLOW, bind={"string": {"clock": "%H:%M"}})
+    title = [label("Departures", 50, fontWeight="bold", flexGrow=1), now]
+    notice = label("No information. Please listen for announcements.", 34, DIM, id="notice", margin="auto")
     headings = [
         label("Time", 18, DIM, height=36),
         label("Destination", 18, DIM, columnSpan=2),
@@ -100,16 +104,19 @@ def board(trains: list[Train]) -> Json:
         "sublayers": [
             {"layout": "row", "height": 96, "padding": TABLE["padding"], "sublayers": title},
             {**TABLE, "sublayers": headings},
-            *(row(train, place) for place, train in enumerate(trains)),
+            *([row(train, place) for place, train in enumerate(trains)] or [notice]),
         ],
     }
 
 
 def main() -> None:
     pause = float(sys.argv[1]) if len(sys.argv) > 1 else 4
+    now = time.localtime()
+    start = 60 * now.tm_hour + now.tm_min + 2
+    expiry = {"op": "later", "key": "stale", "after": pause + STALE_SECONDS, "ops": [{"op": "apply", "layer": board([])}]}
     with Client(scene="departures") as lamina:
         for first in itertools.count():
-            lamina.apply(board(timetable(first)), wait="completed")
+            lamina.commit({"op": "apply", "layer": board(timetable(first, start))}, expiry, wait="completed")
             time.sleep(pause)
 
 
