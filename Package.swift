@@ -179,7 +179,7 @@ let daemon: [Target] = [
     uses: [
       "Compositor", "Content", "Dates", "Display", "DisplayGL", "Engine", "Geometry", "Input", "LayerSyntax", "Layers",
       "Memory",
-      "Model", "KernelRecords", "Platform", "Rasters", "RenderCPU", "RenderGL", "Stage", "Typography", "Wire", "CLinux",
+      "Model", "Motion", "KernelRecords", "Platform", "Rasters", "RenderCPU", "RenderGL", "Stage", "Typography", "Wire", "CLinux",
       "CSystemd",
     ]),
   tests(of: "Server"),

@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Draws the pictures of the pages on layers, layout and bindings, and writes the property reference, with a built laminad.
+"""Draws the pictures of the manual, and writes its property reference, with a built laminad.
 
 With --check it changes nothing, and fails if either is out of date.
 """

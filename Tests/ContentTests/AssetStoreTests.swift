@@ -60,19 +60,18 @@ extension AssetStore {
   @Test func aReleasedUploadLivesUntilItIsUnused() throws {
     store.store(try Asset(name: "inside", bytes: png(width: 7), pixelLimit: 100), named: "inside")
     #expect(store.release("inside") && !store.release("other"))
-    store.dropReleased { _, _ in true }
     #expect(try store.loaded("inside").size.width == 7 && store.uploadedBytes == png(width: 7).count)
-    store.dropReleased { _, _ in false }
+    store.drop("inside")
     #expect(try store.loaded("inside").size.width == 2 && store.uploadedBytes == 0)
   }
 
   @Test func onlyAReleasedUploadIsDropped() throws {
     for name in ["a", "b"] { store.store(try Asset(name: name, bytes: png(width: 7), pixelLimit: 100), named: name) }
     store.release("a")
-    #expect(store.isReleased("a") && !store.isReleased("b") && store.releasedCount == 1 && store.uploadCount == 2)
+    #expect(store.isReleased("a") && !store.isReleased("b") && store.released.count == 1 && store.uploadCount == 2)
     for name in ["a", "b", "c"] { store.drop(name) }
     #expect(store.upload(named: "a") == nil && store.upload(named: "b") != nil)
-    #expect(store.releasedCount == 0 && store.uploadCount == 1)
+    #expect(store.released.count == 0 && store.uploadCount == 1)
   }
 }
 

@@ -1,4 +1,4 @@
-import Glibc
+import Platform
 
 /// Low-priority threads for decoding and rasterising, in a queue for each workload.
 public final class WorkerPool: Sendable {
@@ -6,7 +6,7 @@ public final class WorkerPool: Sendable {
   public static let shared: WorkerPool = WorkerPool()
 
   /// One core is left to the render thread, within these bounds.
-  public static let defaultLightThreads: Int = min(max(sysconf(Int32(_SC_NPROCESSORS_ONLN)) - 1, 2), 4)
+  public static let defaultLightThreads: Int = min(max(usableProcessorCount() - 1, 2), 4)
   /// All of a stack counts towards `RLIMIT_DATA`, so threads that run no recursive jobs get a small one.
   private static let smallStack: Int = 2 << 20
   private static let largeStack: Int = 8 << 20

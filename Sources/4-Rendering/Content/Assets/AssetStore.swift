@@ -62,11 +62,10 @@ public final class AssetStore: Sendable {
   /// With those that are released but still in use.
   public var uploads: [String: Asset] { state.withLock { $0.uploads } }
   public var uploadedBytes: Int { state.withLock { $0.uploadedBytes } }
-  /// The uploads that wait for `drop` or `dropReleased`.
+  /// The uploads that wait for `drop`.
   public var released: Set<String> { state.withLock { $0.released } }
 
   public var uploadCount: Int { state.withLock { $0.uploads.count } }
-  public var releasedCount: Int { state.withLock { $0.released.count } }
 
   public func upload(named name: String) -> Asset? { state.withLock { $0.uploads[name] } }
 
@@ -87,14 +86,6 @@ public final class AssetStore: Sendable {
   /// Drops an upload if it has been released.
   public func drop(_ name: String) {
     if isReleased(name) { set(nil, named: name) }
-  }
-
-  /// Drops the released uploads that nothing shows any more.
-  public func dropReleased(unless isInUse: (_ name: String, Asset) -> Bool) {
-    let candidates = state.withLock { state in
-      state.released.compactMap { name in state.uploads[name].map { (name, $0) } }
-    }
-    for (name, asset) in candidates where !isInUse(name, asset) { set(nil, named: name) }
   }
 
   /// Looks at the file system, but reads no file. A file that has changed since it was loaded is loaded again.

@@ -36,11 +36,7 @@ extension Tessellator {
           continue
         }
       }
-      let axis = SIMD2<Double>(sprite.axis)
-      let origin = SIMD2<Double>(sprite.center)
-      primitive.toTarget = Projection(SIMD3(axis, 0), SIMD3(-axis.y, axis.x, 0), SIMD3(origin, 1)) * map
-      primitive.paint.color = sprite.color * paint.color
-      if template.shape != nil { primitive.region = .everything }
+      primitive = template.showing(sprite)
       let bounds = primitive.bounds(within: clip.visible)
       guard !bounds.isEmpty else { continue }
       addPrimitive(bounds: bounds)

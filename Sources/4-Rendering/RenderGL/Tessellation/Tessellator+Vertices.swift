@@ -5,8 +5,6 @@ import Geometry
 struct DistanceField {
   /// It stands for a filled shape, and fits half precision.
   private static var widestBorder: Double { 1e4 }
-  /// Down to this ratio of its two scales, a shape is drawn as if it were scaled evenly.
-  private static var evenEnough: Double { 0.95 }
   /// A larger corner needs the arithmetic of `Features.outline` to be smooth in half precision.
   private static var largestPlainRadius: Double { 128 }
 
@@ -30,7 +28,7 @@ struct DistanceField {
     rect = shape.rect
     radius = shape.radius(toward: piece.center) * unit
     features = .shape
-    let isStretched = inPerspective || min(scale.x, scale.y) < Self.evenEnough * unit
+    let isStretched = inPerspective || min(scale.x, scale.y) < RoundedRect.evenEnough * unit
     guard isStretched || shape.hasBorder || shape.isContinuous || radius > Self.largestPlainRadius else { return }
     features = shape.isContinuous ? [.shape, .outline, .continuous] : [.shape, .outline]
     border = min(shape.border * unit, Self.widestBorder)
@@ -46,12 +44,8 @@ extension Tessellator {
   /// A clip's corners share an attribute with its exponent, which is less than this.
   private static var cornersFactor: Double { 8 }
 
-  /// A shape thinner than a pixel is drawn one pixel thick, and that much fainter.
   @inline(__always) func widen(_ shape: inout RoundedRect, toOnePixelAt scale: Point) {
-    let pixels = Point(shape.rect.width * scale.x, shape.rect.height * scale.y)
-    guard pixels.x < 1 || pixels.y < 1 else { return }
-    shape.rect = shape.rect.outset(x: max(1 - pixels.x, 0) / scale.x / 2, y: max(1 - pixels.y, 0) / scale.y / 2)
-    let share = Float(min(pixels.x, 1) * min(pixels.y, 1))
+    guard let share = shape.widen(toOnePixelAt: scale) else { return }
     primitive.shape = shape
     fade(by: share)
   }
