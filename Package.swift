@@ -177,10 +177,9 @@ let daemon: [Target] = [
   module(
     "Server", in: .daemon,
     uses: [
-      "Compositor", "Content", "Dates", "Display", "DisplayGL", "Engine", "Geometry", "Input", "LayerSyntax", "Layers",
-      "Memory",
-      "Model", "Motion", "KernelRecords", "Platform", "Rasters", "RenderCPU", "RenderGL", "Stage", "Typography", "Wire", "CLinux",
-      "CSystemd",
+      "Compositor", "Content", "Dates", "Display", "DisplayGL", "Engine", "Geometry", "Input", "KernelRecords",
+      "LayerSyntax", "Layers", "Memory", "Model", "Motion", "Platform", "Rasters", "RenderCPU", "RenderGL", "Stage",
+      "Typography", "Wire", "CLinux", "CSystemd",
     ]),
   tests(of: "Server"),
 

@@ -1,4 +1,4 @@
-"""What bindings cost, beside the animations that they replace, and how seldom a scene that waits for the clock wakes."""
+"""What bindings cost, beside animations, and how seldom a scene that waits for the clock wakes."""
 
 import statistics
 import time

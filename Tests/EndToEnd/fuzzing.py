@@ -140,7 +140,9 @@ class Inventor:
 
     def animation(self, kind: str) -> Json:
         animation = self.value(self.schema["$defs"]["animation"], depth=1)
-        key_path = self.pick([self.pick(self.key_paths(kind)), self.pick(KEY_PATHS), "position", "opacity", "variables.k"])
+        key_path = self.pick(
+            [self.pick(self.key_paths(kind)), self.pick(KEY_PATHS), "position", "opacity", "variables.k"]
+        )
         ends = [self.value(self.properties.get(key_path, {"type": "number"}), key_path, 3) for _ in range(3)]
         if isinstance(animation, dict):
             span: Json = {"values": ends} if animation.get("type") == "keyframe" else {"from": ends[0], "to": ends[1]}

@@ -150,7 +150,10 @@ def test_a_cycle_that_a_move_closes_does_not_hang(daemon):
         ("opacity", {"clock": "%H"}, ".clock"),
         ("backgroundColor", follow(), ".output"),
         ("backgroundColor", follow(["red", "blew"]), ".output[1]"),
-        *(("string", follow(format=form), ".format") for form in ("%s", "%n", "%d", "%f %f", "", "%999f", "%*f", "%f%")),
+        *(
+            ("string", follow(format=form), ".format")
+            for form in ("%s", "%n", "%d", "%f %f", "", "%999f", "%*f", "%f%")
+        ),
         ("string", {"clock": "%Q"}, ".clock"),
         ("string", {"clock": "%H", "zone": "Mars/Olympus"}, ".zone"),
         ("string", {"secondsUntil": "2027-02-30T00:00:00Z"}, ".secondsUntil"),
@@ -193,7 +196,9 @@ def test_a_variable_takes_explicit_animations_and_pressed_values(daemon):
     daemon.advance(0.25)
     daemon.commit({"op": "stop", "id": "dial", "hold": True})
     near([daemon.model("dial", "variables.speed"), daemon.model("dial", "cornerRadius")], [40, 40])
-    assert "holds a number" in daemon.refusal("commit", ops=[{"op": "animate", "id": "root", "animation": sweep}]).message
+    assert (
+        "holds a number" in daemon.refusal("commit", ops=[{"op": "animate", "id": "root", "animation": sweep}]).message
+    )
 
 
 def test_a_scroll_offset_scrubs_animations_both_ways(daemon):
@@ -249,7 +254,9 @@ def test_bindings_count_toward_the_memory_limit():
     wide = {"opacity": follow(list(range(256)), inputs=list(range(256)))}
     with Daemon(config="[limits]\nmemoryBytes = 32M\n") as daemon:
         daemon.add(*[{}] * 2000)
-        refusal = daemon.refusal("commit", ops=[{"op": "add", "layer": {"template": {"bind": wide}, "items": [{}] * 2000}}])
+        refusal = daemon.refusal(
+            "commit", ops=[{"op": "add", "layer": {"template": {"bind": wide}, "items": [{}] * 2000}}]
+        )
         assert "memoryBytes" in refusal.message
 
 

@@ -26,7 +26,10 @@ def seen(daemon, name="alarm"):
         ([ALARM, {"type": "gradient", "frame": HALF, "colors": ["red", "blue"]}], (0.5, "covered")),
         ([ALARM, {"frame": HALF, "contents": "opaque"}], (0.5, "covered")),
         ([ALARM, {"frame": HALF, "contents": "clear"}], (1, "shown")),
-        ([ALARM, box("a", HALF, "#fffe"), box("b", HALF, hidden=True), box("c", HALF, blendMode="screen")], (1, "shown")),
+        (
+            [ALARM, box("a", HALF, "#fffe"), box("b", HALF, hidden=True), box("c", HALF, blendMode="screen")],
+            (1, "shown"),
+        ),
         ([ALARM, {"opacity": 0.9, "sublayers": [box("a", HALF)]}], (1, "shown")),
         ([{**ALARM, "position.x": -50}], (0.25, "clipped")),
         ([{"frame": [0, 0, 50, 50], "masksToBounds": True, "sublayers": [ALARM]}], (0.125, "clipped")),
@@ -50,7 +53,9 @@ def test_the_fraction_is_the_share_of_its_pixels_that_show(daemon, seed):
 
     def shape(name, color, **more):
         frame = [dice.uniform(-20, 250), dice.uniform(-20, 180), dice.uniform(60, 200), dice.uniform(60, 150)]
-        return box(name, frame, color, cornerRadius=dice.choice([0, 30]), transform=f"rotate({dice.random()}rad)", **more)
+        return box(
+            name, frame, color, cornerRadius=dice.choice([0, 30]), transform=f"rotate({dice.random()}rad)", **more
+        )
 
     clip = shape("clip", None, masksToBounds=True, sublayers=[shape("inner", "blue")])
     daemon.add(box("alarm", [100, 50, 350, 200], transform="rotate(0.1rad)"), shape("a", "blue"), clip)

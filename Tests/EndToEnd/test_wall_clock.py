@@ -191,7 +191,9 @@ def test_an_expiry_survives_a_restart(tmp_path, date, wait):
 def test_on_the_real_clock_a_commit_appears_whole_and_not_before_its_time(renderer, live):
     live.upload("photo", Image.new("RGB", (1600, 1200), BLUE))
     live.call("subscribe", events=["later", "frame", "animationStarted"])
-    live.commit(later("k", [{"op": "add", "layer": {"frame": [0, 0, 400, 300], "contents": "photo"}}], at=time.time() + 1))
+    live.commit(
+        later("k", [{"op": "add", "layer": {"frame": [0, 0, 400, 300], "contents": "photo"}}], at=time.time() + 1)
+    )
     live.events("frame")
     due = eventually(lambda: live.call("stats") and live.events("later"))[0]["time"]
     frames = eventually(lambda: live.call("stats") and live.events("frame"))
@@ -215,7 +217,9 @@ RESTING = {
     "delay": box("a", animations={"a": {**HOLD, "to": 0, "delay": 600}}),
     "constant": box("a", animations={"a": {**HOLD, "from": 0, "to": 0}}),
     "steps": box("a", animations={"a": {**HOLD, "to": 0, "timingFunction": "steps(2)"}}),
-    "discrete": box("a", animations={"a": {**HOLD, "type": "keyframe", "values": [1, 0], "calculationMode": "discrete"}}),
+    "discrete": box(
+        "a", animations={"a": {**HOLD, "type": "keyframe", "values": [1, 0], "calculationMode": "discrete"}}
+    ),
     "held": box("a", animations={"a": {**HOLD, "type": "keyframe", "values": [1, 1, 0]}}),
     "group": box("a", animations={"a": {"type": "group", "duration": 900, "animations": [{**HOLD, "delay": 300}]}}),
 }

@@ -113,7 +113,12 @@ def main() -> None:
     pause = float(sys.argv[1]) if len(sys.argv) > 1 else 4
     now = time.localtime()
     start = 60 * now.tm_hour + now.tm_min + 2
-    expiry = {"op": "later", "key": "stale", "after": pause + STALE_SECONDS, "ops": [{"op": "apply", "layer": board([])}]}
+    expiry = {
+        "op": "later",
+        "key": "stale",
+        "after": pause + STALE_SECONDS,
+        "ops": [{"op": "apply", "layer": board([])}],
+    }
     with Client(scene="departures") as lamina:
         for first in itertools.count():
             lamina.commit({"op": "apply", "layer": board(timetable(first, start))}, expiry, wait="completed")

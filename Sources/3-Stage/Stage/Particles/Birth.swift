@@ -80,9 +80,10 @@ struct Birth {
       let turn = random.unit() * 2 * .pi
       let height = shape == .sphere && mode != .outline ? random.spread(2) : 0
       let isFilled = mode == .volume || (mode == .surface && shape == .circle)
-      let reach = isFilled ? pow(random.unit(), shape == .circle ? 1.0 / 2 : 1.0 / 3) : 1
+      let reach: Double = isFilled ? pow(random.unit(), shape == .circle ? 1.0 / 2 : 1.0 / 3) : 1
       let ring = (1 - height * height).squareRoot()
-      return SIMD3(cos(turn) * ring, sin(turn) * ring, height) * (reach * size.x)
+      let direction = SIMD3<Double>(cos(turn) * ring, sin(turn) * ring, height)
+      return direction * (reach * size.x)
     }
   }
 
