@@ -20,9 +20,9 @@ public struct ClockFormat: Sendable {
     }
     self.format = format
     self.zone = zone
-    // GLib's %f is the microseconds, which `strftime` does not have.
-    let hasFraction = format.split(separator: "%%").contains { $0.contains("%f") }
-    guard !format.contains("\0"), !hasFraction, zone.text(of: Self.wideDate, format: format) != nil else {
+    // Unlike `strftime`, GLib has %f for the microseconds, and it drops a percent sign at the end.
+    let isForeign = format.split(separator: "%%").contains { $0.contains("%f") || $0.hasSuffix("%") }
+    guard !format.contains("\0"), !isForeign, zone.text(of: Self.wideDate, format: format) != nil else {
       throw RequestError(.invalidValue, "\(format.quoted) is no strftime format, such as \"%H:%M\" or \"%a %-d %b\"")
     }
   }

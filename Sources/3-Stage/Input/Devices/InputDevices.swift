@@ -18,10 +18,10 @@ public final class InputDevices {
   /// libinput counts a wheel's click as 15, and it should scroll about three lines.
   private static let wheelGain: Double = 4
   private static let unitsPerClick: Double = 120
-  private static let longestLogLine: Int = 512
   private static let microsecondsPerSecond: Double = 1e6
 
-  /// libinput keeps the address.
+  /// libinput keeps these two addresses.
+  private let log: UnsafeMutablePointer<lamina_input_log> = .allocate(capacity: 1)
   private let interface: UnsafeMutablePointer<libinput_interface> = .allocate(capacity: 1)
   private let notify: (Notice) -> Void
   private var context: OpaquePointer?
@@ -39,18 +39,18 @@ public final class InputDevices {
         close_restricted: { descriptor, _ in close(descriptor) }))
     guard let udev = udev_new() else { throw SystemError("reach udev") }
     defer { udev_unref(udev) }
-    context = libinput_udev_create_context(interface, Unmanaged.passUnretained(self).toOpaque(), udev)
+    log.initialize(
+      to: lamina_input_log(owner: Unmanaged.passUnretained(self).toOpaque()) { owner, priority, line in
+        guard let owner, let line else { return }
+        guard priority == LIBINPUT_LOG_PRIORITY_ERROR || strstr(line, "opening input device") != nil else { return }
+        let text = String(String(cString: line).prefix { $0 != "\n" })
+        Unmanaged<InputDevices>.fromOpaque(owner).takeUnretainedValue().notify(.trouble(text))
+      })
+    context = libinput_udev_create_context(interface, log, udev)
     guard context != nil else { throw SystemError("start libinput") }
     // A device that cannot be opened, which is what a missing permission looks like, is only reported at this level.
     libinput_log_set_priority(context, LIBINPUT_LOG_PRIORITY_INFO)
-    libinput_log_set_handler(context) { context, priority, format, arguments in
-      guard let format, let arguments, let owner = libinput_get_user_data(context) else { return }
-      var line = [UInt8](repeating: 0, count: InputDevices.longestLogLine)
-      line.withUnsafeMutableBytes { _ = vsnprintf($0.baseAddress, $0.count, format, arguments) }
-      let text = String(decoding: line.prefix { $0 != 0 && $0 != UInt8(ascii: "\n") }, as: UTF8.self)
-      guard priority == LIBINPUT_LOG_PRIORITY_ERROR || strstr(format, "opening input device") != nil else { return }
-      Unmanaged<InputDevices>.fromOpaque(owner).takeUnretainedValue().notify(.trouble(text))
-    }
+    lamina_input_set_log_handler(context)
     guard libinput_udev_assign_seat(context, "seat0") == 0 else { throw SystemError("watch udev for input devices") }
   }
 
@@ -60,6 +60,7 @@ public final class InputDevices {
       libinput_unref(context)
     }
     interface.deallocate()
+    log.deallocate()
   }
 
   /// Readable when `dispatch` has work.
