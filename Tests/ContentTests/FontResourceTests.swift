@@ -13,11 +13,30 @@ private func spec(font: String) -> TextSpec {
   return spec
 }
 
-private func limitDescriptors(to count: rlim_t) {
+private func limitDescriptors(to count: rlim_t) async throws {
+  // Dispatch opens descriptors as it starts its threads, and traps if it cannot. A sleep lets it finish that.
+  try await Task.sleep(for: .milliseconds(100))
+  setDescriptorLimit(count)
+}
+
+private func setDescriptorLimit(_ count: rlim_t) {
   var limit = rlimit()
   getrlimit(__rlimit_resource_t(RLIMIT_NOFILE.rawValue), &limit)
   limit.rlim_cur = count
   setrlimit(__rlimit_resource_t(RLIMIT_NOFILE.rawValue), &limit)
+}
+
+private func recoverFromLackOfDescriptors(isFirstText: Bool) async throws {
+  let fonts = FontLibrary()
+  if !isFirstText { _ = TextLayout(spec(font: "DejaVu Sans"), fonts: fonts) }
+  let generation = fonts.generation
+  try await limitDescriptors(to: 0)
+  let refusal = Result { try TextLayout.withinBudget(spec(font: "DejaVu Sans Mono"), fonts: fonts) }
+  setDescriptorLimit(256)
+  #expect(throws: RequestError.self) { try refusal.get() }
+  #expect(fonts.generation > generation)
+  let later = try TextLayout.withinBudget(spec(font: "DejaVu Sans Mono"), fonts: fonts)
+  #expect(later.size == Size(109, 42) && later.plain != nil)
 }
 
 private func residentBytes() -> Int {
@@ -30,7 +49,7 @@ private func residentBytes() -> Int {
   @Test func aFontIsOpenedWhenClientsHoldEveryDescriptor() async {
     await #expect(processExitsWith: .success) {
       let fonts = FontLibrary()
-      limitDescriptors(to: 64)
+      try await limitDescriptors(to: 64)
       var taken = (0..<64).compactMap { _ in try? FileDescriptor(opening: "/") }
       let first = try TextLayout.withinBudget(spec(font: "DejaVu Serif"), fonts: fonts)
       taken.removeAll()
@@ -38,20 +57,9 @@ private func residentBytes() -> Int {
     }
   }
 
-  @Test(arguments: [false, true])
-  func aFontThatCouldNotBeOpenedWorksLater(isFirstText: Bool) async {
-    await #expect(processExitsWith: .success) { [isFirstText = isFirstText as Bool] in
-      let fonts = FontLibrary()
-      if !isFirstText { _ = TextLayout(spec(font: "DejaVu Sans"), fonts: fonts) }
-      let generation = fonts.generation
-      limitDescriptors(to: 0)
-      let refusal = Result { try TextLayout.withinBudget(spec(font: "DejaVu Sans Mono"), fonts: fonts) }
-      limitDescriptors(to: 256)
-      #expect(throws: RequestError.self) { try refusal.get() }
-      #expect(fonts.generation > generation)
-      let later = try TextLayout.withinBudget(spec(font: "DejaVu Sans Mono"), fonts: fonts)
-      #expect(later.size == Size(109, 42) && later.plain != nil)
-    }
+  @Test func aFontThatCouldNotBeOpenedWorksLater() async {
+    await #expect(processExitsWith: .success) { try await recoverFromLackOfDescriptors(isFirstText: false) }
+    await #expect(processExitsWith: .success) { try await recoverFromLackOfDescriptors(isFirstText: true) }
   }
 
   @Test func theImagesOfEmojiAreNotAllKept() async {

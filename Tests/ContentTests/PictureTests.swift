@@ -94,7 +94,8 @@ private func grey(_ level: Int) -> UInt32 { 0xff00_0000 | UInt32(level) * 0x0101
   @Test func aJPEGDecodedSmallCoversTheImageExactly() throws {
     let bytes = jpeg(Bitmap(width: 51, height: 9) { x, _ in grey(x * 5) })
     let small = try JPEGDecoder.decode(bytes, header: JPEGDecoder.header(of: bytes), shift: 2)
-    let ramp = Bitmap(width: 13, height: 3) { x, _ in grey(Int((Double(x) + 0.5) * 51 / 13 * 5 - 2)) }
+    let slope: Double = 51.0 / 13 * 5
+    let ramp = Bitmap(width: 13, height: 3) { x, _ in grey(Int(slope * (Double(x) + 0.5) - 2.0)) }
     #expect(small.width == 13 && small.height == 3 && small.difference(from: ramp) <= 3)
   }
 

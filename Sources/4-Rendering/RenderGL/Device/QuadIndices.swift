@@ -18,8 +18,9 @@ struct QuadIndices {
 
   init(inRuns: Bool) {
     let pattern: [Int] = [0, 1, 2, 0, 2, 3]
-    let indices = (0..<pattern.count * Self.mostQuads).map {
-      GLushort($0 / pattern.count * Self.verticesPerQuad + pattern[$0 % pattern.count])
+    let indices = (0..<pattern.count * Self.mostQuads).map { (index: Int) -> GLushort in
+      let (quad, corner) = index.quotientAndRemainder(dividingBy: pattern.count)
+      return GLushort(quad * Self.verticesPerQuad + pattern[corner])
     }
     glGenBuffers(1, &buffer)
     glBindBuffer(GLenum(GL_ELEMENT_ARRAY_BUFFER), buffer)
