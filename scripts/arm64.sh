@@ -55,7 +55,7 @@ case $job in
     swift_build swift_static --scratch-path "$work" -c release --static-swift-stdlib "${@:2}"
     ;;
   test-unit)
-    swift_build swift --scratch-path "$work/unit" --build-tests -debug-info-format none --disable-index-store
+    swift_build swift --scratch-path "$work/unit" --build-tests -debug-info-format none
     LAMINA_BIN=$(wrap_programs "$work/unit/debug") \
       "${emulator[@]}" "$work/unit/debug/LaminaPackageTests.xctest" --testing-library swift-testing "${@:2}"
     ;;
