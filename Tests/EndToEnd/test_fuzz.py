@@ -4,7 +4,7 @@ import math
 import os
 
 import pytest
-from fuzzing import LAYERS, Inventor, insist
+from fuzzing import KEYS, LAYERS, Inventor, insist
 from harness import RED, Daemon, box, differences, pixels
 
 # Seed 2 makes a frame that uses up its whole budget, which takes minutes under a sanitizer.
@@ -66,6 +66,8 @@ def test_no_request_harms_the_daemon(seed, tmp_path):
         daemon.call("output", rotation=0)
         for scene in scenes:
             daemon.set("root", {"transient": False}, scene=scene)
+            # A commit that is overdue would change the scene at the start.
+            daemon.commit(*({"op": "later", "key": key, "ops": None} for key in KEYS), scene=scene)
             # A scrolling root gets its size anew at the start, and then springs back from an offset past its end.
             if daemon.call("dump", scene=scene)["layer"].get("type") == "scroll":
                 daemon.set("root", {"contentOffset": [0, 0]}, scene=scene, animation=False)
