@@ -175,6 +175,20 @@ def test_a_layer_springs_to_the_stop_nearest_to_where_its_fling_would_end(panel,
     assert panel.call("dump", id="page")["layer"]["position"] == [stop, 150]
 
 
+def test_a_switch_toggles_by_a_tap_or_by_enter_and_still_slides(panel):
+    switch = {"axis": "x", "limits": [50, 150], "stops": [50, 150], "toggles": True}
+    panel.add(box("knob", [30, 30, 40, 40], draggable=switch, focusable=True))
+    for act, stop in [
+        (lambda: Finger(panel, 50, 50).lift(), 150),
+        (lambda: panel.call("key", name="KEY_ENTER"), 50),
+        (lambda: Finger(panel, 50, 50).move(30, 0).rest().lift(), 50),
+        (lambda: Finger(panel, 50, 50).move(70, 0).rest().lift(), 150),
+    ]:
+        act()
+        panel.advance(2)
+        assert [event["position"] for event in panel.events("settled")] == [[stop, 50]]
+
+
 def test_a_finger_catches_a_layer_on_its_way_and_a_client_overrules_it(panel):
     panel.add(page(draggable=SWIPE_BACK))
     Finger(panel, 30, 150).move(150, 0).rest().lift()

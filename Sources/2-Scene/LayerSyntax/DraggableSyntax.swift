@@ -6,7 +6,7 @@ extension Draggable {
   private static let properties: JSONObject = [
     "axis": TouchAxis.schema, "limits": Schema.either(Schema.pair, Schema.quad),
     "stops": ["type": "array", "items": Schema.signed], "edge": Schema.choice(TouchEdge.self),
-    "exclusive": Schema.boolean, "includesSublayers": Schema.boolean,
+    "exclusive": Schema.boolean, "includesSublayers": Schema.boolean, "toggles": Schema.boolean,
   ]
   public static let schema: JSON = Schema.either(Schema.boolean, Schema.object(properties))
 
@@ -27,6 +27,10 @@ extension Draggable {
       } ?? .everything
     self.init(movesX: axis != .y, movesY: axis != .x, limits: limits)
     stops = try fields.optional("stops") { try Self.stops($0, along: axis) } ?? []
+    toggles = try fields.flag("toggles") ?? false
+    guard !toggles || !stops.isEmpty else {
+      throw RequestError(.missingField, "a layer that toggles needs \"stops\" to go between", path: [.key("stops")])
+    }
     edge = try fields.optional("edge") { try $0.asChoice("edge") }
     isExclusive = try fields.flag("exclusive") ?? false
     includesSublayers = try fields.flag("includesSublayers") ?? false

@@ -49,11 +49,12 @@ extension PropertyList {
   /// Sets `draggable` for a layer that moves along one axis. `limits` and `stops` are positions on that axis.
   public func dragging(
     along axis: Axis, limits: ClosedRange<Double>? = nil, stops: [Double]? = nil, edge: Edge? = nil,
-    exclusive: Bool? = nil, includesSublayers: Bool? = nil
+    exclusive: Bool? = nil, includesSublayers: Bool? = nil, toggles: Bool? = nil
   ) -> Self {
     let rule = JSONObject(given: [
       "axis": axis.json, "limits": limits.map { [$0.lowerBound, $0.upperBound].json }, "stops": stops?.json,
       "edge": edge?.json, "exclusive": exclusive?.json, "includesSublayers": includesSublayers?.json,
+      "toggles": toggles?.json,
     ])
     return with("draggable", .object(rule))
   }

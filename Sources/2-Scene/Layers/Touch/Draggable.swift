@@ -8,6 +8,8 @@ public struct Draggable: Equatable, Sendable {
   public let limits: Rect
   /// The positions along its only axis at which the layer can rest. It rests anywhere if there are none.
   public var stops: [Double] = []
+  /// Whether a tap sends it to the next of those.
+  public var toggles: Bool = false
   public var edge: TouchEdge?
   /// Whether no other layer may take its touch.
   public var isExclusive: Bool = false

@@ -3,13 +3,14 @@ import Layers
 import Stage
 import Wire
 
-/// Gives keystrokes to the field, the focus and the clients, and carries out the taps that focus or type.
+/// Gives keystrokes to the field, the focus and the clients, and carries out the taps that focus, type or toggle.
 final class KeyRouter: Simulator {
   /// One event of an encoder moves the focus by no more than this.
   private static let mostEncoderSteps: Int = 64
 
   private unowned let stage: Stage
   private let focus: Focus
+  private let stops: StopGlides
   private var keyboard: Keyboard = Keyboard()
   private var fieldTouch: FieldTouch = FieldTouch()
   /// They wait until the touch has let go of its layer's pressed values.
@@ -25,8 +26,9 @@ final class KeyRouter: Simulator {
   /// What the last op `focus` of the commit asks for.
   private var wanted: Node??
 
-  init(on stage: Stage) {
+  init(on stage: Stage, stops: StopGlides) {
     self.stage = stage
+    self.stops = stops
     focus = Focus(on: stage)
   }
 
@@ -156,7 +158,7 @@ final class KeyRouter: Simulator {
     let center = node.projection().project(node.shown.bounds.center) ?? .zero
     let report = GestureReport(rule: listed ?? GestureRule(.tap), state: .ended, time: stroke.time, point: center)
     if listed != nil, !conceals(node) { stage.post(report, on: node) }
-    if node.sendsKey != nil { take(report, on: node) }
+    if node.sendsKey != nil || node.draggable?.toggles == true { take(report, on: node) }
   }
 
   private func releasePressed() {
@@ -174,8 +176,9 @@ final class KeyRouter: Simulator {
       if report.rule.isSingleTap { send(input, from: node, at: report.time) }
     } else if node.model.isField {
       if report.rule.isTap || report.rule == .selection { fieldTouch.take(report, on: node, focus: focus, in: stage) }
-    } else if report.rule.isSingleTap, let owner = node.lineage.first(where: \.model.isFocusable) {
-      focus.set(owner, at: report.time)
+    } else if report.rule.isSingleTap {
+      stops.toggle(node, at: report.time)
+      if let owner = node.lineage.first(where: \.model.isFocusable) { focus.set(owner, at: report.time) }
     }
   }
 

@@ -25,7 +25,8 @@ extension Node {
   func gestures(forTouchAt point: Point) -> [GestureRule] {
     let listed = gestures.filter { isNear($0.edge, point) }
     var rules = listed.filter { !$0.isPlain } + listed.filter(\.isPlain)
-    if model.isFocusable || sendsKey != nil, !rules.contains(where: \.isSingleTap) { rules.append(.activation) }
+    let answersTap = model.isFocusable || sendsKey != nil || draggable?.toggles == true
+    if answersTap, !rules.contains(where: \.isSingleTap) { rules.append(.activation) }
     if model.isField, draggable == nil { rules.append(.selection) }
     if case .key(let key) = sendsKey, !key.isModifier, !rules.contains(where: { $0.type == .longPress }) {
       rules.append(.keyHold)

@@ -14,8 +14,9 @@ public final class Seat {
   /// The owner adds `simulators` to the stage's simulators.
   public init(on stage: Stage, bodies: any BodyDragging) {
     self.stage = stage
-    keys = KeyRouter(on: stage)
-    router = TouchRouter(bodies: bodies, keys: keys)
+    let stops = StopGlides()
+    keys = KeyRouter(on: stage, stops: stops)
+    router = TouchRouter(bodies: bodies, stops: stops, keys: keys)
   }
 
   /// Keys come second, since taps can type.

@@ -8,6 +8,7 @@ final class StopGlides {
   private struct Entry {
     let node: Node
     let glide: Glide
+    let stop: Double
     let isHorizontal: Bool
     let start: Double
   }
@@ -20,17 +21,25 @@ final class StopGlides {
 
   var isActive: Bool { !entries.isEmpty }
 
-  /// Does nothing for a layer without stops, or for one that a simulation moves.
   func release(_ node: Node, velocity: Point, at time: Double) {
-    guard let rule = node.draggable, !node.isSimulated else { return }
-    func along(_ point: Point) -> Double { rule.movesX ? point.x : point.y }
-    let position = node.shown.point(.position)
-    let end = along(position + velocity * Self.flingTime)
-    let stops = rule.stops.map { along(rule.position(from: position, toward: Point($0, $0))) }
-    guard let stop = stops.min(by: { abs($0 - end) < abs($1 - end) }) else { return }
+    let end = node.along(node.shown.point(.position) + velocity * Self.flingTime)
+    if let stop = node.stop(nearest: end) { send(node, to: stop, velocity: velocity, at: time) }
+  }
+
+  /// Sends a layer that `toggles` to the stop after the one that it rests on or is heading for.
+  func toggle(_ node: Node, at time: Double) {
+    let place = entries.first { $0.node === node }?.stop ?? node.along(node.shown.point(.position))
+    guard node.draggable?.toggles == true, let current = node.stop(nearest: place) else { return }
+    let stops = node.stops
+    let next = stops.lastIndex(of: current).map { ($0 + 1) % stops.count } ?? 0
+    send(node, to: stops[next], velocity: .zero, at: time)
+  }
+
+  private func send(_ node: Node, to stop: Double, velocity: Point, at time: Double) {
     interrupt(node)
-    let glide = Glide(from: along(position), velocity: along(velocity), springingTo: stop)
-    entries.append(Entry(node: node, glide: glide, isHorizontal: rule.movesX, start: time))
+    let glide = Glide(from: node.along(node.shown.point(.position)), velocity: node.along(velocity), springingTo: stop)
+    entries.append(
+      Entry(node: node, glide: glide, stop: stop, isHorizontal: node.draggable?.movesX == true, start: time))
     node.heldPath = Self.position
   }
 
@@ -55,4 +64,17 @@ final class StopGlides {
       stage.post("settled", ["position": JSON(vector: position)], on: entry.node, at: stage.time)
     }
   }
+}
+
+extension Node {
+  /// Within its limits. A layer that a simulation moves has none.
+  fileprivate var stops: [Double] {
+    guard let rule = draggable, !isSimulated else { return [] }
+    return rule.stops.map { along(rule.position(from: .zero, toward: Point($0, $0))) }
+  }
+
+  fileprivate func stop(nearest place: Double) -> Double? { stops.min { abs($0 - place) < abs($1 - place) } }
+
+  /// The component along the axis of its stops.
+  fileprivate func along(_ point: Point) -> Double { draggable?.movesX == true ? point.x : point.y }
 }

@@ -6,11 +6,12 @@ import Stage
 final class TouchRouter: Simulator {
   private let bodies: any BodyDragging
   private let scrollers: Scrollers = Scrollers()
-  private let stops: StopGlides = StopGlides()
+  private let stops: StopGlides
   private let keys: KeyRouter
   private var sessions: [TouchSession] = []
 
-  init(bodies: any BodyDragging, keys: KeyRouter) {
+  init(bodies: any BodyDragging, stops: StopGlides, keys: KeyRouter) {
+    self.stops = stops
     self.bodies = bodies
     self.keys = keys
   }
