@@ -49,6 +49,8 @@ wrap_programs() {
 }
 
 mkdir -p "$work"
+# The emulator would take this for /tmp, where the tests keep their files.
+[ ! -d "$sysroot/tmp" ] || rmdir "$sysroot/tmp"
 job=${1:-}
 case $job in
   build)

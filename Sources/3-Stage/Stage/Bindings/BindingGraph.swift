@@ -114,25 +114,42 @@ final class BindingGraph {
     stepsLeft -= feed.followers.count
     if feed.noteChange(at: stage.time) { movingFeeds.append(feed) }
     let followers = feed.followers
-    let isMoving = feed.isMoving
-    for index in followers.indices {
-      Node.prefetch(after: index, of: followers.count) { followers[$0].node }
-      if isMoving, followers[index].moves { followers[index].node.isMoving = true }
-      if let line = followers[index].line, let value {
-        Self.show(line.output(for: value), for: followers[index])
-      } else {
-        show(followers[index].link, in: stage)
-      }
-    }
+    if let value, Self.showAlongLines(value, to: followers, isMoving: feed.isMoving) { return }
+    for follower in followers where follower.line == nil || value == nil { show(follower.link, in: stage) }
   }
 
-  @inline(__always) private static func show(_ number: Double, for follower: Feed.Follower) {
-    let node = follower.node
-    let slot = Int(follower.slot)
-    if slot < Property.firstPlainSlot { node.shown.splitTransform(holding: slot) }
-    guard node.shown.vectors[slot][Int(follower.lane) & 3] != number else { return }
-    node.shown.vectors[slot][Int(follower.lane) & 3] = number
-    node.mark(follower.change)
+  /// Serves the followers that have a line. Returns whether that was all of them.
+  @inline(never) private static func showAlongLines(_ value: Double, to followers: [Feed.Follower], isMoving: Bool)
+    -> Bool
+  {
+    var areAllServed = true
+    for index in followers.indices {
+      Node.prefetch(after: index, of: followers.count) { followers[$0].node }
+      let node = followers[index].node
+      if isMoving, followers[index].moves { node.isMoving = true }
+      guard let number = followers[index].line?.output(for: value) else {
+        areAllServed = false
+        continue
+      }
+      let hasChanged = write(
+        number, slot: Int(followers[index].slot), lane: Int(followers[index].lane), to: &node.shown)
+      if hasChanged { node.mark(followers[index].change) }
+    }
+    return areAllServed
+  }
+
+  /// Returns whether the number has changed.
+  @inline(__always) private static func write(_ number: Double, slot: Int, lane: Int, to values: inout LayerValues)
+    -> Bool
+  {
+    if slot < Property.firstPlainSlot { values.splitTransform(holding: slot) }
+    guard values.vectors[slot][lane & 3] != number else { return false }
+    if values.vectors.has(slot) {
+      values.vectors.stored[values.vectors.index(of: slot)][lane & 3] = number
+    } else {
+      values.vectors[slot][lane & 3] = number
+    }
+    return true
   }
 
   private func show(_ link: Link, in stage: Stage) {

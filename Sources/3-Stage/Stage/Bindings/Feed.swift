@@ -9,7 +9,8 @@ final class Feed {
   struct Follower {
     /// The feed is the link's, so it does not own the link in turn.
     unowned(unsafe) let link: Link
-    unowned(unsafe) let node: Node
+    /// Reading an owned reference needs no retain. Removing either node ends the cycle that this may make.
+    let node: Node
     /// Nil unless the link writes one stored number, along one straight line.
     let line: NumberMap.Line?
     let slot: Int32

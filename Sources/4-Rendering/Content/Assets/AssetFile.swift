@@ -42,10 +42,13 @@ struct AssetFile: Hashable, Sendable {
       let steps = path.split(separator: "/").map(String.init)
       // O_PATH, which Swift's Glibc lacks, passes through folders that may be searched but not listed.
       let pathOnly: Int32 = 0o10_000_000
-      var file = try FileDescriptor(opening: "/", flags: pathOnly)
-      for (index, step) in steps.enumerated() {
-        let flags = (index < steps.count - 1 ? pathOnly : O_RDONLY | O_NONBLOCK | O_NOCTTY) | O_NOFOLLOW | O_CLOEXEC
-        file = FileDescriptor(owning: try systemCall("open it") { openat(file.raw, step, flags) })
+      func open(_ step: String, in folder: Int32, isLast: Bool) throws(SystemError) -> FileDescriptor {
+        let flags = (isLast ? O_RDONLY | O_NONBLOCK | O_NOCTTY : pathOnly) | O_NOFOLLOW | O_CLOEXEC
+        return FileDescriptor(owning: try systemCall("open it") { openat(folder, step, flags) })
+      }
+      var file = try open("/" + (steps.first ?? ""), in: AT_FDCWD, isLast: steps.count <= 1)
+      for index in steps.indices.dropFirst() {
+        file = try open(steps[index], in: file.raw, isLast: index == steps.count - 1)
       }
       var bytes = [UInt8](repeating: 0, count: size)
       var filled = 0
