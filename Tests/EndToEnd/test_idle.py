@@ -37,6 +37,7 @@ BOUNCING = {
     "hit": {"type": "collision", "items": ["back", "front"], "referenceBounds": True},
     "lively": {"type": "item", "items": ["back", "front"], "elasticity": 1},
 }
+FOLLOWING = {"id": "moving", "keyPath": "variables.v", "input": [0, 1]}
 SCENES = {
     "boxes": [moving(cornerRadius=8, borderWidth=2), box("fading", animations=looping("opacity", to=0.2))],
     "springs": [moving(animations=looping("position.y", type="spring", bounce=0.4, duration=0.1, by=40))],
@@ -89,6 +90,11 @@ SCENES = {
             "emitterPosition": [80, 60],
             "emitterCells": [{"birthRate": 300, "lifetime": 0.3, "velocity": 90, "emissionRange": "1turn"}],
         }
+    ],
+    "bindings": [
+        moving(variables={"v": 0}, animations={**looping("position.x", by=60), **looping("variables.v", to=1)}),
+        box("plain", bind={"position.y": {"id": "moving", "keyPath": "position.x"}}),
+        box("mixed", bind={"backgroundColor": {**FOLLOWING, "output": ["red", "blue"]}}),
     ],
     "dynamics": [{"frame": [0, 0, 160, 120], "sublayers": PAIR, "behaviors": BOUNCING}],
 }

@@ -201,6 +201,14 @@ def test_on_the_real_clock_a_commit_appears_whole_and_not_before_its_time(render
     pixels(live.picture(), {(200, 150): BLUE})
 
 
+def test_on_the_real_clock_many_commits_all_come_in_order(live):
+    live.add(TEXT)
+    live.call("subscribe", events=["later"])
+    live.commit(*(later(str(index), say(str(index)), after=0.3 + index / 4000) for index in range(2000)))
+    assert [live.read()["params"]["key"] for _ in range(2000)] == [str(index) for index in range(2000)]
+    assert live.model("text", "string") == "1999"
+
+
 def test_on_the_real_clock_a_schedule_and_a_clock_go_by_the_systems_time(live):
     start = time.time() + 0.5
     live.add({**TEXT, "bind": {"string": {"clock": "%s"}}}, box("a", schedule={"from": start}))

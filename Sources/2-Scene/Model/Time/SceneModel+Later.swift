@@ -4,6 +4,10 @@ import Wire
 
 // The commits that the op `later` leaves waiting.
 extension SceneModel {
+  /// In seconds. All later transactions wait behind one that is not due yet, so this bounds the wait even if the wall
+  /// clock has just been set back.
+  private static let longestHold: Double = 0.1
+
   /// Those that are due by `time`, in the order in which they take effect. The agenda then tells of the others only.
   public func pendingCommits(dueBy time: Double, epoch: UnixTime) -> [PendingCommit] {
     var due: [PendingCommit] = []
@@ -36,7 +40,7 @@ extension SceneModel {
   {
     try edit(content) { edit in
       guard isPending(pending) else { return }
-      edit.now.time = pending.time(epoch: edit.now.epoch)
+      edit.now.time = min(pending.time(epoch: edit.now.epoch), edit.now.time + Self.longestHold)
       edit.transaction.dueTime = edit.now.time
       try edit.setPendingCommit(nil, forKey: pending.key, in: edit.enter(scene(pending.scene)))
       try Editor(edit: edit).perform(commit)

@@ -14,6 +14,7 @@ final class TimedChanges {
     /// Holds the content that has been made for it.
     var content: Preparation?
     var isPreparing: Bool = false
+    var wasPrepared: Bool = false
 
     init(_ pending: PendingCommit) { self.pending = pending }
   }
@@ -21,6 +22,8 @@ final class TimedChanges {
   /// In seconds before a commit is due: when its content is made, and when it goes to the stage, which holds it back.
   private static let preparationLead: Double = 2
   private static let commitLead: Double = 0.05
+  /// In seconds. After working for so long, it lets clients be served.
+  private static let longestTurn: Double = 0.005
   /// In seconds: when to try again if layers could not be shown on schedule.
   private static let retryDelay: Double = 1
 
@@ -34,6 +37,8 @@ final class TimedChanges {
   private let isManual: Bool
   /// The first that is due comes last.
   private var upcoming: [Upcoming] = []
+  /// Those of them whose content has yet to be asked for, in the same order.
+  private var unprepared: [Upcoming] = []
   private var needsSurvey: Bool = false
   /// One change is made at a time, so that they take effect in order.
   private var isCommitting: Bool = false
@@ -52,7 +57,7 @@ final class TimedChanges {
   }
 
   /// When `work` is next needed, on the real clock.
-  var deadline: Double? { timekeeper.deadline(for: isCommitting ? surveyTime : nextTime) }
+  var deadline: Double? { timekeeper.deadline(for: isCommitting ? .infinity : nextTime) }
 
   /// For the start, so that the first frame shows nothing that has expired. It holds up all clients.
   func commitOverdue() {
@@ -88,9 +93,8 @@ final class TimedChanges {
     defer { isWorking = false }
     let now = timekeeper.now
     let limit = now.time + MediaTiming.tolerance
-    repeat {
-      if surveyTime <= limit { survey(at: now) }
-    } while !isCommitting && startNextChange(at: now, dueBy: limit)
+    let end = monotonicTime() + Self.longestTurn
+    while !isCommitting, takeStep(at: now, dueBy: limit), monotonicTime() < end {}
     if isManual, !isCommitting { setAlarm() }
   }
 
@@ -108,7 +112,7 @@ final class TimedChanges {
     host.model.hasSchedules ? max(host.model.agenda.nextBoundary - timekeeper.now.epoch, scheduleFloor) : .infinity
   }
 
-  private var nextTime: Double { min(surveyTime, commitTime, scheduleTime) }
+  private var nextTime: Double { unprepared.isEmpty ? min(surveyTime, commitTime, scheduleTime) : -.infinity }
 
   private func setAlarm() {
     alarm = nextTime
@@ -119,17 +123,17 @@ final class TimedChanges {
     needsSurvey = false
     let horizon = now.time + MediaTiming.tolerance + (isManual ? 0 : Self.preparationLead)
     let known = Dictionary(uniqueKeysWithValues: upcoming.map { ($0.pending.serial, $0) })
-    upcoming = host.model.pendingCommits(dueBy: horizon, epoch: now.epoch).reversed().map { pending in
-      if let entry = known[pending.serial] { return entry }
-      let entry = Upcoming(pending)
-      if pending.time(epoch: now.epoch) > now.time + Self.commitLead { prepare(entry) }
-      return entry
-    }
+    let due = host.model.pendingCommits(dueBy: horizon, epoch: now.epoch)
+    upcoming = due.reversed().map { known[$0.serial] ?? Upcoming($0) }
+    unprepared = isManual ? [] : upcoming.filter { !$0.wasPrepared }
   }
 
   /// A fault is left for the commit itself to find, since it may have been mended by then.
   private func prepare(_ entry: Upcoming) {
-    guard let commit = try? host.makeReader().commit(entry.pending.params) else { return }
+    entry.wasPrepared = true
+    guard host.model.isPending(entry.pending), let commit = try? host.makeReader().commit(entry.pending.params) else {
+      return
+    }
     let content = host.makePreparation()
     entry.isPreparing = true
     content.run { [model = host.model] in
@@ -141,11 +145,16 @@ final class TimedChanges {
   }
 
   /// Returns false if nothing is due.
-  private func startNextChange(at now: Instant, dueBy limit: Double) -> Bool {
-    if commitTime <= limit, let entry = upcoming.popLast() {
+  private func takeStep(at now: Instant, dueBy limit: Double) -> Bool {
+    if surveyTime <= limit {
+      survey(at: now)
+    } else if commitTime <= limit, let entry = upcoming.popLast() {
+      if unprepared.last === entry { unprepared.removeLast() }
       commit(entry.pending, with: entry.content ?? host.makePreparation())
     } else if scheduleTime <= limit {
       followSchedules(to: now)
+    } else if let entry = unprepared.popLast() {
+      prepare(entry)
     } else {
       return false
     }
