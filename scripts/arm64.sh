@@ -58,8 +58,10 @@ case $job in
     ;;
   test-unit)
     swift_build swift --scratch-path "$work/unit" --build-tests -debug-info-format none
-    LAMINA_BIN=$(wrap_programs "$work/unit/debug") \
-      "${emulator[@]}" "$work/unit/debug/LaminaPackageTests.xctest" --testing-library swift-testing "${@:2}"
+    # These start the test program again, which the kernel cannot do for another architecture.
+    exit_tests='FontResourceTests|whatTheSystemWouldRefuseIsRefusedWithoutATrap'
+    LAMINA_BIN=$(wrap_programs "$work/unit/debug") "${emulator[@]}" "$work/unit/debug/LaminaPackageTests.xctest" \
+      --testing-library swift-testing --skip "$exit_tests" "${@:2}"
     ;;
   test-drawing)
     LAMINA_BIN=$(wrap_programs "$work/release") /usr/bin/python3 -m pytest Tests/EndToEnd/drawing "${@:2}"
