@@ -1,4 +1,5 @@
 import Content
+import Dispatch
 import Geometry
 import Layers
 import Model
@@ -40,6 +41,7 @@ final class Preparation: ContentProvider {
   private var hasMadePixels: Bool = false
   private var isMakingPixels: Bool = false
   private var unfinishedJobs: Int = 0
+  private let parallelJobs: DispatchGroup = DispatchGroup()
   private var retry: (() -> Void)?
 
   init(library: ContentLibrary, for requester: Requester) {
@@ -151,9 +153,25 @@ final class Preparation: ContentProvider {
       guard tiles.insert(job.id).inserted else { continue }
       isMakingPixels = jobs != nil
       pixelsMade += job.pixelCount
-      make(job.workload, { job.run() }, keep: { _ in })
+      if jobs == nil, job.workload == .light {
+        makeInParallel(job)
+      } else {
+        make(job.workload, { job.run() }, keep: { _ in })
+      }
     }
     return !isMakingPixels
+  }
+
+  /// When blocking, call this before the edit goes to the stage.
+  func waitForPixels() { parallelJobs.wait() }
+
+  /// Lets all processors share the texts of a scene file.
+  private func makeInParallel(_ job: RasterJob) {
+    parallelJobs.enter()
+    WorkerPool.shared.run(.light) { [parallelJobs] in
+      job.run()
+      parallelJobs.leave()
+    }
   }
 
   func textureBytes(for values: LayerValues, scale: Point, in window: Rect) -> Int {

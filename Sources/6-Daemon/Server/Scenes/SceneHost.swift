@@ -45,9 +45,9 @@ final class SceneHost {
 
   /// Holds up all clients while it decodes images.
   func commitNow(_ commit: Commit) throws {
-    guard let transaction = try model.commit(commit, content: Preparation(library: library, for: .blocking)) else {
-      throw Failure("content was not ready")
-    }
+    let content = Preparation(library: library, for: .blocking)
+    guard let transaction = try model.commit(commit, content: content) else { throw Failure("content was not ready") }
+    content.waitForPixels()
     accept(transaction)
   }
 
@@ -80,6 +80,7 @@ final class SceneHost {
   ) {
     content.run(attempt) { [self] result in
       guard case .success(var transaction) = result else { return body(result) }
+      content.waitForPixels()
       transaction.newPixels = content.pixelsMade
       accept(transaction)
       body(result)
