@@ -57,10 +57,10 @@ extension BindingGraph {
     if nodesByName != nil, let name = node.name, nodesByName?[name] === node { nodesByName?[name] = nil }
     guard let links = node.links else { return }
     for feed in links.feeds {
-      while let follower = feed.followers.last {
-        follower.link.lastInput = feed.value
-        feed.remove(follower.link)
-        markStale(follower.node)
+      while let link = feed.followers.last {
+        link.lastInput = feed.value
+        feed.remove(link)
+        markStale(link.node)
       }
     }
     links.feeds = []

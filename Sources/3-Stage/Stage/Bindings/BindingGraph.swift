@@ -113,27 +113,28 @@ final class BindingGraph {
     guard value != old else { return }
     stepsLeft -= feed.followers.count
     if feed.noteChange(at: stage.time) { movingFeeds.append(feed) }
-    let followers = feed.followers
-    if let value, Self.showAlongLines(value, to: followers, isMoving: feed.isMoving) { return }
-    for follower in followers where follower.line == nil || value == nil { show(follower.link, in: stage) }
+    if let value, Self.show(value, on: feed.targets, by: feed.shortcuts, isMoving: feed.isMoving) { return }
+    for (link, shortcut) in zip(feed.followers, feed.shortcuts) where shortcut.line == nil || value == nil {
+      show(link, in: stage)
+    }
   }
 
-  /// Serves the followers that have a line. Returns whether that was all of them.
-  @inline(never) private static func showAlongLines(_ value: Double, to followers: [Feed.Follower], isMoving: Bool)
-    -> Bool
-  {
+  /// Serves the targets that have a line. Returns whether that was all of them.
+  @inline(never) private static func show(
+    _ value: Double, on targets: [Node], by shortcuts: [Feed.Shortcut], isMoving: Bool
+  ) -> Bool {
     var areAllServed = true
-    for index in followers.indices {
-      Node.prefetch(after: index, of: followers.count) { followers[$0].node }
-      let node = followers[index].node
-      if isMoving, followers[index].moves { node.isMoving = true }
-      guard let number = followers[index].line?.output(for: value) else {
+    for index in targets.indices {
+      Node.prefetch(after: index, of: targets.count) { targets[$0] }
+      let node = targets[index]
+      let shortcut = shortcuts[index]
+      if isMoving, shortcut.moves { node.isMoving = true }
+      guard let number = shortcut.line?.output(for: value) else {
         areAllServed = false
         continue
       }
-      let hasChanged = write(
-        number, slot: Int(followers[index].slot), lane: Int(followers[index].lane), to: &node.shown)
-      if hasChanged { node.mark(followers[index].change) }
+      let hasChanged = write(number, slot: Int(shortcut.slot), lane: Int(shortcut.lane), to: &node.shown)
+      if hasChanged { node.mark(shortcut.change) }
     }
     return areAllServed
   }
@@ -199,7 +200,7 @@ final class BindingGraph {
     movingFeeds.removeAll { feed in
       guard feed.lastChange + Feed.restingTime <= stage.time + MediaTiming.tolerance else { return false }
       feed.isMoving = false
-      for follower in feed.followers where follower.moves { resample(follower.node, in: stage) }
+      for link in feed.followers where link.binding.target.moves { resample(link.node, in: stage) }
       return true
     }
   }

@@ -5,12 +5,8 @@ import Motion
 
 /// A number that bindings follow. All that follow the same one share it, so it is read once.
 final class Feed {
-  /// A link, with all that the commonest kind needs, so that a frame does not have to visit the link itself.
-  struct Follower {
-    /// The feed is the link's, so it does not own the link in turn.
-    unowned(unsafe) let link: Link
-    /// Reading an owned reference needs no retain. Removing either node ends the cycle that this may make.
-    let node: Node
+  /// All that the commonest kind of link needs, as plain data, so that a frame does not have to visit the link itself.
+  struct Shortcut {
     /// Nil unless the link writes one stored number, along one straight line.
     let line: NumberMap.Line?
     let slot: Int32
@@ -29,7 +25,10 @@ final class Feed {
   let path: PropertyPath?
   /// Nil while a variable holds no number.
   var value: Double?
-  private(set) var followers: [Follower] = []
+  /// These three have an entry for each link. Removing either node ends the cycle of references that they make.
+  private(set) var followers: [Link] = []
+  private(set) var targets: [Node] = []
+  private(set) var shortcuts: [Shortcut] = []
   /// For the wall clock: when to read it again.
   private(set) var wakeTime: Double = -.infinity
   private(set) var lastChange: Double = -.infinity
@@ -50,17 +49,24 @@ final class Feed {
       && link.node.particles == nil && link.node.model.type != .scroll
     link.feed = self
     link.followerIndex = followers.count
-    followers.append(
-      Follower(
-        link: link, node: link.node, line: isPlain ? link.binding.map.line : nil, slot: Int32(target.slot),
+    followers.append(link)
+    targets.append(link.node)
+    shortcuts.append(
+      Shortcut(
+        line: isPlain ? link.binding.map.line : nil, slot: Int32(target.slot),
         lane: UInt8(target.lanes.lowerBound), change: link.change, moves: target.moves))
     if target.moves { hasMovedLayers = true }
   }
 
   func remove(_ link: Link) {
-    followers.swapAt(link.followerIndex, followers.count - 1)
-    followers[link.followerIndex].link.followerIndex = link.followerIndex
-    followers.removeLast()
+    func remove(from list: inout [some Any]) {
+      list.swapAt(link.followerIndex, list.count - 1)
+      list.removeLast()
+    }
+    followers.last?.followerIndex = link.followerIndex
+    remove(from: &followers)
+    remove(from: &targets)
+    remove(from: &shortcuts)
     link.feed = nil
   }
 
@@ -83,7 +89,7 @@ final class Feed {
 
   /// What the wall clock gives the one link that follows it. Also sets `wakeTime`.
   func readClock(at now: Instant) -> Double? {
-    guard let binding = followers.first?.link.binding else { return nil }
+    guard let binding = followers.first?.binding else { return nil }
     switch binding.source {
     case .value: return nil
     case .clock(let clock):
