@@ -9,7 +9,7 @@ from measuring import Figures, Options, at_most, cpu_ms, draw_frames, in_turns, 
 LAYERS, COLUMNS, PITCH, TRAVEL = 10_000, 125, 8, 200
 FRAMES = 60
 MOST_FACTOR = 2
-SLIDE = {"keyPath": "position.x", "duration": 10, "timingFunction": "linear"}
+SLIDE: Json = {"keyPath": "position.x", "duration": 10, "timingFunction": "linear"}
 CLOCK = {"type": "text", "position": [100, 50], "bind": {"string": {"clock": "%H:%M", "zone": "UTC"}}}
 DELAY = {"frame": [0, 0, 9, 9], "animations": {"late": {"keyPath": "opacity", "to": 0, "delay": 600}}}
 HOLD = {"frame": [0, 0, 9, 9], "animations": {"held": {"keyPath": "opacity", "from": 0, "to": 0, "duration": 600}}}
@@ -21,13 +21,13 @@ def dot(index: int, how: str) -> Json:
     x, y = index % COLUMNS * PITCH, index // COLUMNS * PITCH
     layer: Json = {"frame": [x, y, 4, 4], "backgroundColor": "teal"}
     if how == "animations":
-        return layer | {"animations": {"slide": {**SLIDE, "from": x, "to": x + TRAVEL}}}
-    source = {"id": "source" if how == "bindings" else "still", "keyPath": "position.x"}
-    return layer | {"bind": {"position.x": {**source, "input": [0, TRAVEL], "output": [x, x + TRAVEL]}}}
+        return {**layer, "animations": {"slide": {**SLIDE, "from": x, "to": x + TRAVEL}}}
+    source: Json = {"id": "source" if how == "bindings" else "still", "keyPath": "position.x"}
+    return {**layer, "bind": {"position.x": {**source, "input": [0, TRAVEL], "output": [x, x + TRAVEL]}}}
 
 
 def measure_frames(how: str) -> Figures:
-    source = {"id": "source", "frame": [0, 700, 9, 9], "backgroundColor": "red"}
+    source: Json = {"id": "source", "frame": [0, 700, 9, 9], "backgroundColor": "red"}
     with Daemon("--renderer", "cpu", "--log-frames", "off", size="1280x720") as daemon:
         daemon.add({"sublayers": [dot(index, how) for index in range(LAYERS)]}, {"id": "still"})
         daemon.add(source | {"animations": {"slide": {**SLIDE, "from": 0, "to": TRAVEL}}})

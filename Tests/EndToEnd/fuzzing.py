@@ -204,7 +204,7 @@ class Inventor:
         return {"bind": {name: self.binding(name) for name in names}, "watched": self.chance(0.5)}
 
     def later(self) -> Json:
-        when = {"after": self.number()} if self.chance(0.8) else {"at": self.pick([*DATES, self.number()])}
+        when: Json = {"after": self.number()} if self.chance(0.8) else {"at": self.pick([*DATES, self.number()])}
         return {"key": self.pick(KEYS), **when, "ops": [self.op()] if self.chance(0.9) else None}
 
     def additive_changes(self, layer: str) -> list[Json]:

@@ -40,8 +40,8 @@ def test_a_clock_changes_exactly_on_time_and_follows_summer_time(spring):
 
 def test_a_clock_without_a_zone_has_the_systems():
     with Daemon("--date", str(SPRING_SECONDS), env={"TZ": "Asia/Kolkata"}) as daemon:
-        daemon.add({**TEXT, "bind": {"string": {"clock": "%H:%M"}}})
-        assert daemon.shown("text", "string") == "06:29"
+        daemon.add({**TEXT, "bind": {"string": {"clock": "%H時%M für"}}})
+        assert daemon.shown("text", "string") == "06時29 für"
 
 
 def test_a_countdown_is_right_at_every_moment_and_stops_at_zero(spring):
