@@ -50,6 +50,13 @@ import Testing
     #expect(Op.behave("a", key: "k", nil).json == ["op": "behave", "id": "a", "key": "k", "behavior": .null])
   }
 
+  @Test func aLaterCommitCarriesItsOpsAndIsCancelledWithNull() {
+    let later: JSON = ["op": "later", "key": "k", "after": 30, "ops": [["op": "focus", "id": "a"]]]
+    #expect(Op.later("k", after: 30, [.focus("a")]).json == later)
+    #expect(Op.cancelLater("k").json == ["op": "later", "key": "k", "ops": .null])
+    #expect(Op.later("k", at: "2027-01-01T00:00:00Z", []).json["at"] == "2027-01-01T00:00:00Z")
+  }
+
   @Test func valuesCanReplaceAndRemoveTheMaskAndTheActions() {
     let fade = Animation.basic(\.opacity, to: 0)
     let values = Values().mask(Layer("m")).action(\.position.x, .disabled).onOrderIn(fade).onOrderOut(fade)
