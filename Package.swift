@@ -69,6 +69,12 @@ let systemLibraries: [Target] = [
   library("CJPEG", pkgConfig: "libjpeg", debian: ["libjpeg-dev"]),
   library("CWebP", pkgConfig: "libwebpdemux", debian: ["libwebp-dev"]),
   library("CWebPMux", pkgConfig: "libwebpmux", debian: ["libwebp-dev"]),
+  library("CGIF", debian: ["libgif-dev"]),
+  library("CHEIF", pkgConfig: "libheif", debian: ["libheif-dev"]),
+  library("CLCMS", pkgConfig: "lcms2", debian: ["liblcms2-dev"]),
+  library("CRSVG", pkgConfig: "librsvg-2.0", debian: ["librsvg2-dev"]),
+  library("CZip", pkgConfig: "libzip", debian: ["libzip-dev"]),
+  library("CGStreamer", pkgConfig: "gstreamer-video-1.0", debian: ["libgstreamer-plugins-base1.0-dev"]),
   library("CGLib", pkgConfig: "glib-2.0", debian: ["libglib2.0-dev"]),
   library("CPango", pkgConfig: "pangocairo", debian: ["libpango1.0-dev"]),
   library("CDRM", pkgConfig: "libdrm", debian: ["libdrm-dev"]),
@@ -80,6 +86,8 @@ let systemLibraries: [Target] = [
   library("CSystemd", pkgConfig: "libsystemd", debian: ["libsystemd-dev"]),
   library("CMicroHTTPD", pkgConfig: "libmicrohttpd", debian: ["libmicrohttpd-dev"]),
   .target(name: "CBox2D", path: Folder.system.path(of: "CBox2D"), linkerSettings: [.linkedLibrary("box2d")]),
+  .target(
+    name: "CWayland", path: Folder.system.path(of: "CWayland"), linkerSettings: [.linkedLibrary("wayland-server")]),
 ]
 
 let base: [Target] = [
@@ -103,23 +111,30 @@ let base: [Target] = [
 
   module("Typography", in: .base, uses: ["Geometry", "Wire"]),
   tests(of: "Typography"),
+
+  module("Live", in: .base, uses: ["Geometry", "Memory", "Platform", "CLinux"]),
+
+  module("PlayerProtocol", in: .base, uses: ["Platform", "Wire", "CLinux"]),
 ]
 
 let scene: [Target] = [
   hotModule("Layout", in: .scene, uses: ["Geometry"]),
   hotModule(
-    "Layers", in: .scene, uses: ["Dates", "Geometry", "Layout", "Memory", "Motion", "Platform", "Typography", "Wire"]),
+    "Layers", in: .scene,
+    uses: ["Dates", "Geometry", "Layout", "Live", "Memory", "Motion", "Platform", "Typography", "Wire"]),
   module(
     "LayerSyntax", in: .scene,
     uses: ["Dates", "Geometry", "Layers", "Layout", "Memory", "Motion", "Typography", "Wire", "CEvdev"]),
   hotModule(
     "Model", in: .scene, uses: ["Dates", "Geometry", "Layers", "Layout", "Memory", "Platform", "Typography", "Wire"]),
+  module("Lottie", in: .scene, uses: ["Geometry", "Layers", "Memory", "Motion", "Typography", "Wire"]),
   .testTarget(name: "SceneTests", dependencies: ["Layers", "LayerSyntax", "Model", "Stage"], swiftSettings: strict),
 ]
 
 let stage: [Target] = [
   hotModule(
-    "Stage", in: .stage, uses: ["Dates", "Geometry", "Layers", "Memory", "Motion", "Platform", "Typography", "Wire"]),
+    "Stage", in: .stage,
+    uses: ["Dates", "Geometry", "Layers", "Live", "Memory", "Motion", "Platform", "Typography", "Wire"]),
 
   hotModule("Dynamics", in: .stage, uses: ["Geometry", "Layers", "Stage", "CBox2D"]),
   tests(of: "Dynamics", uses: ["LayerSyntax", "Wire"]),
@@ -133,7 +148,10 @@ let stage: [Target] = [
 let rendering: [Target] = [
   module(
     "Content", in: .rendering,
-    uses: ["Geometry", "Memory", "Platform", "Typography", "Wire", "CJPEG", "CLinux", "CPNG", "CPango", "CWebP"]),
+    uses: [
+      "Geometry", "Memory", "Platform", "Typography", "Wire", "CGIF", "CHEIF", "CJPEG", "CLCMS", "CLinux", "CPNG",
+      "CPango", "CRSVG", "CWebP", "CZip",
+    ]),
   tests(of: "Content", uses: ["CJPEG", "CPNG", "CTurboJPEG", "CWebPMux"]),
 
   hotModule(
@@ -141,10 +159,12 @@ let rendering: [Target] = [
   tests(of: "Rasters"),
 
   hotModule(
-    "Compositor", in: .rendering, uses: ["Content", "Geometry", "Layers", "Memory", "Platform", "Rasters", "Stage"]),
+    "Compositor", in: .rendering,
+    uses: ["Content", "Geometry", "Layers", "Live", "Memory", "Platform", "Rasters", "Stage"]),
   tests(of: "Compositor", uses: ["LayerSyntax", "Model", "Typography", "Wire"]),
 
-  hotModule("RenderGL", in: .rendering, uses: ["Compositor", "Content", "Geometry", "Platform", "CEGL", "CGLES"]),
+  hotModule(
+    "RenderGL", in: .rendering, uses: ["Compositor", "Content", "Geometry", "Live", "Platform", "CEGL", "CGLES"]),
   tests(of: "RenderGL"),
 
   module("KernelRecords", in: .rendering),
@@ -152,7 +172,7 @@ let rendering: [Target] = [
   kernels("KernelsAVX2", feature: "avx2"),
   hotModule(
     "RenderCPU", in: .rendering,
-    uses: ["Compositor", "Content", "Geometry", "KernelRecords", "Kernels", "KernelsAVX2", "Platform", "CSIMD"]),
+    uses: ["Compositor", "Content", "Geometry", "KernelRecords", "Kernels", "KernelsAVX2", "Live", "Platform", "CSIMD"]),
   tests(of: "RenderCPU"),
 ]
 
@@ -169,17 +189,26 @@ let daemon: [Target] = [
   hotModule(
     "Engine", in: .daemon,
     uses: [
-      "Compositor", "Content", "Dates", "Display", "Dynamics", "Geometry", "Input", "Layers", "Platform", "Rasters",
+      "Compositor", "Content", "Dates", "Display", "Dynamics", "Geometry", "Input", "Layers", "Live", "Platform",
+      "Rasters",
       "Stage", "Typography", "Wire",
     ]),
   tests(of: "Engine", uses: ["LayerSyntax", "Model"]),
 
   module(
+    "Video", in: .daemon,
+    uses: ["Geometry", "Layers", "Live", "Memory", "Platform", "PlayerProtocol", "Wire", "CChildProcess", "CLinux"]),
+
+  module(
+    "Wayland", in: .daemon, uses: ["Geometry", "Live", "Memory", "Platform", "Wire", "CLinux", "CWayland", "CXKB"]),
+
+  module(
     "Server", in: .daemon,
     uses: [
       "Compositor", "Content", "Dates", "Display", "DisplayGL", "Engine", "Geometry", "Input", "KernelRecords",
-      "LayerSyntax", "Layers", "Memory", "Model", "Motion", "Platform", "Rasters", "RenderCPU", "RenderGL", "Stage",
-      "Typography", "Wire", "CLinux", "CSystemd",
+      "LayerSyntax", "Layers", "Live", "Lottie", "Memory", "Model", "Motion", "Platform", "Rasters", "RenderCPU",
+      "RenderGL", "Stage",
+      "Typography", "Video", "Wayland", "Wire", "CLinux", "CSystemd",
     ]),
   tests(of: "Server"),
 
@@ -199,6 +228,10 @@ let clients: [Target] = [
   tests(of: "Control"),
 
   program("laminactl", in: .tools, uses: ["Control"]),
+
+  module("Player", in: .tools, uses: ["Platform", "PlayerProtocol", "Wire", "CGStreamer", "CLinux", "CSystemd"]),
+  program("lamina-player", in: .tools, uses: ["Player"]),
+
   example("counter"),
   example("kiosk"),
 ]

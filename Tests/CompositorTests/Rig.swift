@@ -53,6 +53,8 @@ final class Rig: ContentProvider {
     return try #require(backend.passes.last)
   }
 
+  func source(of slot: ImageSlot) -> (any PreparedContent)? { nil }
+
   func image(named name: String) -> (any PreparedContent)? { nil }
   func layout(_ spec: TextSpec) -> (any PreparedContent)? { nil }
   func hasPixels(for values: LayerValues, scale: Point, in window: Rect) -> Bool { true }

@@ -47,6 +47,8 @@ final class Rig: ContentProvider {
     turns = 0
   }
 
+  func source(of slot: ImageSlot) -> (any PreparedContent)? { nil }
+
   func image(named name: String) -> (any PreparedContent)? { nil }
   func layout(_ spec: TextSpec) -> (any PreparedContent)? { nil }
   func hasPixels(for values: LayerValues, scale: Point, in window: Rect) -> Bool { true }
@@ -57,7 +59,7 @@ final class Rig: ContentProvider {
   func send(_ command: RenderCommand) { commands.send(command) }
 
   func transaction(_ op: JSON) throws -> Transaction {
-    let reader = CommitReader(limits: model.limits, layerType: model.type(of:), imageSlot: model.imageSlot(named:))
+    let reader = CommitReader(limits: model.limits, layerType: model.type(of:), imageSlot: model.imageSlot)
     var transaction = try #require(try model.commit(reader.commit(["ops": [op]]), content: self))
     transaction.mayNeedShader = false
     return transaction

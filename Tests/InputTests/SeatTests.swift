@@ -29,9 +29,11 @@ private final class Rig: ContentProvider {
     let areas = [OutputArea(name: "panel", size: size, scale: 2), OutputArea(name: "side", size: Size(1280, 720))]
     stage.activate(model.setOutputs(areas, content: self), at: 0)
     let ops: JSON = ["ops": [["op": "apply", "layer": root]], "animation": false]
-    let reader = CommitReader(limits: model.limits, layerType: model.type(of:), imageSlot: model.imageSlot(named:))
+    let reader = CommitReader(limits: model.limits, layerType: model.type(of:), imageSlot: model.imageSlot)
     stage.activate(try #require(try model.commit(reader.commit(ops), content: self)), at: 0)
   }
+
+  func source(of slot: ImageSlot) -> (any PreparedContent)? { nil }
 
   func image(named name: String) -> (any PreparedContent)? { nil }
   func layout(_ spec: TextSpec) -> (any PreparedContent)? { nil }

@@ -34,6 +34,8 @@ final class FakeContent: ContentProvider {
   var questionsAboutPixels: Int = 0
   var images: [String: any PreparedContent] = ["one": Prepared(Size(8, 8)), "two": Prepared(Size(8, 8))]
 
+  func source(of slot: ImageSlot) -> (any PreparedContent)? { nil }
+
   func image(named name: String) throws -> (any PreparedContent)? {
     guard let image = images[name] else { throw RequestError(.noSuchAsset, "no image \(name)") }
     return isReady ? image : nil
@@ -95,7 +97,7 @@ final class Rig {
 
   /// Changes the model, and leaves the stage to the caller.
   func transaction(_ params: JSON, isRestoring: Bool = false) throws -> Transaction? {
-    let reader = CommitReader(limits: model.limits, layerType: model.type(of:), imageSlot: model.imageSlot(named:))
+    let reader = CommitReader(limits: model.limits, layerType: model.type(of:), imageSlot: model.imageSlot)
     let commit = try reader.commit(params, isRestoring: isRestoring)
     do {
       return try model.commit(commit, content: content)

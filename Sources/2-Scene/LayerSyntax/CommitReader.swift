@@ -10,9 +10,9 @@ public final class CommitReader {
 
   private let limits: SceneLimits
   private let layerType: (LayerName) -> LayerType?
-  private let imageSlot: (String) throws -> ImageSlot
+  private let imageSlot: (String, ImageSlot.Kind) throws -> ImageSlot
   private var images: [Commit.ImageUse] = []
-  private var imageIndices: [String: Int] = [:]
+  private var imageIndices: [ImageSlot.Key: Int] = [:]
   private var isReadingApply: Bool = false
   private var isRestoring: Bool = false
   /// A CSS easing is slow to read, and a commit tends to repeat it.
@@ -24,7 +24,7 @@ public final class CommitReader {
   /// A layer's type decides which properties it has, and `layerType` gives that of an existing layer.
   public init(
     limits: SceneLimits, layerType: @escaping (LayerName) -> LayerType?,
-    imageSlot: @escaping (String) throws -> ImageSlot
+    imageSlot: @escaping (String, ImageSlot.Kind) throws -> ImageSlot
   ) {
     self.limits = limits
     self.layerType = layerType
@@ -258,13 +258,14 @@ public final class CommitReader {
     return curve
   }
 
-  private func image(named name: String) throws -> ImageSlot {
-    if let index = imageIndices[name] {
+  private func image(named name: String, kind: ImageSlot.Kind) throws -> ImageSlot {
+    let key = ImageSlot.Key(name: name, kind: kind)
+    if let index = imageIndices[key] {
       if !isReadingApply { images[index].isOnlyApplied = false }
       return images[index].slot
     }
-    let slot = try imageSlot(name)
-    imageIndices[name] = images.count
+    let slot = try imageSlot(name, kind)
+    imageIndices[key] = images.count
     images.append(Commit.ImageUse(slot: slot, isOnlyApplied: isReadingApply))
     return slot
   }

@@ -89,6 +89,8 @@ public enum SceneSchema {
     case .flags(let names): Schema.either(list(of: ["enum": JSON(strings: names.joined())]), ["type": "integer"])
     case .transform: Schema.either(Schema.string, Schema.list(of: number, count: 16))
     case .path, .image, .name, .font, .layout: Schema.string
+    case .source: Schema.either(Schema.string, list(of: Schema.string))
+    case .segment: Schema.either(Schema.string, Schema.list(of: number, count: 2))
     case .colors: list(of: reference("color"))
     case .numbers(let range): list(of: Schema.number(range))
     case .text:

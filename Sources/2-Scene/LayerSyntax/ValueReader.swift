@@ -7,7 +7,7 @@ import Wire
 /// Turns JSON into the values of properties.
 struct ValueReader {
   /// Finds the slot of an image by its name.
-  var image: (String) throws -> ImageSlot
+  var image: (String, ImageSlot.Kind) throws -> ImageSlot
   var curve: (JSON) throws -> TimingFunction = TimingFunction.init(json:)
   /// For templates: the limits, and the depth of the layer whose values are read, as far as it is known.
   var limits: SceneLimits = SceneLimits()
@@ -25,7 +25,7 @@ struct ValueReader {
 
   /// For values that cannot hold an image.
   static var plain: ValueReader {
-    ValueReader(image: { _ in throw RequestError(.notAvailable, "an image cannot be given here") })
+    ValueReader(image: { _, _ in throw RequestError(.notAvailable, "an image cannot be given here") })
   }
 
   /// An animation's values are not bounded by the property's range, since they may be offsets or overshoot it.
@@ -103,7 +103,9 @@ struct ValueReader {
     switch kind {
     case .transform: return .transform(TransformValue(try json.asMatrix()))
     case .path: return .outline(try json.asSharedPath())
-    case .image: return .image(try image(Self.name(json)))
+    case .image: return .image(try image(Self.name(json), .image))
+    case .source: return try sources(json, on: type)
+    case .segment: return try Self.segment(json)
     case .colors: return try Self.list(json) { SIMD4(try $0.asColor()) }
     case .numbers(let range): return try Self.list(json) { SIMD4(try $0.asNumber(in: range), 0, 0, 0) }
     case .margin: return try LayoutSyntax.margin(json)

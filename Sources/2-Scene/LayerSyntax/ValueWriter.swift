@@ -13,6 +13,7 @@ extension PropertyPath {
       JSON(numbers: transform.matrix.numbers.map { $0.clamped(-JSON.largestMagnitude, JSON.largestMagnitude) })
     case .name(let name): .string(name)
     case .image(let slot): .string(slot.name)
+    case .sources(let slots): slots.count == 1 ? .string(slots[0].name) : JSON(strings: slots.map(\.name))
     case .runs(let runs): JSON(runs)
     case .features(let features): JSON(features)
     case .outline(let outline): .string(outline.svg)

@@ -8,22 +8,28 @@ struct ImageTable {
     weak var slot: ImageSlot?
   }
 
-  private var entries: [String: Entry] = [:]
+  private var entries: [ImageSlot.Key: Entry] = [:]
   private let unusedNames: Lock<[String]> = Lock([])
 
-  subscript(name: String) -> ImageSlot? { entries[name]?.slot }
+  /// A name has one slot for each kind as which it is used.
+  subscript(name: String) -> [ImageSlot] {
+    ImageSlot.Kind.allCases.compactMap { entries[ImageSlot.Key(name: name, kind: $0)]?.slot }
+  }
 
-  mutating func slot(named name: String) -> ImageSlot {
-    if let known = self[name] { return known }
-    let slot = ImageSlot(name: name, use: NameUse(of: name, reportingTo: unusedNames))
-    entries[name] = Entry(slot: slot)
+  mutating func slot(named name: String, kind: ImageSlot.Kind) -> ImageSlot {
+    let key = ImageSlot.Key(name: name, kind: kind)
+    if let known = entries[key]?.slot { return known }
+    let slot = ImageSlot(name: name, kind: kind, use: NameUse(of: name, reportingTo: unusedNames))
+    entries[key] = Entry(slot: slot)
     return slot
   }
 
   mutating func takeUnusedNames() -> [String] {
     guard !entries.isEmpty else { return [] }
-    let names = unusedNames.withLock { exchange(&$0, with: []) }.filter { self[$0] == nil }
-    for name in names { entries[name] = nil }
+    let names = unusedNames.withLock { exchange(&$0, with: []) }.filter { self[$0].isEmpty }
+    for name in names {
+      for kind in ImageSlot.Kind.allCases { entries[ImageSlot.Key(name: name, kind: kind)] = nil }
+    }
     return names
   }
 }

@@ -4,10 +4,12 @@ import Wire
 // The images and fonts that the scenes refer to by name.
 extension SceneModel {
   /// For decoding a commit. A new slot is empty until the commit is carried out.
-  public func imageSlot(named name: String) -> ImageSlot { images.slot(named: name) }
+  public func imageSlot(named name: String, kind: ImageSlot.Kind = .image) -> ImageSlot {
+    images.slot(named: name, kind: kind)
+  }
 
-  /// Nil unless a layer, an animation or a cell still refers to the image.
-  public func existingImageSlot(named name: String) -> ImageSlot? { images[name] }
+  /// Empty unless a layer, an animation or a cell still refers to the image.
+  public func existingSlots(named name: String) -> [ImageSlot] { images[name] }
 
   /// Shows `image` wherever the slot is used. Nil means that its pixels are not ready.
   public func replaceImage(in slot: ImageSlot, with image: any PreparedContent, content: any ContentProvider) throws
@@ -34,7 +36,7 @@ extension Edit {
   func loadImage(_ use: Commit.ImageUse) throws {
     let slot = use.slot
     do {
-      guard let image = try content.image(named: slot.name) else {
+      guard let image = try content.content(of: slot) else {
         isWaiting = true
         return
       }

@@ -64,7 +64,7 @@ extension Values {
 /// The description of a layer and its sublayers.
 public struct Layer: PropertyList, Equatable {
   public enum Kind: String, Sendable {
-    case layer, text, shape, gradient, transform, replicator, emitter, scroll
+    case layer, text, shape, gradient, transform, replicator, emitter, scroll, lottie, video, surface
   }
 
   public var fields: JSONObject

@@ -2,6 +2,19 @@ import Platform
 
 /// An image by name. Every use of the name shares the slot, so replacing an asset reaches them all.
 public final class ImageSlot: Equatable, Sendable {
+  /// What the name must stand for. The `source` of a layer is kept in slots too.
+  public enum Kind: CaseIterable, Sendable { case image, lottie, video }
+
+  public struct Key: Hashable, Sendable {
+    public let name: String
+    public let kind: Kind
+
+    public init(name: String, kind: Kind) {
+      self.name = name
+      self.kind = kind
+    }
+  }
+
   private struct State {
     var shown: (any PreparedContent)?
     var latest: (any PreparedContent)?
@@ -9,11 +22,13 @@ public final class ImageSlot: Equatable, Sendable {
   }
 
   public let name: String
+  public let kind: Kind
   private let use: NameUse?
   private let state: Lock<State>
 
-  public init(name: String, content: (any PreparedContent)? = nil, use: NameUse? = nil) {
+  public init(name: String, kind: Kind = .image, content: (any PreparedContent)? = nil, use: NameUse? = nil) {
     self.name = name
+    self.kind = kind
     self.use = use
     state = Lock(State(shown: content, latest: content))
   }
@@ -43,6 +58,7 @@ extension Value {
   public func forEachImage(_ visit: (ImageSlot) -> Void) {
     switch self {
     case .image(let slot): visit(slot)
+    case .sources(let slots): slots.forEach(visit)
     case .cells(let cells): for cell in cells { cell.forEachImage(visit) }
     case .pressed(let assignments): for assignment in assignments { assignment.value.forEachImage(visit) }
     case .bindings(let bindings):
@@ -65,6 +81,7 @@ extension LayerValues {
     let contents = self[blend: .contents]
     contents.to.forEachImage(visit)
     if contents.from != contents.to { contents.from.forEachImage(visit) }
+    self[object: .source].forEachImage(visit)
     self[object: .bind].forEachImage(visit)
     self[object: .pressed].forEachImage(visit)
     self[object: .focused].forEachImage(visit)

@@ -16,7 +16,7 @@ public struct VariableReference: Sendable {
 /// A property's value that uses variables, and so can be read only once the layer's place in the tree is known.
 public final class DeferredValue: Equatable, Sendable {
   /// Reads the value once the variables are filled in. The function that it gets finds the slot of an image.
-  public typealias Reader = @Sendable (JSON, @escaping (String) throws -> ImageSlot) throws -> Value
+  public typealias Reader = @Sendable (JSON, @escaping (String, ImageSlot.Kind) throws -> ImageSlot) throws -> Value
 
   /// As the client wrote it: a reference, or an object or a list with references in it.
   public let source: JSON

@@ -5,6 +5,7 @@ public enum Property: UInt8, CaseIterable, Sendable {
   case backgroundColor, cornerRadius, maskedCorners, cornerCurve, borderWidth, borderColor, masksToBounds
   case shadowColor, shadowOpacity, shadowRadius, shadowOffset, shadowPath
   case contents, contentsGravity, contentsRect, contentsCenter, contentsScale, tintColor, magnificationFilter
+  case contentsRepeatCount, contentsResizing, maskMode
   case blurRadius, backdropBlurRadius, blendMode, shouldRasterize, autoresizingMask
   case speed, timeOffset, beginTime, gestures, pressed, draggable, transitionProgress
   case userInteractionEnabled, hitPath, focusable, focused, sendsKey
@@ -18,13 +19,14 @@ public enum Property: UInt8, CaseIterable, Sendable {
   case truncationMode, lineSpacing, letterSpacing, maximumLines, minimumScaleFactor, textLayout
   case editable, secure, placeholder, maximumLength, textSelection, caret
   case path, fillColor, fillRule, strokeColor, strokeStart, strokeEnd, lineWidth, lineCap, lineJoin, miterLimit
-  case lineDashPattern, lineDashPhase
+  case lineDashPattern, lineDashPhase, strokeOffset
   case gradientType, colors, locations, startPoint, endPoint
   case instanceCount, instanceDelay, instanceTransform, instanceColor, instanceRedOffset, instanceGreenOffset
   case instanceBlueOffset, instanceAlphaOffset, preservesDepth
   case contentSize, contentOffset, scrollMode, decelerationRate, bounces, pagingEnabled
   case contentInset, indicatorColor, snapInterval, directionalLock, minimumZoomScale, maximumZoomScale, zoomScale,
     sticky
+  case source, loops, segment, progress, rate, currentTime, volume, colorRange, appId
   case emitterCells, emitterPosition, emitterZPosition, emitterSize, emitterDepth, emitterShape, emitterMode, renderMode
   case seed, birthRate, lifetime, velocity, scale, spin
   case name, enabled, duration, lifetimeRange, velocityRange, emissionLongitude, emissionLatitude, emissionRange
@@ -43,7 +45,7 @@ public enum Property: UInt8, CaseIterable, Sendable {
 }
 
 public enum LayerType: String, CaseIterable, Sendable {
-  case layer, text, shape, gradient, transform, replicator, emitter, scroll
+  case layer, text, shape, gradient, transform, replicator, emitter, scroll, lottie, video, surface
   /// The properties of an emitter cell are kept like those of a layer.
   case cell
 

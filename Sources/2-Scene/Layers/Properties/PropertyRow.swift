@@ -36,6 +36,9 @@ public struct PropertyRow: Sendable {
     case derived
   }
 
+  /// A number whose default is null has this in lane 1 until it is set.
+  public static let unsetMark: Double = 1
+
   public let kind: ValueKind
   public let summary: String
   public private(set) var types: [LayerType] = LayerType.layers
@@ -43,7 +46,7 @@ public struct PropertyRow: Sendable {
   public private(set) var interpolation: Interpolation
   public private(set) var scope: Scope = .anyLayer
   private let initial: JSON
-  private var exception: (type: LayerType, initial: JSON)?
+  private var exception: (types: [LayerType], initial: JSON)?
 
   init(_ kind: ValueKind, _ initial: JSON, _ summary: String) {
     self.kind = kind
@@ -53,7 +56,7 @@ public struct PropertyRow: Sendable {
   }
 
   public func defaultValue(for type: LayerType) -> JSON {
-    if let exception, exception.type == type { exception.initial } else { initial }
+    if let exception, exception.types.contains(type) { exception.initial } else { initial }
   }
 
   /// For a kind that is stored as a vector.
@@ -62,6 +65,7 @@ public struct PropertyRow: Sendable {
     var vector = SIMD4<Double>.zero
     switch (initial, kind) {
     case (.null, .dimension), (.string("auto"), .dimension), (.null, .ratio): break
+    case (.null, .number): vector.y = Self.unsetMark
     case (.number(let number), _): vector.x = number
     case (.bool(let isOn), _): vector.x = isOn ? 1 : 0
     case (.string(let name), .choice(let names)) where names.contains(name):
@@ -83,7 +87,9 @@ public struct PropertyRow: Sendable {
   func affecting(_ effect: Effect) -> PropertyRow { changing { $0.effect = effect } }
   public func animated(_ interpolation: Interpolation) -> PropertyRow { changing { $0.interpolation = interpolation } }
   func scoped(_ scope: Scope) -> PropertyRow { changing { $0.scope = scope } }
-  func defaulting(to initial: JSON, in type: LayerType) -> PropertyRow { changing { $0.exception = (type, initial) } }
+  func defaulting(to initial: JSON, in types: LayerType...) -> PropertyRow {
+    changing { $0.exception = (types, initial) }
+  }
 
   private func changing(_ change: (inout PropertyRow) -> Void) -> PropertyRow {
     var row = self

@@ -69,7 +69,9 @@ extension Property {
     case .shadowPath: Row(.path, .null, "Casts the shadow in place of the layer's alpha.")
 
     case .contents: Row(.image, .null, "An asset's name, or a path inside an assets folder.").alsoOfCells()
-    case .contentsGravity: Row(.choice(of: ContentsGravity.self), "resize", "How the image is fitted to the bounds.")
+    case .contentsGravity:
+      Row(.choice(of: ContentsGravity.self), "resize", "How the image is fitted to the bounds.").defaulting(
+        to: "resizeAspect", in: .lottie, .video)
     case .contentsRect: Row(.rect, [0, 0, 1, 1], "The part of the image to show, in its unit square.").alsoOfCells()
     case .contentsCenter: Row(.rect, [0, 0, 1, 1], "The part of the image that stretches, as in a nine-patch.")
     case .contentsScale: Row(.number(1e-3...1e3), 1, "Image pixels per point.").alsoOfCells()
@@ -77,6 +79,12 @@ extension Property {
       Row(.color, "transparent", "Recolours the image, keeping its alpha. Its own alpha is the strength.")
     case .magnificationFilter: Row(.choice(of: MagnificationFilter.self), "linear", "How the image is enlarged.")
 
+    case .contentsRepeatCount:
+      Row(.number(-1...JSON.largestMagnitude), -1, "How often an animated image plays; -1 leaves that to its file.")
+        .animated(.none)
+    case .contentsResizing:
+      Row(.choice(of: ContentsResizing.self), "stretch", "Whether the image, or a nine-patch's middle, is repeated.")
+    case .maskMode: Row(.choice(of: MaskMode.self), "alpha", "Which parts of the mask let the layer show.")
     case .blurRadius: Row(.length, 0, "Blurs the layer and its sublayers, by this standard deviation.")
     case .backdropBlurRadius: Row(.length, 0, "Blurs what lies behind the rounded bounds.")
     case .blendMode:
@@ -178,6 +186,7 @@ extension Property {
     case .strokeColor: Row(.color, "transparent", "Strokes the path.").of(.shape)
     case .strokeStart: Row(.unit, 0, "Where the stroke starts, as a fraction of the path's length.").of(.shape)
     case .strokeEnd: Row(.unit, 1, "Where the stroke ends.").of(.shape)
+    case .strokeOffset: Row(.real, 0, "Shifts the stroked part along the path, and wraps around its end.").of(.shape)
     case .lineWidth: Row(.length, 1, "The width of the stroke.").of(.shape)
     case .lineCap: Row(.choice(of: LineCap.self), "butt", "The ends of the stroke.").of(.shape)
     case .lineJoin: Row(.choice(of: LineJoin.self), "miter", "The corners of the stroke.").of(.shape)
@@ -222,6 +231,20 @@ extension Property {
     case .zoomScale: Row(zoomScale, 1, "Scales the content.").of(.scroll)
     case .sticky: setting(.bool, false, "In a scroll layer, stays at the leading edge until the next one comes.")
 
+    case .source:
+      Row(.source, .null, "The asset or file to play. A video also takes a URL, or a list.").of(.lottie, .video)
+    case .loops:
+      setting(.bool, false, "Starts again at the end.").of(.lottie, .video).defaulting(to: true, in: .lottie)
+    case .segment: setting(.segment, .null, "The part to play: a marker's name, or two frame numbers.").of(.lottie)
+    case .progress:
+      Row(.unit, .null, "How far the segment has played. Once set or bound, it replaces time.").of(.lottie).affecting(
+        .compositing)
+    case .rate: setting(.number(0...16), 1, "The speed of playback; 0 pauses.").of(.video)
+    case .currentTime: setting(.duration, 0, "The position in the clip. Setting it seeks.").of(.video)
+    case .volume: setting(.unit, 0, "The loudness of the sound.").of(.video)
+    case .colorRange:
+      setting(.choice(of: ColorRange.self), "auto", "Overrides the range that the clip declares.").of(.video)
+    case .appId: setting(.name, .null, "Shows the newest window whose app id matches; * is a wildcard.").of(.surface)
     case .emitterCells: Row(.cells, [], "The kinds of particle to emit.").of(.emitter, .cell)
     case .emitterPosition: Row(.point, [0, 0], "The centre of the emitting shape.").of(.emitter)
     case .emitterZPosition: Row(.real, 0, "The depth of that centre.").of(.emitter)

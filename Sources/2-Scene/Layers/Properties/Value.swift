@@ -11,6 +11,8 @@ public enum Value: Equatable, Sendable {
   indirect case transform(TransformValue)
   case name(String)
   case image(ImageSlot)
+  /// What a Lottie or a video layer plays. It is never empty.
+  case sources([ImageSlot])
   case runs([TextRun])
   case features([FontFeature])
   case layout(TypesetText)
@@ -38,6 +40,7 @@ public enum Value: Equatable, Sendable {
   @inlinable public var vector: SIMD4<Double> { if case .vector(let vector) = self { vector } else { .zero } }
   @inlinable public var name: String? { if case .name(let name) = self { name } else { nil } }
   @inlinable public var image: ImageSlot? { if case .image(let slot) = self { slot } else { nil } }
+  public var sources: [ImageSlot] { if case .sources(let slots) = self { slots } else { [] } }
   @inlinable public var layout: TypesetText? { if case .layout(let text) = self { text } else { nil } }
   @inlinable public var outline: SharedPath? { if case .outline(let outline) = self { outline } else { nil } }
   @inlinable public var list: [SIMD4<Double>] { if case .list(let list) = self { list } else { [] } }

@@ -21,6 +21,7 @@ public enum ValueKind: Sendable {
   /// `variable` is any value, as JSON.
   case variables, variable, template, items
   case bindings, schedule
+  case source, segment
 
   public static let real: ValueKind = .number(-JSON.largestMagnitude...JSON.largestMagnitude)
   public static let length: ValueKind = .number(0...JSON.largestMagnitude)
@@ -50,7 +51,7 @@ public enum ValueKind: Sendable {
     case .bool, .choice, .flags: .discrete
     case .image, .layout: .crossFade
     case .name, .font, .text, .fontFeatures, .cells, .gestures, .pressed, .draggable, .key: .none
-    case .variables, .variable, .template, .items, .bindings, .schedule: .none
+    case .variables, .variable, .template, .items, .bindings, .schedule, .source, .segment: .none
     default: .continuous
     }
   }

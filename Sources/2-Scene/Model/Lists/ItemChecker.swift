@@ -82,6 +82,6 @@ struct ItemChecker {
   /// Images are not loaded until a row needs them, so one slot stands in for all.
   private func read(_ json: JSON, as value: DeferredValue) throws {
     try edit.budget.spend(reading: json)
-    _ = try value.value(from: json) { [edit] _ in edit.lists.placeholderImage(in: edit.model) }
+    _ = try value.value(from: json) { [edit] _, _ in edit.lists.placeholderImage(in: edit.model) }
   }
 }

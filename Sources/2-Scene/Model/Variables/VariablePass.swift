@@ -151,8 +151,8 @@ struct VariablePass {
 
   private func read(_ use: VariableUse) throws -> Assignment {
     try edit.budget.spend(reading: use.json)
-    let value = try use.value.value(from: use.json) { [edit] name in
-      let slot = edit.model.imageSlot(named: name)
+    let value = try use.value.value(from: use.json) { [edit] name, kind in
+      let slot = edit.model.imageSlot(named: name, kind: kind)
       do {
         try edit.loadImage(Commit.ImageUse(slot: slot, isOnlyApplied: true))
       } catch let failure as ImageFailure {

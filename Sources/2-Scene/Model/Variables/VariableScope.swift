@@ -88,7 +88,7 @@ struct VariableScope {
 
 extension DeferredValue {
   /// Reads `json`, which is the source with its variables filled in. An error names the variable.
-  func value(from json: JSON, image: @escaping (String) throws -> ImageSlot) throws -> Value {
+  func value(from json: JSON, image: @escaping (String, ImageSlot.Kind) throws -> ImageSlot) throws -> Value {
     do {
       return try read(json, image)
     } catch let error as RequestError {

@@ -48,9 +48,9 @@ final class AssetUpdates {
 
   /// Shows what the name now stands for wherever it is used. The old picture stays until the new one has its pixels.
   func refreshImage(named name: String, then done: @escaping ((any Error)?) -> Void) {
-    guard let slot = host.model.existingImageSlot(named: name) else { return done(nil) }
+    guard let slot = host.model.existingSlots(named: name).first else { return done(nil) }
     host.edit { [model = host.model] content in
-      try content.image(named: name).flatMap { try model.replaceImage(in: slot, with: $0, content: content) }
+      try content.content(of: slot).flatMap { try model.replaceImage(in: slot, with: $0, content: content) }
     } then: { result in
       if case .failure(let error) = result { done(error) } else { done(nil) }
     }
@@ -82,7 +82,7 @@ final class AssetUpdates {
   }
 
   private func isUsed(_ asset: Asset, named name: String) -> Bool {
-    guard case .font(let font) = asset else { return host.model.existingImageSlot(named: name) != nil }
+    guard case .font(let font) = asset else { return !host.model.existingSlots(named: name).isEmpty }
     return host.model.usesFont(named: name) || host.model.usesFont(named: font.family)
   }
 }

@@ -33,7 +33,7 @@ final class ContentLibrary {
 
   /// The model knows an image by identity, so one that has not changed must stay the same object.
   func imageInUse(of picture: Picture, named name: String) -> PreparedImage? {
-    (model.existingImageSlot(named: name)?.latest as? PreparedImage).flatMap { $0.picture === picture ? $0 : nil }
+    (model.existingSlots(named: name).first?.latest as? PreparedImage).flatMap { $0.picture === picture ? $0 : nil }
   }
 
   /// A long text is not kept, since nothing could evict it when memory is short.

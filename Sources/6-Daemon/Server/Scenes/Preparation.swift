@@ -91,6 +91,16 @@ final class Preparation: ContentProvider {
     return jobs != nil && isFirstVersion ? nil : image
   }
 
+  func source(of slot: ImageSlot) throws -> (any PreparedContent)? {
+    switch slot.kind {
+    case .image: return try image(named: slot.name)
+
+    case .lottie: throw RequestError(.notAvailable, "Lottie files cannot be played yet")
+
+    case .video: throw RequestError(.notAvailable, "videos cannot be played yet")
+    }
+  }
+
   private func mustAwaitUpload(named name: String) -> Bool {
     if let known = awaitsUpload[name] { return known }
     guard client != nil, library.uploads.isBusy(with: name) else { return false }

@@ -26,7 +26,7 @@ final class MissingImages {
 
   func lookIfDue(now: Double) {
     guard let due = deadline, due <= now else { return }
-    names = names.filter { host.model.existingImageSlot(named: $0)?.isMissing == true }
+    names = names.filter { host.model.existingSlots(named: $0).contains(where: \.isMissing) }
     deadline = names.isEmpty ? nil : now + Self.interval
     for name in names {
       guard let version = host.library.store.fileVersion(named: name), version != triedVersions[name] else { continue }

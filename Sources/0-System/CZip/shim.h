@@ -1,0 +1,2 @@
+// Only the declarations: the library is loaded when a file first needs it.
+#include <zip.h>

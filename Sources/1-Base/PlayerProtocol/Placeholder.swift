@@ -1,0 +1,1 @@
+// Remove this file when the module has its first source file.
