@@ -9,6 +9,8 @@
 #include <sys/signalfd.h>
 #include <sys/timerfd.h>
 
+#include "buffers.h"
+
 // prctl is variadic, so Swift cannot call it.
 static inline void lamina_name_this_thread(const char *name) { prctl(PR_SET_NAME, name); }
 

@@ -21,6 +21,8 @@ public final class Node: Sibling {
     /// Sublayers came, went or changed places; any of them may have changes.
     @inlinable public static var order: Changes { Changes(rawValue: 8) }
     @inlinable public static var all: Changes { Changes(rawValue: 15) }
+    /// Only the parts of its live frame that `LiveContent.damage` lists.
+    @inlinable public static var liveDamage: Changes { Changes(rawValue: 16) }
   }
 
   /// A model value that the stage has set, to be sent as a `WriteBack`.
@@ -78,6 +80,8 @@ public final class Node: Sibling {
   public var changedSublayers: [Int] = []
   public private(set) var mask: Node?
   public internal(set) var transition: RunningTransition?
+  /// Nil until a `video` or `surface` layer has a frame.
+  public internal(set) var live: LiveContent?
   @usableFromInline private(set) var sorted: [Node] = []
   @usableFromInline private(set) var sortedness: Sortedness = .sorted
 

@@ -78,6 +78,7 @@ extension Stage {
     case .focus(let handle, let scene):
       if let node = handle.map({ nodes[$0] }) ?? roots[scene] { notify(.focus(isWanted: handle != nil), on: node) }
     case .image(let slot, let image): show(image, in: slot)
+    case .stream(let handle, let stream): show(stream, in: handle)
     case .outputs(let areas): setScreens(areas)
     }
   }

@@ -51,6 +51,7 @@ extension Stage {
   func makeSnapshot(of node: Node) -> Node {
     let copy = makeNode(node.shown, scene: node.scene)
     copy.particles = node.particles?.frozen
+    copy.live = node.live.map { LiveContent($0.frame) }
     copy.drawn.lastPictures = node.drawn.lastPictures
     copy.generation = 1
     // A transition that is cut short is kept in the copy, so nothing jumps; but such nesting must not grow for ever.

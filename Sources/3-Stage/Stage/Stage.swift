@@ -24,6 +24,7 @@ public final class Stage {
   /// Whether `events` gets the start and the stop of every animation.
   public var reportsAnimations: Bool = true
   public var simulators: [any Simulator]
+  public let live: LiveLayers = LiveLayers()
   public var limits: SceneLimits
   /// For bound texts.
   public var typesetter: Typesetter = { _ in nil }
@@ -73,7 +74,7 @@ public final class Stage {
   public init(time: Double = 0, limits: SceneLimits = SceneLimits()) {
     self.time = time
     self.limits = limits
-    simulators = [Emitters()]
+    simulators = [Emitters(), live]
     lastTick = Self.tick(at: time)
   }
 

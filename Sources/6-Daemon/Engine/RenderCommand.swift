@@ -5,6 +5,7 @@ import Display
 import Geometry
 import Input
 import Layers
+import Live
 import Stage
 
 /// What other threads want of the engine.
@@ -53,6 +54,8 @@ public enum RenderRequest: Sendable {
   case setKeymap(Keymap?)
   /// The layout has changed.
   case forgetKeymap
+  /// As `Change.stream`, outside a commit. It does nothing if the layer has been removed.
+  case stream(LayerHandle, LiveStream?)
   case changeOutput(name: String?, OutputChange, Reply<DisplayOutput>)
   /// The reply has the new time.
   case advance(ManualClock.Distance, Reply<Double>)

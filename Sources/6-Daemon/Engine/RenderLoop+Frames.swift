@@ -97,6 +97,7 @@ extension RenderLoop {
 
   /// Draws and presents what has changed. Returns the frame's record, if it had nothing to draw.
   @discardableResult func drawFrame(on output: Int, simulatingSince start: Double) -> FrameRecord? {
+    waitForStreams()
     let renderStart = clock.now
     let input = pacers[output].unansweredInput.take()
     var record = FrameRecord(output: display.outputs[output].name)
@@ -112,6 +113,7 @@ extension RenderLoop {
       display.limitDrawing(on: output, to: $0)
     }
     while let failure = painter.takeFailure() { send(.log(.warning, event: "render", message: failure)) }
+    noteStreamsDrawn(on: output, hasDamage: damage != nil)
     let presentStart = clock.now
     record.renderMs = (presentStart - renderStart).milliseconds
     guard let damage else {
@@ -139,6 +141,7 @@ extension RenderLoop {
     frame.record.missed = isLate && manualClock == nil
     pacers[output].shownTransaction = frame.transaction
     count(frame.record, on: output)
+    noteStreamsPresented(on: output, at: time)
     painter.frameWasShown()
   }
 

@@ -33,6 +33,9 @@ extension RenderLoop {
     case .stopKeyRepeat: seat.stopRepeatingClientKey()
     case .setKeymap(let keymap): setKeymap(keymap)
     case .forgetKeymap: seat.forgetKeymap()
+    case .stream(let layer, let stream):
+      stage.show(stream, in: layer)
+      requestFrames()
     case .changeOutput(let name, let change, let reply): apply(change, to: name, reply: reply)
     case .advance(let distance, let reply): manualClock?.advances.append((distance, reply))
     }
@@ -80,6 +83,7 @@ extension RenderLoop {
   }
 
   func snapshot(of index: Int) throws -> Bitmap {
+    waitForStreams()
     if !drawsByItself, display.isReady(index) { drawFrame(on: index, simulatingSince: clock.now) }
     let output = display.outputs[index]
     guard

@@ -81,6 +81,7 @@ public final class RenderLoop {
     seat = Seat(on: stage, bodies: physics)
     stage.simulators += [physics] + seat.simulators + [watchList]
     stage.typesetter = { spec in (try? TextLayout.withinBudget(spec)).map(PreparedText.init) }
+    connectStreams(wakingThrough: commands)
     outputsChanged()
     takeDisplayEvents()
   }
@@ -180,6 +181,7 @@ public final class RenderLoop {
 
   private func publish(now: Double) {
     checkWatchedLayers(now: now)
+    reportStreamVisibility()
     if stage.hasWriteBacks, now >= nextWriteBack || stage.nextChange != stage.time {
       // They arrive together, or the model would autoresize a sublayer whose own frame is among them.
       stage.takeWriteBacks { writeBacks.append(.writeBack($0)) }

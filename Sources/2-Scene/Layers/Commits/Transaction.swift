@@ -1,4 +1,5 @@
 import Geometry
+import Live
 import Memory
 
 /// Names a layer between the model and the stage. A number is never used twice.
@@ -92,6 +93,8 @@ public enum Change: Sendable {
   /// Nil takes the focus away, if a layer of the scene has it.
   indirect case focus(LayerHandle?, scene: String)
   case image(ImageSlot, any PreparedContent)
+  /// For a `video` or `surface` layer. What it showed stays until the stream has a frame. Nil empties the layer.
+  case stream(LayerHandle, LiveStream?)
   case outputs([OutputArea])
 }
 

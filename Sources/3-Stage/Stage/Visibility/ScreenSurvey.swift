@@ -93,7 +93,7 @@ public final class ScreenSurvey {
       isOpaqueSoFar && values.alpha >= 1 && node.mask == nil && values.choice(.blendMode) == BlendMode.normal
     let toScreen = matrix.flattened * outer
     order += 1
-    if isOpaque, let area = opaqueArea(of: values) {
+    if isOpaque, let area = opaqueArea(of: values) ?? node.live?.opaqueArea(in: values) {
       covers.append(Cover(node: node, order: order, area: area, box: toScreen.bounds(of: area)))
     }
     if values.type != .replicator || values[.instanceCount] >= 1 {
