@@ -59,6 +59,8 @@ extension Node {
     /// The oldest image since then that workers were asked for.
     public var awaitedImage: (any PreparedContent)?
     public var text: TypesetText?
+    /// One for each animated image that it shows. The stage moves them, but not those of a snapshot.
+    public var playheads: [Playhead] = []
     /// By particle pool.
     public var cellImages: [(any PreparedContent)?] = []
     /// The stage's time when one of them last stood in.

@@ -10,6 +10,7 @@ extension Stage {
     for handle in users {
       guard let node = nodes[handle] else { continue }
       node.shown.forEachImage { if $0 === slot { node.mark(.appearance) } }
+      if image.timeline != nil { notify(.set(.whole(.contents)), on: node) }
     }
   }
 
@@ -26,7 +27,7 @@ extension Stage {
 }
 
 extension Node {
-  fileprivate func forEachImage(_ visit: (ImageSlot) -> Void) {
+  func forEachImage(_ visit: (ImageSlot) -> Void) {
     model.forEachImage(visit)
     for playback in playbacks { playback.track.forEachImage(visit) }
   }

@@ -48,6 +48,27 @@ public struct Bitmap: Equatable, Sendable {
 }
 
 extension UInt32 {
+  /// A pixel with straight alpha. Each channel is from 0 to 255.
+  init(red: UInt32, green: UInt32, blue: UInt32, alpha: UInt32 = 255) {
+    self = alpha << 24 | red << 16 | green << 8 | blue
+  }
+
+  /// Undoes `premultiplied`, as far as its rounding allows.
+  var unpremultiplied: UInt32 {
+    let alpha = self >> 24
+    guard alpha != 0, alpha != 255 else { return self }
+    func channel(at shift: UInt32) -> UInt32 { Swift.min(((self >> shift & 0xff) * 255 + alpha / 2) / alpha, 255) }
+    return UInt32(red: channel(at: 16), green: channel(at: 8), blue: channel(at: 0), alpha: alpha)
+  }
+
+  /// Source-over, for premultiplied pixels.
+  func over(_ backdrop: UInt32) -> UInt32 {
+    let kept = 255 - self >> 24
+    guard kept != 0 else { return self }
+    let colors = (backdrop & ~Bitmap.alphaMask | kept << 24).premultiplied & ~Bitmap.alphaMask
+    return self &+ colors &+ (((backdrop >> 24) * kept + 127) / 255) << 24
+  }
+
   /// The three low bytes, each multiplied by the top byte over 255 and rounded. The top byte stays.
   var premultiplied: UInt32 {
     let alpha = self >> 24

@@ -13,6 +13,7 @@ public final class WorkerPool: Sendable {
 
   private let light: JobQueue
   private let image: JobQueue = JobQueue(name: "content-image", mostThreads: 2, niceness: 4, stackSize: smallStack)
+  private let animation: JobQueue = JobQueue(name: "content-frames", mostThreads: 2, niceness: 3, stackSize: smallStack)
   private let upload: JobQueue = JobQueue(name: "content-upload", mostThreads: 2, niceness: 8, stackSize: smallStack)
   /// One job at a time, which also bounds the memory that heavy jobs take.
   private let heavy: JobQueue = JobQueue(name: "content-heavy", mostThreads: 1, niceness: 5, stackSize: largeStack)
@@ -22,7 +23,7 @@ public final class WorkerPool: Sendable {
   }
 
   deinit {
-    for queue in [light, image, upload, heavy] { queue.close() }
+    for queue in [light, image, animation, upload, heavy] { queue.close() }
   }
 
   /// Jobs of one workload start in order. If the system refuses a first thread, the job runs on the caller's.
@@ -30,6 +31,7 @@ public final class WorkerPool: Sendable {
     switch workload {
     case .light: light.add(job)
     case .image: image.add(job)
+    case .animation: animation.add(job)
     case .upload: upload.add(job)
     case .heavy: heavy.add(job)
     }

@@ -4,6 +4,8 @@ public enum Workload: Sendable {
   case light
   /// Decoding the tiles of an image that is neither small nor huge.
   case image
+  /// Decoding the next frames of animated images.
+  case animation
   /// Decoding base64, validating small uploads and loading files.
   case upload
   /// Jobs that may take seconds.

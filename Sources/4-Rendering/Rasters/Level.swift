@@ -13,6 +13,8 @@ public struct Level: Hashable, Sendable {
   private static let longestInLargePage = 512
   /// Only a part of a larger image shows at a time, so small tiles waste less memory.
   private static let mostPixelsInLargeTiles = 16 << 20
+  private static let smallestImageScale = 0x1p-16
+  private static let almostTwo = 1.999
   private static let smallestOutlineScale = 0x1p-12
   private static let largestOutlineScale = 256.0
   /// Scales that differ by rounding alone share a level.
@@ -27,9 +29,39 @@ public struct Level: Hashable, Sendable {
   /// A large image in one piece gets its own texture, whose edges repeat by themselves.
   @usableFromInline let needsApron: Bool
 
+  /// The level of a raster image for showing it at `scale`.
+  init(image size: Size, near scale: Point) {
+    /// The next power of two, but not for the sake of a rounding error.
+    func roundedUp(_ scale: Double) -> Double {
+      min((scale.clamped(Self.smallestImageScale, 1) * Self.almostTwo).binade, 1)
+    }
+    self.init(image: size, scale: Point(roundedUp(scale.x), roundedUp(scale.y)))
+  }
+
   public init(image size: Size, scale: Point) {
+    let pixels = PixelRect(width: Int(ceilingOf: size.width * scale.x), height: Int(ceilingOf: size.height * scale.y))
+    self.init(pixels, covering: size, scale: scale)
+  }
+
+  /// The level of a vector image for showing it at `scale`. Scales that give the same pixels share it.
+  init(vectorImage size: Size, near scale: Point) {
+    let pixels = size.pixels(at: scale)
+    self.init(
+      pixels, covering: size, scale: Point(Double(pixels.width) / size.width, Double(pixels.height) / size.height))
+  }
+
+  /// A block of a `Pattern`, whose apron continues it.
+  init(block pixels: PixelRect, scale: Point, density: Point) {
     self.scale = scale
-    pixels = PixelRect(width: Int(ceilingOf: size.width * scale.x), height: Int(ceilingOf: size.height * scale.y))
+    self.pixels = pixels
+    self.density = density
+    tileSize = Self.largeTileSide - 2 * Self.apron
+    needsApron = true
+  }
+
+  private init(_ pixels: PixelRect, covering size: Size, scale: Point) {
+    self.scale = scale
+    self.pixels = pixels
     density = Point(Double(pixels.width) / size.width, Double(pixels.height) / size.height)
     tileSize = (pixels.area > Self.mostPixelsInLargeTiles ? Self.smallTileSide : Self.largeTileSide) - 2 * Self.apron
     needsApron = max(pixels.width, pixels.height) > tileSize || Self.atlasSide(for: pixels) != nil

@@ -16,3 +16,12 @@ extension PixelRect {
     return true
   }
 }
+
+extension Rect {
+  /// One of the nine parts into which `center` cuts this rectangle.
+  @inlinable @inline(__always) public func cell(_ column: Int, _ row: Int, around center: Rect) -> Rect {
+    let x = column == 0 ? (minX, center.minX) : column == 1 ? (center.minX, center.maxX) : (center.maxX, maxX)
+    let y = row == 0 ? (minY, center.minY) : row == 1 ? (center.minY, center.maxY) : (center.maxY, maxY)
+    return Rect(minX: x.0, minY: y.0, maxX: x.1, maxY: y.1)
+  }
+}

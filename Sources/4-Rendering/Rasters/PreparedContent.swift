@@ -6,11 +6,24 @@ import Typography
 public final class PreparedImage: PreparedContent {
   public let picture: Picture
   public let source: RasterSource
+  /// Nil for a still image, and for one frame of an animated one.
+  public let timeline: FrameTimeline?
+  let frames: FrameTable?
+  let patterns: PatternTable = PatternTable()
 
   /// It touches no pixels, so any thread can afford it.
   public init(_ picture: Picture) {
     self.picture = picture
-    source = RasterSource(picture, kind: .image)
+    source = RasterSource(picture, kind: picture.isVector ? .vectorImage : .image)
+    timeline = picture.animation.map { FrameTimeline(durations: $0.durations, plays: $0.plays) }
+    frames = picture.animation.map { FrameTable($0, of: picture) }
+  }
+
+  init(_ frame: AnimationFrame, of picture: Picture) {
+    self.picture = picture
+    source = RasterSource(frame, kind: .image)
+    timeline = nil
+    frames = nil
   }
 
   public var size: Size { picture.size }

@@ -55,7 +55,13 @@ extension RasterService {
     while level.area(of: level.tiles(touching: part)) > Self.mostPreparedPixels {
       level = plan.source.level(for: level.scale / 2)
     }
-    return jobs(for: plan.source, level: level, over: part)
+    var jobs = jobs(for: plan.source, level: level, over: part)
+    guard plan.isTiled, !part.isEmpty else { return jobs }
+    plan.forEachPatch { patch in
+      guard let pattern = plan.pattern(for: patch, at: level.scale) else { return }
+      jobs += tileJobs(for: pattern, level: pattern.level(for: level.scale), over: .everything)
+    }
+    return jobs
   }
 
   private func textJobs(for values: LayerValues, scale: Point, window: Rect) -> [RasterJob] {

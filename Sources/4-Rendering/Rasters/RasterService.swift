@@ -71,7 +71,7 @@ public final class RasterService: Sendable {
     if let job = source.thumbnailJob { request(job.key, of: job.level, from: source) }
   }
 
-  private func announceDelivery() {
+  func announceDelivery() {
     deliveryCount.add(1, ordering: .releasing)
     onDelivery()
   }

@@ -7,7 +7,7 @@ import Synchronization
 
 /// A drawing, and the state of its tiles between the workers and the renderer. Its textures go when it does.
 public final class RasterSource: Sendable {
-  public enum Kind: Sendable { case image, text, shape, shadow }
+  public enum Kind: Sendable { case image, vectorImage, pattern, text, shape, shadow }
 
   public enum Status: Sendable { case absent, pending, ready, uploaded }
 
@@ -23,8 +23,8 @@ public final class RasterSource: Sendable {
   private static let thumbnailSide = 24.0
   /// That of a shape has thin lines to show.
   private static let shapeThumbnailSide = 128.0
-  private static let smallestImageScale = 0x1p-16
-  private static let almostTwo = 1.999
+  /// That of a vector image is not sharp at any size, but should show what it is.
+  private static let vectorThumbnailSide = 48.0
   /// Bounds the list of ended sources while no frames are drawn.
   private static let mostEnded = 1 << 20
   private static let lastID: Atomic<Int> = Atomic(0)
@@ -58,19 +58,24 @@ public final class RasterSource: Sendable {
 
   /// The level for showing the drawing at `scale` pixels per unit.
   public func level(for scale: Point) -> Level {
-    guard kind == .image else { return Level(outline: extent, near: scale) }
-    /// The next power of two, but not for the sake of a rounding error.
-    func roundedUp(_ scale: Double) -> Double {
-      min((scale.clamped(Self.smallestImageScale, 1) * Self.almostTwo).binade, 1)
+    switch kind {
+    case .image: Level(image: extent.size, near: scale)
+    case .vectorImage: Level(vectorImage: extent.size, near: scale)
+    case .pattern: (drawing as? Pattern)?.level(for: scale) ?? Level(image: extent.size, near: scale)
+    case .text, .shape, .shadow: Level(outline: extent, near: scale)
     }
-    return Level(image: extent.size, scale: Point(roundedUp(scale.x), roundedUp(scale.y)))
   }
 
   /// The tiny level that is drawn when nothing better is ready. Only what a frame cannot rasterise itself has one:
   /// images, and shapes that may take seconds.
   public var thumbnail: Level? {
-    guard kind == .image || (kind == .shape && !isWorthALateFrame && !extent.isEmpty) else { return nil }
-    let side = kind == .image ? Self.thumbnailSide : Self.shapeThumbnailSide
+    let side: Double
+    switch kind {
+    case .image: side = Self.thumbnailSide
+    case .vectorImage: side = Self.vectorThumbnailSide
+    case .shape where !isWorthALateFrame && !extent.isEmpty: side = Self.shapeThumbnailSide
+    default: return nil
+    }
     return level(for: Point(side / extent.width, side / extent.height))
   }
 
@@ -95,6 +100,9 @@ public final class RasterSource: Sendable {
     let status = status(of: key)
     return status == .ready || status == .uploaded
   }
+
+  /// Whether a zoom would ask it for another level in each frame, far faster than workers can make them.
+  public var hasCostlyLevels: Bool { kind == .vectorImage || (drawing as? Pattern)?.image.kind == .vectorImage }
 
   /// Whether a worker has yet to deliver any tile.
   public var isBusy: Bool { tiles.withLock { $0.values.contains { Self.status(of: $0) == .pending } } }
@@ -186,6 +194,9 @@ extension RasterSource {
     case let drawing as ShapeDrawing: drawing.shape.isQuick(at: scale)
     case let picture as Picture:
       extent.width * extent.height <= Self.mostQuickImagePixels && picture.bytes.count <= Self.mostQuickImageBytes
+        && !picture.needsDecoderProcess
+    case let frame as AnimationFrame: extent.width * extent.height <= Self.mostQuickImagePixels && frame.isDecoded
+    case let pattern as Pattern: pattern.image.isQuick(at: scale)
     default: kind == .shadow
     }
   }

@@ -9,6 +9,7 @@ public enum Program {
   /// Exits with 0 after a clean stop, 1 after a failure, and 2 for a misused command line.
   public static func main(_ words: [String]) -> Never {
     Allocator.configure()
+    if CommandLine.arguments.first == DecoderProgram.name { DecoderProgram.main() }
     // Exit handlers would tear libraries down under the workers that still use them.
     _exit(status(of: words))
   }

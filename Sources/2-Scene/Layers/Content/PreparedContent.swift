@@ -10,6 +10,8 @@ public protocol PreparedContent: AnyObject, Sendable {
   var lineCount: Int { get }
   /// Only the text of a field has them.
   var characters: CharacterBoxes? { get }
+  /// Only an animated image has one.
+  var timeline: FrameTimeline? { get }
 }
 
 // An image has no lines, and stands on its bottom edge.
@@ -17,6 +19,7 @@ extension PreparedContent {
   public var baseline: Double { size.height }
   public var lineCount: Int { 0 }
   public var characters: CharacterBoxes? { nil }
+  public var timeline: FrameTimeline? { nil }
 }
 
 /// The drawings of one layer's fill, stroke and shadow path. They live on the render thread, as long as its node does.

@@ -1,4 +1,5 @@
 import Geometry
+import Glibc
 import Layers
 import Rasters
 import Stage
@@ -18,19 +19,24 @@ extension Painter {
       paint: { paintImageOrStandIn($0, of: node, in: $1) })
   }
 
-  private func paintImageOrStandIn(_ plan: ImagePlan, of node: Node, in context: Context) {
-    guard let window = visibleArea(in: context), case let part = plan.part(within: window), !part.isEmpty else {
+  private func paintImageOrStandIn(_ whole: ImagePlan, of node: Node, in context: Context) {
+    guard let window = visibleArea(in: context), case let part = whole.part(within: window), !part.isEmpty else {
       return
     }
-    let scale = scale(of: plan, under: context.toTarget)
+    let scale = levelScale(of: whole, of: node, in: context)
+    var plan = whole
+    if whole.image.timeline != nil { plan.image = frame(of: whole, on: node, near: scale, over: part, in: context) }
     let (level, isLoaded) = tiles.loadLevel(of: plan.source, near: scale, over: part, mayRunLate: true)
+    if whole.image.timeline != nil { decodeAhead(in: whole.image, on: node, at: level) }
     if !isLoaded {
       noteMiss(plan.frame, in: context)
       let hasOtherLevel = tiles.standInLevel(of: plan.source, near: level.scale, over: part) != nil
-      if !hasOtherLevel, paintLastImage(of: node, insteadOf: plan, over: window, in: context) { return }
+      if !hasOtherLevel, paintLastImage(of: node, insteadOf: whole, over: window, in: context) { return }
+      // Of an animation, only the first frame has a thumbnail.
+      if !hasOtherLevel { plan = whole }
     }
-    if node.drawn.lastPictures.image !== plan.image {
-      node.drawn.lastPictures.image = plan.image
+    if node.drawn.lastPictures.image !== whole.image {
+      node.drawn.lastPictures.image = whole.image
       node.drawn.lastPictures.awaitedImage = nil
     }
     paint(plan, at: level, of: node, in: context)
@@ -68,55 +74,65 @@ extension Painter {
     return plan.scale(at: isBehind ? Point(naturalScale, naturalScale) : toTarget.lengthScale(at: plan.frame.center))
   }
 
+  /// The scale to load an image at. A vector image is drawn again for each, so while it changes it goes by steps.
+  private func levelScale(of plan: ImagePlan, of node: Node, in context: Context) -> Point {
+    guard plan.source.kind == .vectorImage else { return scale(of: plan, under: context.toTarget) }
+    let scale = plan.scale(at: rasterScale(at: plan.frame.center, in: context))
+    guard node.isResizingImage, plan.stretchesWhole else { return scale }
+    func stepped(_ scale: Double) -> Double { exp2((2 * log2(scale)).rounded(.up) / 2) }
+    return Point(stepped(scale.x), stepped(scale.y))
+  }
+
   private func paint(_ plan: ImagePlan, at level: Level, of node: Node, within limit: Rect? = nil, in context: Context)
   {
     let scale = scale(of: plan, under: context.toTarget)
-    let tint = node.shown.color(.tintColor)
-    let filter: MagnificationFilter = node.shown.choice(.magnificationFilter)
-    let isBlocky = filter == .nearest && min(scale.x, scale.y) >= 1
-    let isCropped = !plan.crop.contains(plan.source.extent)
-    var isComplete = true
+    let isVector = plan.source.kind == .vectorImage
+    let isBlocky = node.shown.choice(.magnificationFilter) == MagnificationFilter.nearest && min(scale.x, scale.y) >= 1
+    let brush = ImageBrush(
+      plan: plan, level: level, node: node, tint: node.shown.color(.tintColor), isBlocky: isBlocky && !isVector)
 
-    /// Shows `part` of the image over `target`.
-    func patch(_ part: Rect, over target: Rect) {
-      guard !part.isEmpty, !target.isEmpty else { return }
-      var inner = context
-      let toLayer = Projection(from: part, to: target)
-      inner.toTarget = toLayer * context.toTarget
-      guard let window = visibleArea(in: inner), let toImage = toLayer.inverse else { return }
-      // A crop that reaches past the image shows nothing there.
-      let edges = plan.center == nil ? part.intersection(plan.source.extent) : toImage.mapAxisAligned(plan.frame)
-      let shape = RoundedRect(inner.hardened(edges, of: node))
-      let shown = limit.map { part.intersection(toImage.mapAxisAligned($0)) } ?? part
-      let isWhole = forEachTile(of: plan.source, at: level, over: window.intersection(shown), in: inner) {
-        paint, core, level in
-        if isBlocky { paint.setFilter(.nearest) }
-        if tint.alpha > 0 { paint.tint(tint.premultiplied, keep: Float(1 - tint.alpha)) }
-        let region = core.intersection(shown).opened(where: edges)
-        guard isCropped, let safe = level.safeArea(of: plan.crop, under: inner.toTarget) else {
-          return fill(shape, region: region, with: paint, in: inner)
-        }
-        fill(shape, region: region, with: paint, clampedTo: safe, in: inner)
-      }
-      isComplete = isComplete && isWhole
+    /// Filtering would smear the fixed parts far into a stretched one, so that starts at its first pixel's centre.
+    func margin(_ length: Double, over points: Double, density: Double) -> Double {
+      guard plan.center != nil, points * plan.pixelsPerPoint > length, !brush.isBlocky else { return 0 }
+      return min(isVector ? 0.5 / density : 0.5, Self.almostHalf * length)
     }
-
-    if let (source, target) = plan.center {
-      /// Filtering would smear the fixed parts far into a stretched one, so that starts at its first pixel's centre.
-      func margin(_ pixels: Double, over points: Double) -> Double {
-        points * node.shown[.contentsScale] > pixels && !isBlocky ? min(0.5, Self.almostHalf * pixels) : 0
+    var isComplete = true
+    plan.forEachPatch { patch in
+      if plan.isTiled, let isWhole = paintCopies(of: patch, with: brush, within: limit, in: context) {
+        isComplete = isComplete && isWhole
+        return
       }
-      PixelRect(width: 3, height: 3).forEachCell { column, row in
-        let part = plan.crop.cell(column, row, around: source)
-        let place = plan.frame.cell(column, row, around: target)
-        let across = column == 1 ? margin(part.width, over: place.width) : 0
-        let down = row == 1 ? margin(part.height, over: place.height) : 0
-        patch(part.outset(x: -across, y: -down), over: place)
-      }
-    } else {
-      patch(plan.crop, over: plan.frame)
+      let across = patch.resizesX ? margin(patch.part.width, over: patch.place.width, density: level.density.x) : 0
+      let down = patch.resizesY ? margin(patch.part.height, over: patch.place.height, density: level.density.y) : 0
+      let part = patch.part.outset(x: -across, y: -down)
+      isComplete = stretch(part, over: patch.place, with: brush, within: limit, in: context) && isComplete
     }
     if !isComplete { missingContent += 1 }
+  }
+
+  /// Shows `part` of the image over `target`. Returns whether no gap was left.
+  func stretch(_ part: Rect, over target: Rect, with brush: ImageBrush, within limit: Rect?, in context: Context)
+    -> Bool
+  {
+    let plan = brush.plan
+    var inner = context
+    let toLayer = Projection(from: part, to: target)
+    inner.toTarget = toLayer * context.toTarget
+    guard !part.isEmpty, let window = visibleArea(in: inner), let toImage = toLayer.inverse else { return true }
+    // A crop that reaches past the image shows nothing there.
+    let edges = plan.stretchesWhole ? part.intersection(plan.source.extent) : toImage.mapAxisAligned(plan.frame)
+    let shape = RoundedRect(inner.hardened(edges, of: brush.node))
+    let shown = limit.map { part.intersection(toImage.mapAxisAligned($0)) } ?? part
+    let isCropped = !plan.crop.contains(plan.source.extent)
+    return forEachTile(of: plan.source, at: brush.level, over: window.intersection(shown), in: inner) {
+      paint, core, level in
+      brush.apply(to: &paint)
+      let region = core.intersection(shown).opened(where: edges)
+      guard isCropped, let safe = level.safeArea(of: plan.crop, under: inner.toTarget) else {
+        return fill(shape, region: region, with: paint, in: inner)
+      }
+      fill(shape, region: region, with: paint, clampedTo: safe, in: inner)
+    }
   }
 
   /// Visits each tile's paint, and the part of the image that it is to show. A tile that is not loaded is filled in
@@ -157,5 +173,28 @@ extension Painter {
       if row != 1 { held.v = SIMD3(0, 0, paint.v.y * (row == 0 ? area.minY : area.maxY) + paint.v.z) }
       fill(shape, region: part, with: held, in: context)
     }
+  }
+}
+
+/// What all patches of a layer's image are painted with.
+struct ImageBrush {
+  let plan: ImagePlan
+  let level: Level
+  let node: Node
+  let tint: Color
+  /// Whether enlarged pixels keep their edges.
+  let isBlocky: Bool
+
+  func apply(to paint: inout Paint) {
+    if isBlocky { paint.setFilter(.nearest) }
+    if tint.alpha > 0 { paint.tint(tint.premultiplied, keep: Float(1 - tint.alpha)) }
+  }
+}
+
+extension Node {
+  /// Whether an animation is changing the size of its image, other than by a transform.
+  fileprivate var isResizingImage: Bool {
+    isAnimated
+      && (shown.bounds.size != model.bounds.size || shown.rect(.contentsRect).size != model.rect(.contentsRect).size)
   }
 }

@@ -35,7 +35,8 @@ extension TileCache {
       if outcome == .notReady, mayRunLate, standInLevel(of: source, near: level.scale, over: window) == nil {
         outcome = load(cells, of: level, from: source, effort: .urgent)
       }
-      if outcome == .notReady { request(cells, of: level, from: source) }
+      // The delivery of the level that is under way brings another frame, which asks again.
+      if outcome == .notReady, !(source.hasCostlyLevels && source.isBusy) { request(cells, of: level, from: source) }
       guard outcome == .refused else { return (level, outcome == .loaded) }
       level = source.level(for: level.scale / 2)
     }

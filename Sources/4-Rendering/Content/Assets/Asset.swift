@@ -7,26 +7,27 @@ public enum Asset: Sendable {
 
   /// Reading a larger file is a heavy job, whatever is in it.
   private static let mostQuickBytes: Int = 4 << 20
+  /// Such a file holds about as many pixels as make another image heavy.
+  private static let mostQuickHEIFBytes: Int = 200 << 10
 
   /// Reads the whole file, so it belongs on a worker. `name` is for errors.
   public init(name: String, bytes: [UInt8], pixelLimit: Int) throws(RequestError) {
-    if ImageFile.recognizes(bytes) {
+    if Picture.recognizes(bytes) {
       self = .picture(try Picture(name: name, bytes: bytes, pixelLimit: pixelLimit))
     } else if UploadedFont.recognizes(bytes) {
       self = .font(try UploadedFont(name: name, bytes: bytes))
-    } else if bytes.has("wOF", at: 0) {
-      throw .badAsset(name, "it is a WOFF font; convert it to TrueType or OpenType")
     } else if bytes.isEmpty {
       throw .badAsset(name, "it is empty")
     } else {
       let found = UnsupportedFormat.contrast(for: bytes)
-      throw .badAsset(name, "it is neither a PNG, JPEG or WebP image nor a TrueType or OpenType font\(found)")
+      throw .badAsset(name, "it is neither \(UnsupportedFormat.supportedImages) nor a font\(found)")
     }
   }
 
   /// The queue for `init` with these bytes, going by their header.
   public static func workload(of bytes: [UInt8]) -> Workload {
     guard bytes.count <= mostQuickBytes else { return .heavy }
+    guard !ImageFile.needsDecoderProcess(bytes) else { return bytes.count > mostQuickHEIFBytes ? .heavy : .upload }
     let image = try? ImageFile(name: "", bytes: bytes)
     return image.map(Workload.init(decoding:)) == .heavy ? .heavy : .upload
   }

@@ -1,5 +1,6 @@
 import Memory
 import Platform
+import Typography
 import Wire
 
 /// Images and fonts by name: what clients have uploaded, and else the files in the assets folders.
@@ -27,6 +28,8 @@ public final class AssetStore: Sendable {
       mostEntries: mostRecentFiles, budget: mostRecentBytes)
     /// The size of `files` at which entries without a picture are next removed.
     var nextSweep: Int = 0
+    /// The fonts that have been read from the assets folders, the oldest first.
+    var fontFiles: [(name: String, file: AssetFile)] = []
   }
 
   /// A file is held whole in memory.
@@ -35,9 +38,13 @@ public final class AssetStore: Sendable {
   private static let largestQuickFile: Int = 1 << 20
   private static let mostRecentFiles: Int = 128
   private static let mostRecentBytes: Int = 16 << 20
+  private static let fontFileEndings: [String] = [".ttf", ".otf", ".ttc", ".woff", ".woff2"]
+  private static let mostFontFiles: Int = 64
   private static let fewestFilesToSweep: Int = 64
 
   private let state: Lock<State>
+  /// Held while a font file is read, so that the texts that name it wait for one reading.
+  private let fontLoading: Lock<Void> = Lock(())
   private let fonts: FontLibrary
   private let cache: LevelCache
 
@@ -115,11 +122,41 @@ public final class AssetStore: Sendable {
     (try? AssetFile(finding: name, in: state.withLock { $0.folders }))?.hashValue
   }
 
+  /// Makes the font files that a text names available under those names. It reads files, so it belongs on a worker.
+  /// A name that is no file is left to the font library, which reports it.
+  public func loadFontFiles(of text: TextSpec) throws(RequestError) {
+    for list in Set([text.font] + text.runs.compactMap(\.font)) {
+      for name in list.fontNames.prefix(Self.mostFontFiles)
+      where Self.fontFileEndings.contains(where: name.lowercased().hasSuffix) {
+        guard upload(named: name) == nil, let file = try? AssetFile(finding: name, in: state.withLock { $0.folders })
+        else { continue }
+        try fontLoading.withLock { _ throws(RequestError) in try loadFont(file, name: name) }
+      }
+    }
+  }
+
+  private func loadFont(_ file: AssetFile, name: String) throws(RequestError) {
+    guard !state.withLock({ $0.fontFiles.contains { $0 == (name, file) } }) else { return }
+    let reading = try cache.budget.reserve(file.size, .request, for: "the font \(name.quoted)")
+    let bytes = try file.read(name: name)
+    reading.charge(total: 0)
+    guard UploadedFont.recognizes(bytes) else {
+      throw .badAsset(name, "it is not a font\(UnsupportedFormat.contrast(for: bytes))")
+    }
+    fonts.set(try UploadedFont(name: name, bytes: bytes, budget: cache.budget), named: name)
+    let evicted = state.withLock { state in
+      state.fontFiles = state.fontFiles.filter { $0.name != name } + [(name, file)]
+      return state.fontFiles.count > Self.mostFontFiles ? state.fontFiles.removeFirst().name : nil
+    }
+    if let evicted { fonts.set(nil, named: evicted) }
+  }
+
   private func set(_ asset: Asset?, named name: String) {
     state.withLock { state in
       state.uploadedBytes += (asset?.bytes.count ?? 0) - (state.uploads[name]?.bytes.count ?? 0)
       state.uploads[name] = asset
       state.released.remove(name)
+      state.fontFiles.removeAll { $0.name == name }
     }
     if case .font(let font) = asset { fonts.set(font, named: name) } else { fonts.set(nil, named: name) }
   }

@@ -1,7 +1,8 @@
 /// Recognises files that cannot be used, so that a refusal can say what was sent.
 enum UnsupportedFormat {
+  static let supportedImages: String = "an SVG, GIF, BMP, AVIF, HEIC, PNG, JPEG or WebP image"
+
   private static let signatures: [(start: [UInt8], name: String)] = [
-    (Array("GIF8".utf8), "a GIF image"),
     (Array("II*\0".utf8), "a TIFF image"),
     (Array("MM\0*".utf8), "a TIFF image"),
     (Array("II+\0".utf8), "a TIFF image"),
@@ -18,13 +19,6 @@ enum UnsupportedFormat {
     (Array("PK\u{3}\u{4}".utf8), "a ZIP archive"),
     ([0x1f, 0x8b], "a gzip file"),
     ([0x1a, 0x45, 0xdf, 0xa3], "a WebM or Matroska video"),
-    (Array("wOF".utf8), "a WOFF font"),
-  ]
-  /// By a brand in the `ftyp` box. The first that matches counts, since an AVIF file has HEIF's brand too.
-  private static let brands: [(codes: [String], name: String)] = [
-    (["avif", "avis"], "an AVIF image"),
-    (["heic", "heix", "hevc", "hevx"], "a HEIC image"),
-    (["mif1", "msf1"], "a HEIF image"),
   ]
   private static let bytesExamined: Int = 1024
 
@@ -34,26 +28,18 @@ enum UnsupportedFormat {
   }
 
   private static func name(of start: [UInt8]) -> String? {
-    if start.has("ftyp", at: 4) { return nameOfMediaFile(start) }
+    if start.has("ftyp", at: 4) { return "an MP4 or QuickTime video" }
     if let match = signatures.first(where: { start.starts(with: $0.start) }) { return match.name }
     if UploadedFont.recognizes(start) { return "a font" }
-    // Two letters could begin a text, but the reserved field that follows the file size could not.
-    if start.has("BM", at: 0), start.has("\0\0\0\0", at: 6) { return "a BMP image" }
     if (1...7).contains(where: { start.has("P\($0)\n", at: 0) }) { return "a Netpbm (PPM) image" }
     return nameOfText(start)
-  }
-
-  private static func nameOfMediaFile(_ start: [UInt8]) -> String {
-    let box = start.prefix(start.number(at: 0, size: 4) ?? 0)
-    let match = brands.first { brand in brand.codes.contains { box.includes($0) } }
-    return match?.name ?? "an MP4 or QuickTime video"
   }
 
   private static func nameOfText(_ start: [UInt8]) -> String? {
     guard !start.contains(where: \.isControlCharacter) else { return nil }
     let text = String(decoding: start, as: UTF8.self).lowercased().utf8
     if text.includes("<html") || text.includes("<!doctype html") { return "an HTML page" }
-    return text.includes("<svg") ? "an SVG image" : "text"
+    return "text"
   }
 }
 

@@ -1,4 +1,5 @@
 import Geometry
+import Platform
 
 /// Reads one format of image file. Levels and windows are as stored, before the orientation is applied.
 protocol ImageDecoder: SendableMetatype {
@@ -14,6 +15,9 @@ protocol ImageDecoder: SendableMetatype {
     throws(DecodingFailure) -> Bitmap
   /// What decoding a window takes beyond its result and the header's `workingBytes`.
   static func bufferBytes(header: ImageHeader, level: MipLevel, window: PixelRect) -> Int
+
+  /// That of the decoded pixels. Nil is sRGB.
+  static func colorSpace(of bytes: [UInt8]) -> ColorSpace?
 }
 
 extension ImageDecoder {
@@ -27,6 +31,8 @@ extension ImageDecoder {
   }
 
   static func bufferBytes(header: ImageHeader, level: MipLevel, window: PixelRect) -> Int { 0 }
+
+  static func colorSpace(of bytes: [UInt8]) -> ColorSpace? { nil }
 }
 
 struct ImageHeader: Sendable {
@@ -48,6 +54,13 @@ enum DecodingFailure: Error {
   case outOfMemory
   /// With the cause, as a clause about the file.
   case unreadable(String)
+  /// With the Debian package of an optional library.
+  case missingPackage(String)
+  // The ways in which a decoder process fails.
+  case noProcess(SystemError)
+  case tooSlow(seconds: Double)
+  /// With the bytes that it was allowed, since a library that runs out of them usually crashes.
+  case crashed(Int)
 
   static let truncated: DecodingFailure = .unreadable("it is truncated")
   static let damagedHeader: DecodingFailure = .unreadable("its header is damaged")

@@ -3,7 +3,10 @@ import Wire
 
 /// An encoded image whose header has been read. Its levels, windows and pixels are upright.
 struct ImageFile: Sendable {
-  private static let decoders: [any ImageDecoder.Type] = [PNGDecoder.self, JPEGDecoder.self, WebPDecoder.self]
+  private static let decoders: [any ImageDecoder.Type] = [
+    FirstFrameDecoder<APNGFormat>.self, PNGDecoder.self, JPEGDecoder.self, WebPDecoder.self,
+    FirstFrameDecoder<GIFFormat>.self, BMPDecoder.self, AVIFDecoder.self, HEICDecoder.self,
+  ]
 
   let bytes: [UInt8]
   let header: ImageHeader
@@ -13,7 +16,7 @@ struct ImageFile: Sendable {
   init(name: String, bytes: [UInt8]) throws(RequestError) {
     guard !bytes.isEmpty else { throw .badAsset(name, "it is empty") }
     guard let decoder = Self.decoders.first(where: { $0.recognizes(bytes) }) else {
-      throw .badAsset(name, "it is not a PNG, JPEG or WebP image\(UnsupportedFormat.contrast(for: bytes))")
+      throw .badAsset(name, "it is not \(UnsupportedFormat.supportedImages)\(UnsupportedFormat.contrast(for: bytes))")
     }
     self.bytes = bytes
     self.decoder = decoder
@@ -22,15 +25,29 @@ struct ImageFile: Sendable {
 
   static func recognizes(_ bytes: [UInt8]) -> Bool { decoders.contains { $0.recognizes(bytes) } }
 
+  /// Whether even reading the header waits for another process.
+  static func needsDecoderProcess(_ bytes: [UInt8]) -> Bool {
+    decoders.first { $0.recognizes(bytes) } is any HEIFDecoder.Type
+  }
+
   var format: String { decoder.name }
+
+  /// Nil if the decoded pixels are in sRGB already.
+  var colorConversion: ColorConversion? { .from(decoder.colorSpace(of: bytes)) }
+
+  var needsDecoderProcess: Bool { decoder is any HEIFDecoder.Type }
   var bounds: PixelRect { header.orientation.swapsAxes ? header.bounds.transposed : header.bounds }
 
   /// A window that lies inside the level, or all of the level.
   func decode(_ level: MipLevel, window: PixelRect? = nil) throws(DecodingFailure) -> Bitmap {
-    guard let window else {
-      return header.orientation.apply(to: try decoder.decode(bytes, header: header, level: stored(level)))
+    var pixels: Bitmap
+    if let window {
+      pixels = try decoder.decode(bytes, header: header, level: stored(level), window: stored(window, of: level))
+    } else {
+      pixels = try decoder.decode(bytes, header: header, level: stored(level))
     }
-    let pixels = try decoder.decode(bytes, header: header, level: stored(level), window: stored(window, of: level))
+    // After shrinking, since a photo is seldom shown at its full size.
+    colorConversion?.convert(&pixels)
     return header.orientation.apply(to: pixels)
   }
 
@@ -57,6 +74,11 @@ extension DecodingFailure {
     switch self {
     case .outOfMemory: RequestError(.limitExceeded, "there is not enough memory to decode the image \(name.quoted)")
     case .unreadable(let cause): .badAsset(name, "it is not a readable \(format) file: \(cause)")
+    case .missingPackage(let package): .badAsset(name, "\(format) files need the package \(package); install it")
+    case .noProcess(let error): RequestError(.limitExceeded, "cannot use \(name.quoted): \(error)")
+    case .tooSlow(let seconds): .badAsset(name, "this \(format) file takes more than \(Int(seconds)) s to decode")
+    case .crashed(let bytes):
+      .badAsset(name, "this \(format) file is damaged, or needs more than \(bytes >> 20) MiB to decode")
     }
   }
 }

@@ -14,6 +14,8 @@ final class JPEGReader {
 
   private let jpeg: UnsafeMutablePointer<lamina_jpeg> = .allocate(capacity: 1)
   private(set) var hasMultipleScans: Bool = false
+  /// For a CMYK file that has a profile.
+  var inkConversion: ColorConversion?
   private var hasReadHeader: Bool = false
 
   /// Reads the header. `file` must outlive the reader.
@@ -58,7 +60,9 @@ final class JPEGReader {
     let wanted = UnsafeMutableBufferPointer(rebasing: row[window.minX - left..<window.maxX - left])
     for _ in 0..<window.height {
       try check(lamina_jpeg_read_row(jpeg, row.baseAddress))
-      if isCMYK {
+      if let inkConversion {
+        inkConversion.convert(wanted)
+      } else if isCMYK {
         for x in wanted.indices { wanted[x] = Self.pixel(fromCMYK: wanted[x]) }
       }
       take(UnsafeBufferPointer(wanted))
@@ -68,7 +72,7 @@ final class JPEGReader {
   }
 
   private var info: jpeg_decompress_struct { jpeg.pointee.info }
-  private var isCMYK: Bool { [JCS_CMYK, JCS_YCCK].contains(info.jpeg_color_space) }
+  var isCMYK: Bool { [JCS_CMYK, JCS_YCCK].contains(info.jpeg_color_space) }
 
   private func startOutput(shift: Int) throws(DecodingFailure) {
     jpeg.pointee.info.out_color_space = isCMYK ? JCS_CMYK : JCS_EXT_BGRA

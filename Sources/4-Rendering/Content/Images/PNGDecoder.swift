@@ -34,6 +34,8 @@ enum PNGDecoder: ImageDecoder {
     return filter.bitmap
   }
 
+  static func colorSpace(of bytes: [UInt8]) -> ColorSpace? { PNGChunks(bytes).colorSpace }
+
   /// An interlaced file spreads each row over seven passes. With a reader at the start of each, rows are completed one
   /// by one, so the image is never held whole. The price is inflating the file about twice.
   private static func readersOfEachPass(of bytes: [UInt8]) throws(DecodingFailure) -> [PNGReader] {

@@ -3,10 +3,17 @@ import Memory
 import Platform
 import Wire
 
-/// A PNG, JPEG or WebP image, upright. It keeps its file, and decodes the part that is asked for at the size asked for.
+/// An image, upright and in sRGB. It keeps its file, and decodes the part that is asked for at the size asked for.
 ///
-/// Its scales are 1/2ⁿ along each axis. Such a level has `ceil(size × scale)` pixels, which cover the image exactly.
+/// The scales of a raster image are 1/2ⁿ along each axis. Such a level has `ceil(size × scale)` pixels, which cover the
+/// image exactly. A vector image has every scale, and `Size.pixels(at:)` gives its levels.
 public final class Picture: Drawing {
+  private enum Pixels {
+    /// Locked while pixels are made, so that two windows of a level wait for one decoding.
+    case raster(Lock<MipChain>)
+    case vector(SVGImage)
+  }
+
   /// The name of the pixel limit in `info.limits`.
   public static let limitName: String = "imagePixels"
   public static let longestSide: Int = 65_535
@@ -18,11 +25,23 @@ public final class Picture: Drawing {
   public let size: Size
   public let isOpaque: Bool
   public let workload: Workload
-  /// Locked while pixels are made, so that two windows of a level wait for one decoding.
-  private let levels: Lock<MipChain>
+  /// If it has one, the picture's own pixels are those of its first frame.
+  public let animation: ImageAnimation?
+  /// What the file uses that is not drawn, as clauses about it.
+  public let warnings: [String]
+  /// Whether making pixels waits for another process.
+  public let needsDecoderProcess: Bool
+  private let pixels: Pixels
   private let reservation: Reservation
 
   public var extent: Rect { Rect(size: size) }
+
+  public var isVector: Bool { if case .vector = pixels { true } else { false } }
+
+  /// Whether librsvg is installed. Asking does not load it.
+  public static var supportsSVG: Bool { LibRSVG.isInstalled }
+
+  static func recognizes(_ bytes: [UInt8]) -> Bool { ImageFile.recognizes(bytes) || SVGText.recognizes(bytes) }
 
   /// Decodes the whole file, so that a fault anywhere in it is found now. `name` is for errors.
   public convenience init(name: String, bytes: [UInt8], pixelLimit: Int) throws(RequestError) {
@@ -34,23 +53,42 @@ public final class Picture: Drawing {
     name: String, bytes: [UInt8], pixelLimit: Int, cache: LevelCache, reservation: Reservation? = nil,
     sizes: MipChain.Sizes = MipChain.Sizes()
   ) throws(RequestError) {
-    let file = try ImageFile(name: name, bytes: bytes)
-    try Self.checkSize(of: file.header, name: name, pixelLimit: pixelLimit)
     let reservation = reservation ?? cache.budget.charge()
     try reservation.resize(to: bytes.count + Self.overheadBytes, .lasting, for: "the image \(name.quoted)")
-    let levels = try MipChain(file, name: name, cache: cache, sizes: sizes)
     self.bytes = bytes
     self.reservation = reservation
+    if SVGText.recognizes(bytes) {
+      let image = try SVGImage(name: name, bytes: bytes, budget: cache.budget)
+      size = image.size
+      workload = image.workload
+      isOpaque = false
+      animation = nil
+      warnings = image.warnings
+      needsDecoderProcess = true
+      pixels = .vector(image)
+      return
+    }
+    let file = try ImageFile(name: name, bytes: bytes)
+    try Self.checkSize(of: file.header, name: name, pixelLimit: pixelLimit)
+    let levels = try MipChain(file, name: name, cache: cache, sizes: sizes)
+    var warnings: [String] = []
+    let animation = try ImageAnimation.read(file, name: name, budget: cache.budget, warnings: &warnings)
     size = file.bounds.rect.size
     workload = Workload(decoding: file)
-    isOpaque = levels.isOpaque
-    self.levels = Lock(levels)
+    isOpaque = levels.isOpaque && animation?.keepsOpacity != false
+    self.animation = animation
+    self.warnings = warnings
+    needsDecoderProcess = file.needsDecoderProcess
+    pixels = .raster(Lock(levels))
   }
 
   /// A window that reaches outside the image repeats its edge pixels. If `memoryBytes` leaves no room to decode the
   /// window, it is enlarged from a smaller level.
   public func rasterize(scale: Point, pixels: PixelRect) -> Bitmap {
-    levels.withLock { $0.pixels(in: pixels, of: MipLevel(nearest: scale)) }
+    switch self.pixels {
+    case .raster(let levels): levels.withLock { $0.pixels(in: pixels, of: MipLevel(nearest: scale)) }
+    case .vector(let image): image.pixels(in: pixels, scale: scale)
+    }
   }
 
   private static func checkSize(of header: ImageHeader, name: String, pixelLimit: Int) throws(RequestError) {
@@ -74,7 +112,8 @@ extension Workload {
     if file.bounds.area > Self.mostImagePixels {
       self = .heavy
     } else {
-      self = file.bounds.area <= Self.mostLightPixels && file.bytes.count <= Self.mostLightBytes ? .light : .image
+      let isSmall = file.bounds.area <= Self.mostLightPixels && file.bytes.count <= Self.mostLightBytes
+      self = isSmall && !file.needsDecoderProcess ? .light : .image
     }
   }
 }

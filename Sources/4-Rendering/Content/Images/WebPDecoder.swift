@@ -50,6 +50,10 @@ enum WebPDecoder: ImageDecoder {
     return crop(around: PixelRect(width: width, height: height)).byteCount
   }
 
+  static func colorSpace(of bytes: [UInt8]) -> ColorSpace? {
+    bytes.withUnsafeBufferPointer { (try? WebPReader($0))?.colorSpace }
+  }
+
   /// A lossy file stores colour for pairs of rows and columns, so a crop must start at even coordinates.
   private static func crop(around strip: PixelRect) -> PixelRect {
     var crop = strip.outset(by: cropMargin)

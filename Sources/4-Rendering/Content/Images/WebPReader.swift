@@ -5,6 +5,7 @@ import Geometry
 final class WebPReader {
   /// "RIFF" and the size of what follows.
   private static let riffHeaderSize: Int = 8
+  private static let durationsPerSecond: Double = 1000
   private static let losslessFormat: Int32 = 2
   /// For a row of macroblocks with its filter cache, or for the rows that are being transformed and scaled.
   private static let bytesPerColumn: Int = 128
@@ -40,6 +41,29 @@ final class WebPReader {
       workingBytes: workingBytes)
   }
 
+  var colorSpace: ColorSpace? {
+    var profile = WebPChunkIterator()
+    guard WebPDemuxGetChunk(container, "ICCP", 1, &profile) != 0, profile.chunk.size <= ColorSpace.mostProfileBytes
+    else { return nil }
+    return .profile(Array(UnsafeBufferPointer(start: profile.chunk.bytes, count: profile.chunk.size)))
+  }
+
+  /// Moves on from the first frame, so it must be the reader's last use.
+  func frames(in file: UnsafeBufferPointer<UInt8>, limit: Int) -> FrameList {
+    let loops = Int(WebPDemuxGetI(container, WEBP_FF_LOOP_COUNT))
+    var list = FrameList(canvas: canvas, orientation: header.orientation, plays: loops == 0 ? nil : loops)
+    repeat {
+      let start = frame.fragment.bytes - file.baseAddress!
+      list.frames.append(
+        StoredFrame(
+          rect: frameRect, seconds: Double(frame.duration) / Self.durationsPerSecond, hasAlpha: frame.has_alpha != 0,
+          blends: frame.blend_method == WEBP_MUX_BLEND,
+          disposal: frame.dispose_method == WEBP_MUX_DISPOSE_BACKGROUND ? .clear : .keep,
+          data: start..<start + frame.fragment.size))
+    } while list.frames.count < limit && WebPDemuxNextFrame(&frame) != 0
+    return list
+  }
+
   /// The whole canvas, shrunk by libwebp.
   func read(_ level: MipLevel) throws(DecodingFailure) -> Bitmap {
     let size = level.bounds(of: frameRect)
@@ -48,7 +72,7 @@ final class WebPReader {
     options.scaled_width = Int32(size.width)
     options.scaled_height = Int32(size.height)
     let corner = (x: frameRect.minX >> level.shiftX, y: frameRect.minY >> level.shiftY)
-    return try decode(options, at: corner, in: level.bounds(of: canvas))
+    return try Self.decode(frame.fragment, options, at: corner, in: level.bounds(of: canvas))
   }
 
   /// A part of the canvas at full size.
@@ -61,7 +85,7 @@ final class WebPReader {
     options.crop_top = Int32(drawn.minY - frameRect.minY)
     options.crop_width = Int32(drawn.width)
     options.crop_height = Int32(drawn.height)
-    return try decode(options, at: (drawn.minX - crop.minX, drawn.minY - crop.minY), in: crop)
+    return try Self.decode(frame.fragment, options, at: (drawn.minX - crop.minX, drawn.minY - crop.minY), in: crop)
   }
 
   private var canvas: PixelRect {
@@ -83,7 +107,10 @@ final class WebPReader {
   }
 
   /// A bitmap of the size of `bounds`, with the decoded frame at `corner`.
-  private func decode(_ options: WebPDecoderOptions, at corner: (x: Int, y: Int), in bounds: PixelRect)
+  static func decode(
+    _ frame: WebPData, _ options: WebPDecoderOptions = WebPDecoderOptions(), at corner: (x: Int, y: Int),
+    in bounds: PixelRect
+  )
     throws(DecodingFailure) -> Bitmap
   {
     var bitmap = Bitmap(width: bounds.width, height: bounds.height)
@@ -98,7 +125,7 @@ final class WebPReader {
       config.output.u.RGBA = WebPRGBABuffer(
         rgba: (pixels.baseAddress! + start).assumingMemoryBound(to: UInt8.self), stride: Int32(stride),
         size: pixels.count - start)
-      return WebPDecode(frame.fragment.bytes, frame.fragment.size, &config)
+      return WebPDecode(frame.bytes, frame.size, &config)
     }
     switch status {
     case VP8_STATUS_OK: return bitmap

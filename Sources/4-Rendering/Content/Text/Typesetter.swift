@@ -90,10 +90,7 @@ final class Typesetter: @unchecked Sendable {
 
   private func resolve(_ font: String) -> Face {
     if let upload = uploads[font] { return Face(families: upload.alias) }
-    let names = font.withoutControls.split(separator: ",").map { name in
-      let words = name.split { " \"'".contains($0) }.joined(separator: " ")
-      return uploads[words]?.alias ?? words
-    }
+    let names = font.fontNames.map { uploads[$0]?.alias ?? $0 }
     if names.isEmpty { return Face(families: TextSpec.defaultFont) }
     if names.contains(where: { families.contains($0.familyKey) }) {
       return Face(families: names.joined(separator: ","))
@@ -113,6 +110,11 @@ final class Typesetter: @unchecked Sendable {
 }
 
 extension String {
+  /// The entries of a list of fonts, without their quotes.
+  var fontNames: [String] {
+    withoutControls.split(separator: ",").map { $0.split { " \"'".contains($0) }.joined(separator: " ") }
+  }
+
   /// fontconfig ignores case and spaces in the names of families.
   fileprivate var familyKey: String { lowercased().filter { $0 != " " && $0 != "-" } }
 

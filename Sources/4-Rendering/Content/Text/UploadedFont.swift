@@ -6,13 +6,11 @@ import Platform
 import Synchronization
 import Wire
 
-/// A TrueType or OpenType file in memory, with a path through which fontconfig and FreeType can open it.
+/// A TrueType, OpenType or WOFF file in memory, with a path through which fontconfig and FreeType can open it.
 public final class UploadedFont: Sendable {
   private static let lastSerial: Atomic<Int> = Atomic(0)
   /// `MFD_CLOEXEC`, which Swift's Glibc lacks.
   private static let closeOnExec: UInt32 = 1
-  /// The file is held in `bytes`, and again behind `path`.
-  private static let copiesHeld: Int = 2
 
   /// Offsets and sizes in an OpenType file.
   private enum Layout {
@@ -29,7 +27,9 @@ public final class UploadedFont: Sendable {
   /// Unique in the process.
   let serial: Int = lastSerial.add(1, ordering: .relaxed).newValue
   let path: String
+  /// Holds the font unpacked, if it came as WOFF.
   private let file: FileDescriptor
+  private let fileSize: Int
   private let reservation: Reservation
 
   /// A family name that no other font has.
@@ -37,11 +37,13 @@ public final class UploadedFont: Sendable {
 
   /// `name` is for errors.
   public init(name: String, bytes: [UInt8], budget: MemoryBudget = .shared) throws(RequestError) {
-    guard Self.hasAllTables(bytes) else { throw .badAsset(name, "it is not a readable font file: it is truncated") }
-    reservation = try budget.reserve(Self.copiesHeld * bytes.count, .lasting, for: "the font \(name.quoted)")
+    let tables = WebFont.recognizes(bytes) ? try WebFont.unpack(bytes, name: name, budget: budget) : bytes
+    fileSize = tables.count
+    guard Self.hasAllTables(tables) else { throw .badAsset(name, "it is not a readable font file: it is truncated") }
+    reservation = try budget.reserve(bytes.count + tables.count, .lasting, for: "the font \(name.quoted)")
     do {
       file = FileDescriptor(owning: try systemCall("hold it in memory") { memfd_create("font", Self.closeOnExec) })
-      try file.writeAll(bytes, name: "it to memory")
+      try file.writeAll(tables, name: "it to memory")
     } catch {
       if SpareDescriptors.areShort { throw Self.tooManyOpenFiles(name) }
       throw .badAsset(name, error.description)
@@ -64,11 +66,11 @@ public final class UploadedFont: Sendable {
   /// cairo keeps the faces that it used last mapped, which would keep the file's pages. Emptying the file frees them,
   /// and restoring its length keeps the mappings valid.
   deinit {
-    if ftruncate(file.raw, 0) == 0 { ftruncate(file.raw, off_t(bytes.count)) }
+    if ftruncate(file.raw, 0) == 0 { ftruncate(file.raw, off_t(fileSize)) }
   }
 
   public static func recognizes(_ bytes: [UInt8]) -> Bool {
-    ["\0\u{1}\0\0", "OTTO", "true", "ttcf"].contains { bytes.has($0, at: 0) }
+    WebFont.recognizes(bytes) || ["\0\u{1}\0\0", "OTTO", "true", "ttcf"].contains { bytes.has($0, at: 0) }
   }
 
   private static func tooManyOpenFiles(_ name: String) -> RequestError {

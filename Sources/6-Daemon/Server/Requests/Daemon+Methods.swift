@@ -1,3 +1,4 @@
+import Content
 import Display
 import Engine
 import Geometry
@@ -65,7 +66,7 @@ extension Daemon: RequestHandler {
         "protocol": JSON(Product.protocolVersion), "version": .string(Product.version), "time": .number(status.time),
         "outputs": status.outputs.json, "scenes": JSON(strings: scenes), "limits": settings.limits.json,
         "renderer": .string(status.rendererName), "instance": .string(instance),
-        "features": JSON(strings: Self.features),
+        "features": JSON(strings: Self.features + (Picture.supportsSVG ? ["svg"] : [])),
       ]
     }
   }

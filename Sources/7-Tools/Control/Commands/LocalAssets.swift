@@ -71,7 +71,10 @@ struct LocalAssets {
   /// A layer names a family, not a file, so all the fonts nearby are sent.
   private static func fonts(in folder: String) -> [String] {
     ["", "fonts/"].flatMap { inner in ((try? File.names(in: folder + inner + ".")) ?? []).map { inner + $0 } }
-      .filter { ["ttf", "otf", "ttc"].contains($0.fileExtension) && !$0.dropFirst($0.folder.count).hasPrefix(".") }
+      .filter {
+        ["ttf", "otf", "ttc", "woff", "woff2"].contains($0.fileExtension)
+          && !$0.dropFirst($0.folder.count).hasPrefix(".")
+      }
   }
 }
 

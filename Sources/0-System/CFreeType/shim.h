@@ -1,0 +1,2 @@
+#include <freetype/freetype.h>
+#include <freetype/tttables.h>
