@@ -69,6 +69,8 @@ let systemLibraries: [Target] = [
   library("CJPEG", pkgConfig: "libjpeg", debian: ["libjpeg-dev"]),
   library("CWebP", pkgConfig: "libwebpdemux", debian: ["libwebp-dev"]),
   library("CWebPMux", pkgConfig: "libwebpmux", debian: ["libwebp-dev"]),
+  library("CFreeType", pkgConfig: "freetype2", debian: ["libfreetype-dev"]),
+  library("CZlib", pkgConfig: "zlib", debian: ["zlib1g-dev"]),
   library("CGIF", debian: ["libgif-dev"]),
   library("CHEIF", pkgConfig: "libheif", debian: ["libheif-dev"]),
   library("CLCMS", pkgConfig: "lcms2", debian: ["liblcms2-dev"]),
@@ -150,7 +152,7 @@ let rendering: [Target] = [
     "Content", in: .rendering,
     uses: [
       "Geometry", "Memory", "Platform", "Typography", "Wire", "CGIF", "CHEIF", "CJPEG", "CLCMS", "CLinux", "CPNG",
-      "CPango", "CRSVG", "CWebP", "CZip",
+      "CPango", "CRSVG", "CWebP", "CZip", "CFreeType", "CZlib",
     ]),
   tests(of: "Content", uses: ["CJPEG", "CPNG", "CTurboJPEG", "CWebPMux"]),
 

@@ -137,8 +137,9 @@ final class Preparation: ContentProvider {
       return cached
     }
     layouts.updateValue(nil, forKey: spec)
-    make(TextLayout.workload(of: spec)) {
-      PreparedText(try TextLayout.withinBudget(spec))
+    make(TextLayout.workload(of: spec)) { [store = library.store] in
+      try store.loadFontFiles(of: spec)
+      return PreparedText(try TextLayout.withinBudget(spec))
     } keep: { [self] result in
       layouts[spec] = result
       if case .success(let text) = result { library.remember(text, for: key) }
