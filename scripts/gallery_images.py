@@ -2,10 +2,11 @@
 """Draws the images of the gallery scene into config/scenes/gallery."""
 
 import math
+import random
 from pathlib import Path
 
 import cairo
-from PIL import Image
+from PIL import Image, ImageOps
 
 FOLDER = Path(__file__).resolve().parents[1] / "config/scenes/gallery"
 
@@ -73,8 +74,20 @@ def spark() -> None:
     surface.write_to_png(str(FOLDER / "spark.png"))
 
 
+def clouds() -> None:
+    """Smooth noise in which every grey is about as common, for a dissolve."""
+    size = (240, 160)
+    dice = random.Random(4)
+    noise = Image.new("L", size, 128)
+    for cells, weight in [(5, 1), (11, 0.4), (24, 0.2), (50, 0.08)]:
+        coarse = Image.frombytes("L", (cells, cells * 2 // 3), dice.randbytes(cells * (cells * 2 // 3)))
+        noise = Image.blend(noise, coarse.resize(size, Image.Resampling.BICUBIC), weight)
+    ImageOps.equalize(noise).save(FOLDER / "clouds.png")
+
+
 if __name__ == "__main__":
     FOLDER.mkdir(exist_ok=True)
     dusk()
     bubble()
     spark()
+    clouds()

@@ -1,6 +1,7 @@
 import Compositor
 import Content
 import Geometry
+import Live
 
 /// Draws nothing, and remembers what it was asked to draw.
 final class RecordingBackend: RenderBackend {
@@ -43,6 +44,7 @@ final class RecordingBackend: RenderBackend {
   func preferredSurfaceSide(for side: Int) -> Int { side }
   func write(_ bitmap: Bitmap, to texture: TextureID, at place: PixelRect) -> Bool { true }
   func delete(_ texture: TextureID) { firstPixels[texture] = nil }
+  func makeLiveTexture() -> any LiveTexture { RecordingLiveTexture() }
   func beginFrame(options: RenderOptions) { passes = [] }
   func endFrame() -> Bool { !isOutOfMemory }
   func read(_ destination: Pass.Destination, width: Int, height: Int) -> Bitmap { Bitmap(width: width, height: height) }
@@ -55,5 +57,18 @@ final class RecordingBackend: RenderBackend {
         destination: pass.target.destination, area: pass.area, clearColor: pass.clearColor,
         primitives: visible.map { pass.list.primitives[$0.index] }, arePartlyHidden: visible.map(\.isPartlyHidden)))
     return visible.count
+  }
+}
+
+/// Remembers the damage that it was last loaded with.
+final class RecordingLiveTexture: LiveTexture {
+  private(set) var damage: [PixelRect]?
+
+  func byteCount(for buffer: LiveBuffer, window: PixelRect) -> Int { window.area }
+  func endFrame() {}
+
+  func load(_ buffer: LiveBuffer, window: PixelRect, damage: [PixelRect]?, isOpaque: Bool) -> LiveLoad {
+    self.damage = damage
+    return .loaded
   }
 }

@@ -34,15 +34,15 @@ import Testing
     ("matrix3d(1,0,0,0, 0,1,0,0, 0,0,1,0, 7,8,9,1)", [8, 10, 12]),
   ])
   func transformsAPoint(text: String, expected: [Double]) throws {
-    let moved = try Matrix(css: text).apply(to: SIMD4(1, 2, 3, 1))
+    let moved = try RelativeTransform(css: text).matrix.apply(to: SIMD4(1, 2, 3, 1))
     #expect((0..<3).allSatisfy { abs(moved[$0] / moved.w - expected[$0]) < 1e-12 })
   }
 
   @Test(arguments: [
-    "spin(1)", "scale(1,2,3)", "translate(50%)", "rotate(1", "scale(1e15) scale(1e15)", "perspective(-1)",
+    "spin(1)", "scale(1,2,3)", "translateZ(50%)", "rotate(1", "scale(1e15) scale(1e15)", "perspective(-1)",
   ])
   func refusesBadTransforms(text: String) {
-    #expect(throws: SyntaxError.self) { try Matrix(css: text) }
+    #expect(throws: SyntaxError.self) { try RelativeTransform(css: text).matrix }
   }
 
   @Test func readsAnglesAndTimes() throws {

@@ -8,7 +8,9 @@ private func expect(_ got: Matrix, near wanted: Matrix, at location: SourceLocat
 }
 
 private func mixed(_ from: String, _ to: String, by fraction: Double) throws -> Matrix {
-  Decomposition(try Matrix(css: from)).mixed(with: Decomposition(try Matrix(css: to)), by: fraction).matrix
+  Decomposition(try RelativeTransform(css: from).matrix).mixed(
+    with: Decomposition(try RelativeTransform(css: to).matrix), by: fraction
+  ).matrix
 }
 
 /// Full matrices with no structure, whose m44 is 1.
@@ -72,7 +74,7 @@ private let scattered: [Matrix] = (1...40).map { (seed: Int) in
     "matrix(1, 2, 2, 4, 0, 0)", "scaleX(0) rotate(30deg)",
   ])
   func soDoThoseOfCollapsedAndHalfTurnedMatrices(text: String) throws {
-    let matrix = try Matrix(css: text)
+    let matrix = try RelativeTransform(css: text).matrix
     let parts = Decomposition(matrix)
     expect(parts.matrix, near: matrix)
     expect(parts.matrix(rotatedBy: .rotation(angles: parts.angles)), near: matrix)
@@ -94,7 +96,7 @@ private let scattered: [Matrix] = (1...40).map { (seed: Int) in
       ("scale(0)", "none", 0.5, "scale(0.5)"),
     ] as [(String, String, Double, String)])
   func mixesPartByPart(from: String, to: String, fraction: Double, wanted: String) throws {
-    expect(try mixed(from, to, by: fraction), near: try Matrix(css: wanted))
+    expect(try mixed(from, to, by: fraction), near: try RelativeTransform(css: wanted).matrix)
   }
 
   @Test func aMatrixOfZerosMixesToFiniteNumbers() {

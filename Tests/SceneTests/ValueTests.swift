@@ -79,7 +79,7 @@ import Testing
   func wholeMatricesMixByTheirPartsAndAddByMultiplying(members: String, halfway: String) throws {
     let rig = try Rig(a: "'transform': 'translateX(10px)'")
     try rig.animate("'keyPath': 'transform', 'duration': 1, \(members)")
-    expect(try rig.samples("transform", at: 0.5), try Matrix(css: halfway).numbers, members)
+    expect(try rig.samples("transform", at: 0.5), try RelativeTransform(css: halfway).matrix.numbers, members)
   }
 
   @Test func coloursMixUnpremultipliedAndATransparentEndTakesTheOtherHue() throws {

@@ -107,7 +107,7 @@ private func text(_ bytes: [UInt8]) -> String { String(decoding: bytes, as: UTF8
 
   @Test func acceptedTransformsHaveNoNaN() {
     Mutator.feed("translate(1px, 2) rotate3d(1,2,3,4deg) scale(2)", "perspective(9) skew(1rad) matrix(1,2,3,4,5,6)") {
-      let matrix = try Matrix(css: text($0))
+      let matrix = try RelativeTransform(css: text($0)).matrix
       #expect(matrix == matrix)
     }
   }

@@ -11,6 +11,8 @@ typedef uint16_t lamina_shorts __attribute__((ext_vector_type(16)));
 typedef uint16_t lamina_eight_shorts __attribute__((ext_vector_type(8)));
 typedef uint32_t lamina_products __attribute__((ext_vector_type(16)));
 typedef uint64_t lamina_pairs __attribute__((ext_vector_type(4)));
+typedef uint8_t lamina_eight_bytes __attribute__((ext_vector_type(8), aligned(1)));
+typedef uint8_t lamina_sixteen_bytes __attribute__((ext_vector_type(16), aligned(1)));
 
 OPERATION lamina_floats lamina_all_floats(float value) { return value; }
 OPERATION lamina_floats lamina_sum(lamina_floats a, lamina_floats b) { return a + b; }
@@ -71,6 +73,21 @@ OPERATION lamina_ints lamina_first_of_pairs(lamina_pairs a, lamina_pairs b) {
 }
 OPERATION lamina_ints lamina_second_of_pairs(lamina_pairs a, lamina_pairs b) {
   return __builtin_shufflevector((lamina_ints)a, (lamina_ints)b, 1, 3, 9, 11, 5, 7, 13, 15);
+}
+
+OPERATION lamina_ints lamina_interleave_first(lamina_ints a, lamina_ints b) {
+  return __builtin_shufflevector(a, b, 0, 8, 1, 9, 2, 10, 3, 11);
+}
+OPERATION lamina_ints lamina_interleave_last(lamina_ints a, lamina_ints b) {
+  return __builtin_shufflevector(a, b, 4, 12, 5, 13, 6, 14, 7, 15);
+}
+
+// Each reads so many bytes, from any address.
+OPERATION lamina_ints lamina_widen_eight(const void *bytes) {
+  return __builtin_convertvector(*(const lamina_eight_bytes *)bytes, lamina_ints);
+}
+OPERATION lamina_shorts lamina_widen_sixteen(const void *bytes) {
+  return __builtin_convertvector(*(const lamina_sixteen_bytes *)bytes, lamina_shorts);
 }
 
 // The address need not be valid.

@@ -51,9 +51,11 @@ public struct YUVEncoding: Hashable, Sendable {
     self.isFullRange = isFullRange
   }
 
-  /// The luma of black, and the chroma of grey, in levels of 255.
-  public var black: Float { isFullRange ? 0 : 16 }
-  public static let neutralChroma: Float = 128
+  /// The red, green and blue for a luma and a chroma of 0, in levels.
+  public var offsets: SIMD3<Float> {
+    let (black, grey): (Float, Float) = (isFullRange ? 0 : 16, 128)
+    return -((chromaGains.cb + chromaGains.cr) * grey + black * lumaGain)
+  }
 
   /// What one level of luma adds to each of red, green and blue.
   public var lumaGain: Float { isFullRange ? 1 : 255 / 219 }

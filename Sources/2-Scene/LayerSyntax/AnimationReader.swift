@@ -49,7 +49,7 @@ struct AnimationReader {
     let fields = try Fields(json, known: known)
     return .animate(
       try assemble(kind, fields, groupDuration: nil, curve: kind == .spring ? .linear : .default) { _ in
-        kind == .transition ? try Self.transition(fields) : .implicit
+        kind == .transition ? try transition(fields) : .implicit
       })
   }
 
@@ -63,7 +63,7 @@ struct AnimationReader {
     let fields = try Fields(json, known: kind.fields)
     return try assemble(kind, fields, groupDuration: groupDuration, curve: .linear) { duration in
       switch kind {
-      case .transition: try Self.transition(fields)
+      case .transition: try transition(fields)
       case .basic, .spring, .keyframe: .property(try property(fields, isKeyframed: kind == .keyframe))
       case .group:
         .group(
@@ -177,11 +177,14 @@ struct AnimationReader {
       allowsOverdamping: try fields.optional("allowsOverdamping") { try $0.asBool() } ?? false)
   }
 
-  private static func transition(_ fields: Fields) throws -> Animation.Effect {
-    .transition(
-      Transition(
-        style: try fields.optional("style") { try $0.asChoice("transition style") } ?? .fade,
-        edge: try fields.optional("from") { try $0.asChoice("edge") } ?? .left))
+  private func transition(_ fields: Fields) throws -> Animation.Effect {
+    let style: Transition.Style = try fields.optional("style") { try $0.asChoice("transition style") } ?? .fade
+    let image = try fields.optional("image") { json in
+      guard style == .dissolve else { throw RequestError(.invalidValue, "only the style \"dissolve\" takes an image") }
+      return try values.image(ValueReader.name(json), .image)
+    }
+    return .transition(
+      Transition(style: style, edge: try fields.optional("from") { try $0.asChoice("edge") } ?? .left, image: image))
   }
 
   private func property(_ fields: Fields, isKeyframed: Bool) throws -> PropertyAnimation {

@@ -19,7 +19,7 @@ enum AnimationType: String, CaseIterable {
       Self.timingFields + Self.propertyFields + ["values", "path", "keyTimes", "timingFunctions", "calculationMode"]
         + ["rotationMode", "tensionValues", "continuityValues", "biasValues"]
     case .group: Self.timingFields + ["animations"]
-    case .transition: Self.timingFields + ["style", "from"]
+    case .transition: Self.timingFields + ["style", "from", "image"]
     }
   }
 

@@ -56,13 +56,6 @@ extension JSON {
 
   private static let segmentBytes: Int = MemoryLayout<Path.Segment>.stride
 
-  public func asMatrix() throws -> Matrix {
-    guard let string else { return Matrix(try asNumbers(count: 16, "16 numbers or a CSS transform list")) }
-    let matrix = try translatingSyntaxErrors { try Matrix(css: string) }
-    for number in matrix.numbers { _ = try JSON.number(number).asNumber() }
-    return matrix
-  }
-
   public init(_ point: Point) { self.init(numbers: [point.x, point.y]) }
   public init(_ size: Size) { self.init(numbers: [size.width, size.height]) }
 

@@ -1,7 +1,7 @@
 import Wire
 
 extension JSON {
-  private static let imageFields: Set<String> = ["contents", "source", "from", "to", "values", "output"]
+  private static let imageFields: Set<String> = ["contents", "source", "image", "from", "to", "values", "output"]
 
   /// Where a commit or a description first names an image, for the path of an error about it.
   public func path(toImage name: String) -> [PathStep]? { path(toImage: name, field: "") }

@@ -88,7 +88,7 @@ public enum SceneSchema {
     case .choice(let names): ["enum": JSON(strings: names)]
     case .flags(let names): Schema.either(list(of: ["enum": JSON(strings: names.joined())]), ["type": "integer"])
     case .transform: Schema.either(Schema.string, Schema.list(of: number, count: 16))
-    case .path, .image, .name, .font, .layout: Schema.string
+    case .path, .image, .filter, .name, .font, .layout: Schema.string
     case .source: Schema.either(Schema.string, list(of: Schema.string))
     case .segment: Schema.either(Schema.string, Schema.list(of: number, count: 2))
     case .colors: list(of: reference("color"))
@@ -135,7 +135,7 @@ public enum SceneSchema {
     case "fillMode": Schema.choice(FillMode.self)
     case "timingFunction": reference("timingFunction")
     case "timingFunctions": list(of: reference("timingFunction"))
-    case "keyPath", "path": Schema.string
+    case "keyPath", "path", "image": Schema.string
     case "from" where type == .transition: Schema.choice(Transition.Edge.self)
     case "from", "to", "by": [:]
     case "values": ["type": "array"]

@@ -101,11 +101,12 @@ struct ValueReader {
 
   private func object(_ json: JSON, _ kind: ValueKind, on type: LayerType, cellLevel: Int) throws -> Value {
     switch kind {
-    case .transform: return .transform(TransformValue(try json.asMatrix()))
+    case .transform: return .transform(try json.asTransform())
     case .path: return .outline(try json.asSharedPath())
     case .image: return .image(try image(Self.name(json), .image))
     case .source: return try sources(json, on: type)
     case .segment: return try Self.segment(json)
+    case .filter: return try json.asFilter()
     case .colors: return try Self.list(json) { SIMD4(try $0.asColor()) }
     case .numbers(let range): return try Self.list(json) { SIMD4(try $0.asNumber(in: range), 0, 0, 0) }
     case .margin: return try LayoutSyntax.margin(json)

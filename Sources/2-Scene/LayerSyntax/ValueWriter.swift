@@ -9,8 +9,7 @@ extension PropertyPath {
     switch value {
     case .none, .layout: variable != nil ? .null : property.row.defaultValue(for: type)
     case .vector(let vector): json(ValueKind.real.clamping(vector))
-    case .transform(let transform):
-      JSON(numbers: transform.matrix.numbers.map { $0.clamped(-JSON.largestMagnitude, JSON.largestMagnitude) })
+    case .transform(let transform): JSON(transform)
     case .name(let name): .string(name)
     case .image(let slot): .string(slot.name)
     case .sources(let slots): slots.count == 1 ? .string(slots[0].name) : JSON(strings: slots.map(\.name))
@@ -18,6 +17,7 @@ extension PropertyPath {
     case .features(let features): JSON(features)
     case .outline(let outline): .string(outline.svg)
     case .list(let list): json(list)
+    case .filter(let functions): JSON(functions)
     case .cells(let cells): .array(cells.map { .object(JSONObject($0.described)) })
     case .gestures(let rules): .array(rules.map(\.json))
     case .key(let input): input.json

@@ -169,6 +169,9 @@ public final class Node: Sibling {
     return matrix * .scale(scale, scale, 1) * .translation(origin.x, origin.y, 0)
   }
 
+  /// The mask, if the layer shows only where that draws.
+  public var limitingMask: Node? { (shown.choice(.maskMode) as MaskMode).isInverted ? nil : mask }
+
   /// The sublayers, then the mask.
   var children: [Node] { Array(sublayers) + (mask.map { [$0] } ?? []) }
 

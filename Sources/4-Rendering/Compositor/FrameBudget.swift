@@ -65,7 +65,7 @@ final class FrameBudget {
   @inline(__always) static func pixelCost(of paint: borrowing Paint) -> Int {
     switch paint.kind {
     case .gradient, .blur: shadedPixelCost
-    default: 1
+    default: paint.filter < 0 ? 1 : shadedPixelCost
     }
   }
 }

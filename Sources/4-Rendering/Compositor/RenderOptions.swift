@@ -54,6 +54,8 @@ public struct RenderError: Error, Hashable, CustomStringConvertible {
         + "and what does not fit is drawn coarser")
   }
 
+  static let unreadableBuffer: RenderError = RenderError(
+    description: "a dma-buf of a video or a surface can be neither imported nor mapped, and is left out")
   static let tooMuchWork: RenderError = RenderError(
     description: "the scenes ask for more drawing than one frame may take; the frontmost layers are left out")
 }

@@ -20,6 +20,7 @@ public final class Renderer {
   private let tracker: DamageTracker
   private let textures: TextureStore
   private let tiles: TileCache
+  private let live: LiveTextures
   private let passes: PassRunner
   private let painter: Painter
   private var ceiling = TextureCeiling()
@@ -34,7 +35,8 @@ public final class Renderer {
     let surfaces = SurfacePool(textures: textures)
     tiles = TileCache(textures: textures, surfaces: surfaces, service: rasters)
     passes = PassRunner(backend: backend, surfaces: surfaces, tiles: tiles, budget: budget)
-    painter = Painter(tracker: tracker, passes: passes, tiles: tiles, budget: budget)
+    live = LiveTextures(textures: textures, tiles: tiles)
+    painter = Painter(tracker: tracker, passes: passes, tiles: tiles, live: live, budget: budget)
   }
 
   public var name: String { backend.name }
@@ -147,6 +149,7 @@ public final class Renderer {
   /// Deletes every texture, to make room for an output's buffers. Later frames make them again.
   public func releaseTextures() {
     passes.surfaces.endFrame(keeping: false)
+    live.trim()
     textures.budget = 0
     tiles.beginFrame()
   }
@@ -177,6 +180,8 @@ public final class Renderer {
       }
       // The passes that were to fill the cached surfaces may not have run.
       passes.surfaces.endFrame(keeping: false)
+      live.endFrame()
+      live.trim()
       if textures.failedAt != nil, ceiling.bytes == 0 { return false }
     }
   }
@@ -215,12 +220,15 @@ public final class Renderer {
   }
 
   private func endFrame() {
+    live.endFrame()
+    if exchange(&live.hasUnreadableBuffer, with: false) { note(.unreadableBuffer) }
     passes.surfaces.endFrame(keeping: !options.disabled.contains(.caching))
     if textures.hasRefused, ceiling.bytes == nil { note(.textureBudget) }
     dropUnusedContent()
   }
 
   private func dropUnusedContent() {
+    live.dropUnused()
     tracker.standIns.dropUnused(at: tracker.time)
     tiles.service.evictExpiredTiles()
   }

@@ -4,9 +4,11 @@ public struct Fill {
     case solid
     case gradient(Gradient)
     case texture(Sampler)
+    /// An index into the job's YUV samplers.
+    case yuv(Int32)
   }
 
-  public enum Blending { case replace, normal, add, multiply, screen, mask }
+  public enum Blending { case replace, normal, add, multiply, screen, mask, erase }
 
   /// Texture coordinates count in fractions of a texel, with so many bits, from the centre of the first texel.
   @inlinable @inline(__always) public static var subtexelBits: Int32 { 8 }
@@ -24,6 +26,9 @@ public struct Fill {
   public var isOpaque: Bool = false
   /// An index into the job's edges. Only pieces with edges use it.
   public var edges: Int32 = 0
+  /// In the job's filter rows: three for each colour matrix, or a single one that gives an opacity. It applies after
+  /// `color`.
+  public var filter: Run = Run()
 
   @inlinable @inline(__always) public init() {}
 }
@@ -74,12 +79,29 @@ public struct Sampler {
     case blur(weights: Int32, isVertical: Bool)
   }
 
+  /// The bytes of a texel that does not have blue, green, red and alpha in that order.
+  public struct ChannelOrder {
+    public var isAlphaFirst: Bool
+    public var isRedBeforeBlue: Bool
+    /// Has alpha ignored.
+    public var isOpaque: Bool
+
+    public init(isAlphaFirst: Bool, isRedBeforeBlue: Bool, isOpaque: Bool) {
+      self.isAlphaFirst = isAlphaFirst
+      self.isRedBeforeBlue = isRedBeforeBlue
+      self.isOpaque = isOpaque
+    }
+  }
+
   public enum Recoloring {
     case none
     /// `color` times the texel's alpha, plus the share `keep` of the texel, which counts to 0xffff.
     case tint(color: FixedColor, keep: UInt16)
     /// The texel divided by its alpha.
     case opaque
+    /// The texel with full alpha.
+    case ignoringAlpha
+    case reordered(ChannelOrder)
   }
 
   /// A blur has a weight for the centre, and for so many texels to either side.

@@ -33,11 +33,15 @@ public struct Records {
   public let boxes: UnsafePointer<Box>
   public let sprites: UnsafePointer<SpriteQuad>
   public let spriteSheets: UnsafePointer<SpriteSheet>
+  public let yuvSamplers: UnsafePointer<YUVSampler>
+  /// The weights of red, green and blue, and an offset.
+  public let filterRows: UnsafePointer<SIMD4<Float>>
 
   public init(
     fills: UnsafePointer<Fill>, edges: UnsafePointer<Edges>, boundaries: UnsafePointer<Boundary>,
     cuts: UnsafePointer<Linear>, gradientSteps: UnsafePointer<Gradient.Step>, blurWeights: UnsafePointer<UInt16>,
-    boxes: UnsafePointer<Box>, sprites: UnsafePointer<SpriteQuad>, spriteSheets: UnsafePointer<SpriteSheet>
+    boxes: UnsafePointer<Box>, sprites: UnsafePointer<SpriteQuad>, spriteSheets: UnsafePointer<SpriteSheet>,
+    yuvSamplers: UnsafePointer<YUVSampler>, filterRows: UnsafePointer<SIMD4<Float>>
   ) {
     self.fills = fills
     self.edges = edges
@@ -48,6 +52,8 @@ public struct Records {
     self.boxes = boxes
     self.sprites = sprites
     self.spriteSheets = spriteSheets
+    self.yuvSamplers = yuvSamplers
+    self.filterRows = filterRows
   }
 }
 

@@ -16,7 +16,10 @@ struct Scratch {
     case recolored = 7
     case evenTexelRow = 9
     case oddTexelRow = 11
-    case end = 13
+    case filtered = 13
+    case chromaTaps = 15
+    case crTaps = 18
+    case end = 21
   }
 
   let tile: UnsafeMutablePointer<UInt32>
@@ -27,6 +30,9 @@ struct Scratch {
   @inline(__always) var taps: Taps { Taps(start: start(of: .taps)) }
   @inline(__always) var painted: PixelBuffer { PixelBuffer(start: start(of: .painted)) }
   @inline(__always) var recolored: PixelBuffer { PixelBuffer(start: start(of: .recolored)) }
+  @inline(__always) var filtered: PixelBuffer { PixelBuffer(start: start(of: .filtered)) }
+  @inline(__always) var chromaTaps: Taps { Taps(start: start(of: .chromaTaps)) }
+  @inline(__always) var crTaps: Taps { Taps(start: start(of: .crTaps)) }
 
   /// Neighbouring rows of a texture have different buffers.
   @inline(__always) func buffer(forTexelRow row: Int) -> PixelBuffer {

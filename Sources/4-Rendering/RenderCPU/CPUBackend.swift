@@ -66,6 +66,8 @@ public final class CPUBackend: RenderBackend {
 
   public func delete(_ texture: TextureID) { textures.remove(texture) }
 
+  public func makeLiveTexture() -> any LiveTexture { MappedBuffer() }
+
   public func beginFrame(options: RenderOptions) {
     kernels = options.disabled.contains(.simd) ? .baseline : .fastest
     usesThreads = !options.disabled.contains(.threads)

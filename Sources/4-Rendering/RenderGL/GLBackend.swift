@@ -1,6 +1,7 @@
 import Compositor
 import Content
 import Geometry
+import Live
 
 /// Executes passes with the current GLES context, which must outlive it.
 public final class GLBackend: RenderBackend {
@@ -11,6 +12,7 @@ public final class GLBackend: RenderBackend {
 
   private let device: Device
   private let queue: DrawQueue
+  private let importer: DMAImporter?
   private var tessellator: Tessellator?
   private let batcher = Batcher()
   private var warmer: ShaderWarmer?
@@ -18,6 +20,8 @@ public final class GLBackend: RenderBackend {
   public init() throws(RenderError) {
     device = try Device()
     queue = DrawQueue(device: device)
+    importer = device.mayImport ? DMAImporter() : nil
+    DMAFormats.announce(importer?.modifiers ?? [:])
   }
 
   deinit { device.close() }
@@ -53,8 +57,11 @@ public final class GLBackend: RenderBackend {
     device.delete(texture)
   }
 
+  public func makeLiveTexture() -> any LiveTexture { PlaneTextures(device: device, importer: importer) }
+
   public func beginFrame(options: RenderOptions) {
     queue.discard()
+    importer?.dropUnused()
     device.isOutOfMemory = false
     warmer?.noteFrame()
     batcher.isEnabled = !options.disabled.contains(.batching)
@@ -90,7 +97,7 @@ public final class GLBackend: RenderBackend {
   private func drawBatches(of pass: Pass) -> Int {
     var drawCalls = 0
     func draw(_ batch: Batch) {
-      queue.draw(batch, uniforms: Uniforms(for: batch.key, in: pass.list))
+      queue.draw(batch, of: pass.list)
       drawCalls += Device.drawCalls(for: batch, onOpaqueTarget: pass.target.isOpaque)
     }
     batcher.front.forEach(draw)

@@ -1,18 +1,62 @@
 import Glibc
 
-extension Matrix {
+extension RelativeTransform {
   /// Reads a CSS transform list, or `none`. Lengths need no `px`.
   public init(css: String) throws {
-    self = .identity
+    self.init()
     if css.trimmed.lowercased() == "none" { return }
-    for function in try CSSFunction.list(in: css) { self = try function.matrix() * self }
-    guard numbers.allSatisfy({ abs($0) <= largestCSSNumber }) else {
+    // The shifts that come under a perspective, each with what is applied before it.
+    var buried: [(shift: RelativeShift, before: Matrix)] = []
+    for function in try CSSFunction.list(in: css) {
+      let (fixed, shift) = try function.withoutPercentages()
+      let step = try fixed.matrix()
+      for index in buried.indices { buried[index].before = step * buried[index].before }
+      if matrix.isAffine {
+        outer = outer.adding(shift.transformed(by: matrix))
+      } else if !shift.isZero {
+        buried.append((shift, .identity))
+      }
+      guard buried.count <= Self.mostBuriedShifts else {
+        throw SyntaxError("at most \(Self.mostBuriedShifts) percentages may follow a perspective")
+      }
+      matrix = step * matrix
+    }
+    for (shift, before) in buried {
+      guard before.isAffine, let undo = before.inverse else {
+        throw SyntaxError("a percentage that follows a perspective cannot be followed by another, or by a scale of 0")
+      }
+      inner = inner.adding(shift.transformed(by: undo))
+    }
+    let shifts = [inner.perWidth, inner.perHeight, outer.perWidth, outer.perHeight].flatMap { [$0.x, $0.y, $0.z] }
+    guard (matrix.numbers + shifts).allSatisfy({ abs($0) <= largestCSSNumber }) else {
       throw SyntaxError("the transform \(css.excerpt) is too large")
     }
   }
+
+  /// Bounds the work of reading.
+  private static let mostBuriedShifts: Int = 16
+}
+
+extension Matrix {
+  /// Whether it has no perspective.
+  fileprivate var isAffine: Bool { row1.w == 0 && row2.w == 0 && row3.w == 0 && row4.w == 1 }
 }
 
 extension CSSFunction {
+  /// The function with 0 in place of each percentage of a translation, and the shift that those stand for.
+  fileprivate func withoutPercentages() throws -> (CSSFunction, RelativeShift) {
+    guard ["translate", "translate3d", "translatex", "translatey"].contains(name) else {
+      return (self, RelativeShift())
+    }
+    var fixed = arguments
+    var shift = RelativeShift()
+    for index in fixed.indices.prefix(2) where fixed[index].hasSuffix("%") {
+      let share = try parseNumber(exchange(&fixed[index], with: "0"), units: ["%": 0.01], expected: "a percentage")
+      if index == 0, name != "translatey" { shift.perWidth.x = share } else { shift.perHeight.y = share }
+    }
+    return (CSSFunction(name: name, arguments: fixed), shift)
+  }
+
   fileprivate func matrix() throws -> Matrix {
     switch name {
     case "matrix":

@@ -76,6 +76,7 @@ public final class Animation: Sendable {
   }
 
   public func forEachImage(_ visit: (ImageSlot) -> Void) {
+    transition?.image.map(visit)
     forEachProperty { property in
       guard property.path.property == .contents else { return }
       for value in property.source.values { value.forEachImage(visit) }
@@ -138,15 +139,20 @@ public struct MotionPath: Sendable {
 }
 
 public struct Transition: Sendable {
-  public enum Style: String, CaseIterable, Sendable { case fade, push, moveIn, reveal, flip }
+  public enum Style: String, CaseIterable, Sendable {
+    case fade, push, moveIn, reveal, flip, wipe, iris, curl, dissolve
+  }
   public enum Edge: String, CaseIterable, Sendable { case left, right, top, bottom }
 
   public let style: Style
   public let edge: Edge
+  /// For a dissolve: its dark parts go first.
+  public let image: ImageSlot?
 
-  public init(style: Style, edge: Edge) {
+  public init(style: Style, edge: Edge, image: ImageSlot? = nil) {
     self.style = style
     self.edge = edge
+    self.image = image
   }
 
   /// Toward the edge that the new picture comes from.

@@ -51,6 +51,7 @@ extension Value {
     case .runs(let runs): runs.reduce(0) { $0 + 2 * (MemoryLayout<TextRun>.stride + $1.string.utf8.count) }
     case .features(let features): features.count * MemoryLayout<FontFeature>.stride
     case .list(let list): list.count * Footprint.vector
+    case .filter(let functions): functions.count * Footprint.vector
     case .pressed(let assignments): assignments.reduce(0) { $0 + Footprint.playback + $1.value.footprint }
     case .gestures(let rules): rules.count * MemoryLayout<GestureRule>.stride
     case .key(.text(let text)): text.utf8.count

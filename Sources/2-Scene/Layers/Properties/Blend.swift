@@ -29,8 +29,16 @@ public struct Blend: Equatable, Sendable {
     case (.list(let start), .list(let end)) where !start.isEmpty && !end.isEmpty:
       let count = max(start.count, end.count)
       return .list((0..<count).map { entry($0, of: count) })
+    case (.filter, _), (_, .filter):
+      var functions: [FilterFunction] = []
+      forEachFilterFunction { functions.append($0) }
+      return functions.isEmpty ? .none : .filter(functions)
     default: return fraction < 0.5 ? from : to
     }
+  }
+
+  public func forEachFilterFunction(_ visit: (FilterFunction) -> Void) {
+    FilterFunction.mix(from.filter, to.filter, by: fraction, visit: visit)
   }
 
   /// An entry of two mixed lists, each stretched to `count` entries. An empty list counts as the other one.

@@ -3,7 +3,12 @@ import Geometry
 public enum CornerCurve: String, CaseIterable, Sendable { case circular, continuous }
 public enum MagnificationFilter: String, CaseIterable, Sendable { case linear, nearest }
 public enum ContentsResizing: String, CaseIterable, Sendable { case stretch, tile }
-public enum MaskMode: String, CaseIterable, Sendable { case alpha, invertedAlpha, luminance, invertedLuminance }
+public enum MaskMode: String, CaseIterable, Sendable {
+  case alpha, invertedAlpha, luminance, invertedLuminance
+
+  /// Whether the layer shows where the mask draws nothing.
+  public var isInverted: Bool { self == .invertedAlpha || self == .invertedLuminance }
+}
 public enum ColorRange: String, CaseIterable, Sendable { case auto, limited, full }
 public enum BlendMode: String, CaseIterable, Sendable { case normal, add, multiply, screen }
 public enum GradientType: String, CaseIterable, Sendable { case axial, radial, conic }

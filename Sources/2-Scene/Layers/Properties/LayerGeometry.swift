@@ -4,6 +4,11 @@ import Geometry
 extension LayerValues {
   @inlinable @inline(__always) public var bounds: Rect { rect(.bounds) }
 
+  @inlinable @inline(__always) public var size: Size {
+    let bounds = vectors[Property.bounds.slot]
+    return Size(max(bounds.z, 0), max(bounds.w, 0))
+  }
+
   /// Opacity and the fade of `hidden` together.
   @inlinable @inline(__always) public var alpha: Double {
     self[.opacity].clamped(0, 1) * (mayDiffer(.hidden) ? 1 - self[.hidden].clamped(0, 1) : 1)
@@ -32,7 +37,7 @@ extension LayerValues {
       let offset = shift - pivot
       return .translation(offset.x, offset.y, offset.z)
     }
-    return self[transform: .transform].matrix.pivoted(on: pivot, movedTo: shift)
+    return self[transform: .transform].matrix(for: size).pivoted(on: pivot, movedTo: shift)
   }
 
   /// Whether `transform` consists of components that only scale, move, and turn about z.
@@ -40,8 +45,9 @@ extension LayerValues {
     let slot = Property.transform.slot
     let isWhole = vectors[slot + TransformValue.translationSlot].w != 0
     let angles = vectors[slot + TransformValue.anglesSlot]
-    return !isWhole && angles.x == 0 && angles.y == 0 && !vectors.has(slot + TransformValue.skewSlot)
-      && !vectors.has(slot + TransformValue.perspectiveSlot)
+    // The skew is followed by the perspective and the percentages.
+    return !isWhole && angles.x == 0 && angles.y == 0
+      && !vectors.has(slot + TransformValue.skewSlot, count: TransformValue.slotCount - TransformValue.skewSlot)
   }
 
   /// Where `hasPlanarTransform` holds, its projection is `matrix.flattened`, for a fraction of the arithmetic.
@@ -58,7 +64,7 @@ extension LayerValues {
 
   /// A transform property as it applies to the sublayers, or nil if it was never set.
   @inlinable public func pivoted(_ property: Property) -> Matrix? {
-    hasTransform(property) ? self[transform: property].matrix.pivoted(on: pivot, movedTo: pivot) : nil
+    hasTransform(property) ? self[transform: property].matrix(for: size).pivoted(on: pivot, movedTo: pivot) : nil
   }
 
   /// False means that `sublayerMatrix` is certainly nil.

@@ -152,6 +152,7 @@ extension Value {
     case .layout(let text): UInt64(UInt(bitPattern: ObjectIdentifier(text)))
     case .outline(let outline): UInt64(UInt(bitPattern: ObjectIdentifier(outline)))
     case .list(let list): UInt64(truncatingIfNeeded: list.hashValue)
+    case .filter(let functions): UInt64(truncatingIfNeeded: functions.hashValue)
     default: 0
     }
   }

@@ -9,7 +9,13 @@ extension LayerValues {
   }
 
   /// The same, as `get` reports it.
-  public func reported(_ path: PropertyPath) -> Value { path.form == .frame ? .vector(frame) : self[path] }
+  public func reported(_ path: PropertyPath) -> Value {
+    switch path.form {
+    case .frame: .vector(frame)
+    case .transform: .transform(self[path].transform.resolved(for: size))
+    default: self[path]
+    }
+  }
 
   public func cell(at names: ArraySlice<String>) -> LayerValues? {
     guard let name = names.first else { return self }

@@ -5,7 +5,7 @@ public enum Property: UInt8, CaseIterable, Sendable {
   case backgroundColor, cornerRadius, maskedCorners, cornerCurve, borderWidth, borderColor, masksToBounds
   case shadowColor, shadowOpacity, shadowRadius, shadowOffset, shadowPath
   case contents, contentsGravity, contentsRect, contentsCenter, contentsScale, tintColor, magnificationFilter
-  case contentsRepeatCount, contentsResizing, maskMode
+  case contentsRepeatCount, contentsResizing, maskMode, filter, backdropFilter
   case blurRadius, backdropBlurRadius, blendMode, shouldRasterize, autoresizingMask
   case speed, timeOffset, beginTime, gestures, pressed, draggable, transitionProgress
   case userInteractionEnabled, hitPath, focusable, focused, sendsKey

@@ -87,6 +87,9 @@ extension Property {
     case .maskMode: Row(.choice(of: MaskMode.self), "alpha", "Which parts of the mask let the layer show.")
     case .blurRadius: Row(.length, 0, "Blurs the layer and its sublayers, by this standard deviation.")
     case .backdropBlurRadius: Row(.length, 0, "Blurs what lies behind the rounded bounds.")
+    case .filter:
+      Row(.filter, "none", "CSS colour filters for the layer and its sublayers.").affecting(.compositing)
+    case .backdropFilter: Row(.filter, "none", "CSS colour filters for what lies behind the rounded bounds.")
     case .blendMode:
       Row(.choice(of: BlendMode.self), "normal", "How the layer mixes with what is behind.").affecting(.compositing)
     case .shouldRasterize: Row(.bool, false, "Caches the subtree as a bitmap, and draws that.")

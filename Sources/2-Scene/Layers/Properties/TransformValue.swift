@@ -2,13 +2,12 @@ import Geometry
 
 /// A transform as it was set: either a whole matrix, or components, whose angles may hold any number of turns.
 public struct TransformValue: Equatable, Sendable {
-  @inlinable public static var slotCount: Int { 5 }
+  @inlinable public static var slotCount: Int { 9 }
   // Counted from the first slot of the property.
   @inlinable static var translationSlot: Int { 0 }
   @inlinable static var anglesSlot: Int { 1 }
   @inlinable static var scaleSlot: Int { 2 }
   @inlinable static var skewSlot: Int { 3 }
-  @inlinable static var perspectiveSlot: Int { 4 }
   /// Relative.
   private static let roundingTolerance: Double = 1e-11
 
@@ -18,6 +17,9 @@ public struct TransformValue: Equatable, Sendable {
   @usableFromInline var scale: SIMD4<Double> = SIMD4(1, 1, 1, 0)
   @usableFromInline var skew: SIMD4<Double> = .zero
   @usableFromInline var perspective: SIMD4<Double> = SIMD4(0, 0, 0, 1)
+  /// The percentages of a CSS list, as in `RelativeTransform`. Key paths do not reach them.
+  public var innerShift: RelativeShift = RelativeShift()
+  public var outerShift: RelativeShift = RelativeShift()
 
   @inlinable public init() {}
 
@@ -32,6 +34,22 @@ public struct TransformValue: Equatable, Sendable {
 
   @inlinable public var isWhole: Bool { translation.w != 0 }
 
+  @inlinable public var isRelative: Bool { !innerShift.isZero || !outerShift.isZero }
+
+  /// The whole transform, for a layer of that size.
+  @inlinable public func matrix(for size: Size) -> Matrix {
+    isRelative ? innerShift.matrix(for: size) * matrix * outerShift.matrix(for: size) : matrix
+  }
+
+  /// With its percentages turned into points.
+  public func resolved(for size: Size) -> TransformValue { isRelative ? TransformValue(matrix(for: size)) : self }
+
+  public mutating func addShifts(of other: TransformValue, times factor: Double = 1) {
+    innerShift = innerShift.adding(other.innerShift, times: factor)
+    outerShift = outerShift.adding(other.outerShift, times: factor)
+  }
+
+  /// Without the percentages.
   @inlinable public var matrix: Matrix {
     if isWhole { return Matrix(angles, scale, skew, perspective) }
     var parts = Decomposition()
@@ -45,15 +63,18 @@ public struct TransformValue: Equatable, Sendable {
   /// The same transform as components.
   public var components: TransformValue {
     guard isWhole else { return self }
-    if let residue = TransformValue(residue: matrix) { return residue }
-    let parts = Decomposition(matrix, mirroring: .oneAxis)
-    var value = TransformValue()
-    value.translation = SIMD4(parts.translation, 0)
-    value.angles = SIMD4(parts.angles, 0)
-    value.scale = SIMD4(parts.scale, 0)
-    value.skew = SIMD4(parts.skew, 0)
-    value.perspective = parts.perspective
+    var value = TransformValue(residue: matrix) ?? TransformValue(decomposing: matrix)
+    value.addShifts(of: self)
     return value
+  }
+
+  private init(decomposing matrix: Matrix) {
+    let parts = Decomposition(matrix, mirroring: .oneAxis)
+    translation = SIMD4(parts.translation, 0)
+    angles = SIMD4(parts.angles, 0)
+    scale = SIMD4(parts.scale, 0)
+    skew = SIMD4(parts.skew, 0)
+    perspective = parts.perspective
   }
 
   /// The inverse of `residue.matrix`, if `matrix` has that form. A dump has such a matrix followed by the components,
@@ -68,24 +89,41 @@ public struct TransformValue: Equatable, Sendable {
     perspective.w = matrix.row4.w
   }
 
-  /// What no key path reaches: the skew and the perspective of components.
+  /// What no key path reaches: the skew and the perspective of components, and the percentages.
   public var residue: TransformValue {
     var value = TransformValue()
     value.skew = skew
     value.perspective = perspective
+    value.addShifts(of: self)
     return value
   }
 
   /// The vectors in the order of their slots.
   @inlinable public subscript(index: Int) -> SIMD4<Double> {
-    get { index == 0 ? translation : index == 1 ? angles : index == 2 ? scale : index == 3 ? skew : perspective }
+    get {
+      switch index {
+      case 0: translation
+      case 1: angles
+      case 2: scale
+      case 3: skew
+      case 4: perspective
+      case 5: SIMD4(innerShift.perWidth, 0)
+      case 6: SIMD4(innerShift.perHeight, 0)
+      case 7: SIMD4(outerShift.perWidth, 0)
+      default: SIMD4(outerShift.perHeight, 0)
+      }
+    }
     set {
       switch index {
       case 0: translation = newValue
       case 1: angles = newValue
       case 2: scale = newValue
       case 3: skew = newValue
-      default: perspective = newValue
+      case 4: perspective = newValue
+      case 5: innerShift.perWidth = newValue.xyz
+      case 6: innerShift.perHeight = newValue.xyz
+      case 7: outerShift.perWidth = newValue.xyz
+      default: outerShift.perHeight = newValue.xyz
       }
     }
   }

@@ -19,6 +19,8 @@ public enum Value: Equatable, Sendable {
   case outline(SharedPath)
   /// Colours, or numbers in lane 0.
   case list([SIMD4<Double>])
+  /// It is never empty.
+  case filter([FilterFunction])
   case cells([LayerValues])
   case gestures([GestureRule])
   /// The value of `pressed` or of `focused`.
@@ -44,6 +46,7 @@ public enum Value: Equatable, Sendable {
   @inlinable public var layout: TypesetText? { if case .layout(let text) = self { text } else { nil } }
   @inlinable public var outline: SharedPath? { if case .outline(let outline) = self { outline } else { nil } }
   @inlinable public var list: [SIMD4<Double>] { if case .list(let list) = self { list } else { [] } }
+  @inlinable public var filter: [FilterFunction] { if case .filter(let functions) = self { functions } else { [] } }
   public var data: JSON? { if case .data(let json) = self { json } else { nil } }
   public var isDeferred: Bool { if case .deferred = self { true } else { false } }
   @inlinable public var transform: TransformValue {

@@ -15,7 +15,7 @@ public enum ValueKind: Sendable {
   case gap, ratio, dimension, margin, inset, columns
   case choice([String])
   case flags([[String]])
-  case transform, path, image, colors
+  case transform, path, image, colors, filter
   case numbers(ClosedRange<Double>)
   case name, font, text, fontFeatures, layout, cells, gestures, pressed, draggable, key
   /// `variable` is any value, as JSON.

@@ -24,8 +24,8 @@ public final class LiveContent {
   public func extent(in values: LayerValues) -> Rect { placement(in: values)?.bounds(of: frame.extent) ?? .null }
 
   /// The largest part that nothing shows through, in the layer's coordinates.
-  func opaqueArea(in values: LayerValues) -> Rect? {
-    let areas = frame.parts.filter(\.isOpaque).map(\.destination)
+  public func opaqueArea(in values: LayerValues) -> Rect? {
+    let areas = frame.parts.lazy.filter(\.isOpaque).map(\.destination)
     return areas.max { $0.width * $0.height < $1.width * $1.height }.flatMap { placement(in: values)?.bounds(of: $0) }
   }
 

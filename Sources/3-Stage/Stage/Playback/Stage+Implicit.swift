@@ -76,8 +76,10 @@ extension Stage {
         node.apply(playback, at: time, to: &old)
         node.apply(playback, at: time, to: &new)
       }
-      guard tweens.allSatisfy(\.isAdditive), let inverse = new[path].transform.matrix.inverse else { return nil }
-      let difference = TransformValue(old[path].transform.matrix * inverse)
+      guard tweens.allSatisfy(\.isAdditive), let inverse = new[path].transform.matrix(for: new.size).inverse else {
+        return nil
+      }
+      let difference = TransformValue(old[path].transform.matrix(for: old.size) * inverse)
       source = .basic(from: .transform(difference), to: .transform(TransformValue()), by: nil)
     } else {
       guard !tweens.contains(where: { $0.path.form == .transform }) else { return nil }

@@ -158,7 +158,7 @@ extension Stage {
         let old = node.model[path]
         writeBack(path, of: node, values[path], animation: animation)
         let new = node.model[path]
-        tween.rebase(path, from: old, to: new)
+        tween.rebase(path, from: old, to: new, size: node.model.size)
         // An implicit animation that is still under way would otherwise end on a value that the model has left.
         guard tween.isAdditive else {
           supersede(path, on: node)

@@ -59,7 +59,8 @@ final class Tween {
       schedule = nil
       if path.lanes.isEmpty {
         let neutral: Value? = isAdditive ? .transform(TransformValue()) : nil
-        let ends = Self.ends(from, to, by, start: neutral ?? shown ?? model[path], end: neutral ?? model[path])
+        let ends = Self.ends(
+          from, to, by, start: neutral ?? shown ?? model[path], end: neutral ?? model[path], size: model.size)
         samples = Self.samples(ends, path)
       } else {
         samples = Self.pair(from?.vector, to?.vector, by?.vector, start: isAdditive ? .zero : shown?.vector, isAdditive)
@@ -148,7 +149,7 @@ final class Tween {
   }
 
   /// Keeps what is shown the same although the model went from `old` to `new` beneath this tween.
-  func rebase(_ changed: PropertyPath, from old: Value, to new: Value) {
+  func rebase(_ changed: PropertyPath, from old: Value, to new: Value, size: Size) {
     guard changed == path else {
       rotationOffset = old.vector.z - new.vector.z
       return
@@ -156,7 +157,8 @@ final class Tween {
     guard isAdditive else { return }
     modelOffset =
       path.form == .transform
-      ? .transform(TransformValue(old.transform.matrix * (new.transform.matrix.inverse ?? .identity)))
+      ? .transform(
+        TransformValue(old.transform.matrix(for: size) * (new.transform.matrix(for: size).inverse ?? .identity)))
       : .vector(old.vector - new.vector)
   }
 
@@ -206,7 +208,10 @@ final class Tween {
       values.setVector(.rotationZ, values.vector(.rotationZ) + angle, lanes: PropertyPath.rotationZ.mask)
     case .transforms(let keys, let parts):
       var value = transform(keys, parts, at: place, weights: weights, impulse: progress.impulse)
-      if repeats > 0 { value = TransformValue(value.matrix * keys[keys.count - 1].matrix.raised(to: repeats)) }
+      if repeats > 0 {
+        let size = values.size
+        value = TransformValue(value.matrix(for: size) * keys[keys.count - 1].matrix(for: size).raised(to: repeats))
+      }
       write(value, to: &values)
     case .objects(let keys):
       let next = keys[min(place.index + 1, keys.count - 1)]
@@ -239,13 +244,21 @@ final class Tween {
       }
     }
     for velocity in transformVelocity { mixed = mixed.adding(velocity, times: impulse) }
-    return TransformValue(mixed.normalized.matrix)
+    var value = TransformValue(mixed.normalized.matrix)
+    let shares = weights ?? SIMD4(0, 1 - place.fraction, place.fraction, 0)
+    for offset in shares.indices {
+      value.addShifts(of: keys[min(max(place.index + offset - 1, 0), last)], times: shares[offset])
+    }
+    return value
   }
 
   private func write(_ transform: TransformValue, to values: inout LayerValues) {
     let beneath = values[transform: path.property]
-    var value =
-      isAdditive ? TransformValue(transform.matrix * modelOffset.transform.matrix * beneath.matrix) : transform
+    var value = transform
+    if isAdditive {
+      let size = values.size
+      value = TransformValue(transform.matrix(for: size) * modelOffset.transform.matrix * beneath.matrix(for: size))
+    }
     if coverage != path.coverage {
       let kept = beneath.components
       value = value.components
@@ -267,10 +280,11 @@ final class Tween {
     return .pair(from: known ?? .zero, to: end ?? .zero, isRelative: (known == nil, endIsRelative))
   }
 
-  private static func ends(_ from: Value?, _ to: Value?, _ by: Value?, start: Value, end: Value) -> [Value] {
-    guard let step = by?.transform.matrix else { return [from ?? start, to ?? end] }
-    if let to { return [.transform(TransformValue((step.inverse ?? .identity) * to.transform.matrix)), to] }
-    return [from ?? start, .transform(TransformValue(step * (from ?? start).transform.matrix))]
+  private static func ends(_ from: Value?, _ to: Value?, _ by: Value?, start: Value, end: Value, size: Size) -> [Value]
+  {
+    guard let step = by?.transform.matrix(for: size) else { return [from ?? start, to ?? end] }
+    if let to { return [.transform(TransformValue((step.inverse ?? .identity) * to.transform.matrix(for: size))), to] }
+    return [from ?? start, .transform(TransformValue(step * (from ?? start).transform.matrix(for: size)))]
   }
 
   private static func samples(_ values: [Value], _ path: PropertyPath) -> Samples {

@@ -58,12 +58,13 @@ public final class ScreenSurvey {
     return LayerVisibility(unclipped: share(of: [unclipped]), uncovered: share(of: pieces))
   }
 
-  /// Cuts a shape on the screen to the screen's edge, and to what clips or masks `node`. A mask counts as its bounds.
+  /// Cuts a shape on the screen to the screen's edge, and to what clips or masks `node`. A mask counts as its bounds,
+  /// and an inverted one as nothing.
   private func clipped(_ shape: ConvexPolygon, in node: Node) -> ConvexPolygon {
     var shape = shape
     for layer in sequence(first: node, next: \.parent) {
       let clips = layer.isScreen || (layer !== node && layer.shown.flag(.masksToBounds) && !layer.shown.keepsDepth)
-      for edge in [clips ? layer : nil, layer.mask].compactMap(\.self) {
+      for edge in [clips ? layer : nil, layer.limitingMask].compactMap(\.self) {
         shape = shape.intersection(edge.outline.projected(by: edge.projection()))
       }
     }
@@ -86,7 +87,7 @@ public final class ScreenSurvey {
 
   private func visit(_ node: Node, placedBy matrix: Matrix, _ outer: Projection, _ isOpaqueSoFar: Bool) {
     let values = node.shown
-    guard values.alpha > 0, node.mask?.shown.alpha != 0,
+    guard values.alpha > 0, node.limitingMask?.shown.alpha != 0,
       values.keepsDepth || values.flag(.doubleSided) || !matrix.facesAway
     else { return }
     let isOpaque =

@@ -1,3 +1,5 @@
+import Geometry
+
 /// What painting a tree yields. The arrays are used as stacks by nested passes, and keep their capacity.
 public final class DisplayList {
   public internal(set) var primitives: [Primitive] = []
@@ -6,11 +8,15 @@ public final class DisplayList {
   public internal(set) var sprites: [Sprite] = []
   public internal(set) var ramps: [GradientRamp] = []
   public internal(set) var kernels: [BlurKernel] = []
+  public internal(set) var filters: [ColorFilter] = []
+  public internal(set) var matrices: [ColorMatrix] = []
+  public internal(set) var liveTextures: [any LiveTexture] = []
 
   /// The memory of what it holds now. Cuts and kernels are small, and bounded by the steps and passes of a frame.
   @inline(__always) var byteCount: Int {
     primitives.count * MemoryLayout<Primitive>.stride + clips.count * MemoryLayout<Clip>.stride
       + sprites.count * MemoryLayout<Sprite>.stride + ramps.count * MemoryLayout<GradientRamp>.stride
+      + matrices.count * MemoryLayout<ColorMatrix>.stride
   }
 
   func removeAll() {
@@ -20,12 +26,17 @@ public final class DisplayList {
     sprites.removeAll(keepingCapacity: true)
     ramps.removeAll(keepingCapacity: true)
     kernels.removeAll(keepingCapacity: true)
+    filters.removeAll(keepingCapacity: true)
+    matrices.removeAll(keepingCapacity: true)
+    liveTextures.removeAll(keepingCapacity: true)
   }
 
   func add(_ clip: Clip) -> Int32 { clips.appendReturningIndex(clip) }
   func add(_ cut: Cut) -> Int32 { cuts.appendReturningIndex(cut) }
   func add(_ ramp: GradientRamp) -> Int32 { ramps.appendReturningIndex(ramp) }
   func add(_ kernel: BlurKernel) -> Int32 { kernels.appendReturningIndex(kernel) }
+  func add(_ filter: ColorFilter) -> Int32 { filters.appendReturningIndex(filter) }
+  func add(_ texture: any LiveTexture) -> Int32 { liveTextures.appendReturningIndex(texture) }
 }
 
 extension Array {

@@ -1,4 +1,5 @@
 import Geometry
+import Live
 
 /// What fills a primitive: `color` times what `kind` gives at the coordinates `u` and `v`.
 public struct Paint {
@@ -16,6 +17,8 @@ public struct Paint {
     case opaqueImage(Texture)
     /// The texture convolved with the kernel of that index in the display list.
     case blur(Texture, kernel: Int32)
+    /// The live texture of that index in the display list.
+    case live(LiveFormat, Filter, texture: Int32)
   }
 
   public enum Filter { case linear, nearest }
@@ -28,6 +31,8 @@ public struct Paint {
   public var kind: Kind
   /// Whether what `kind` gives has no translucent part.
   public var isSolid: Bool = true
+  /// An index into the display list's filters, or -1. It applies after `color`, and a solid paint never has one.
+  public var filter: Int32 = -1
   /// As functions of the primitive's (x, y, 1).
   public var u: SIMD3<Double> = .zero
   public var v: SIMD3<Double> = .zero

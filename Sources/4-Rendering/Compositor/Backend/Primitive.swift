@@ -39,6 +39,8 @@ public enum Blending: Hashable, Sendable {
   case replace, normal, add, multiply, screen
   /// Keeps of the target only as much as the source has alpha.
   case mask
+  /// Takes away as much of the target as the source has alpha.
+  case erase
 }
 
 /// One particle as it is drawn, in its emitter's plane.

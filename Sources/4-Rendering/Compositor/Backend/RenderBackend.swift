@@ -23,6 +23,8 @@ public protocol RenderBackend: AnyObject {
   /// No pass of this frame has shown `place` yet. False if there is no memory for the upload.
   func write(_ bitmap: Bitmap, to texture: TextureID, at place: PixelRect) -> Bool
   func delete(_ texture: TextureID)
+  /// It holds nothing until it is loaded.
+  func makeLiveTexture() -> any LiveTexture
 
   /// If the last frame was not ended, its passes are no longer wanted.
   func beginFrame(options: RenderOptions)

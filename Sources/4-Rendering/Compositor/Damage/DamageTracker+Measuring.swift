@@ -7,6 +7,8 @@ import Stage
 extension DamageTracker {
   /// Up to so many sublayers are checked pair by pair for overlap.
   private static let mostCompared = 12
+  /// In points. Contents that are fitted to the bounds can miss them by this much.
+  private static let rounding = 1e-9
 
   /// `delay` is how late the node runs as part of a replicator's copy.
   func measure(_ node: Node, delay: Double) {
@@ -62,6 +64,7 @@ extension DamageTracker {
     }
     if node.shown[.blurRadius] > 0 { traits.insert(.blur) }
     if node.shown[.backdropBlurRadius] > 0, !bounds.isEmpty { traits.formUnion([.backdrop, .holdsBackdrop]) }
+    if node.shown.hasFilter(.backdropFilter), !bounds.isEmpty { traits.insert(.backdrop) }
     if node.mask != nil { traits.insert(.mask) }
     if node.shown.flag(.shouldRasterize) { traits.insert(.rasterized) }
     if node.shown.mayDiffer(.allowsEdgeAntialiasing), !node.shown.flag(.allowsEdgeAntialiasing) {
@@ -92,17 +95,12 @@ extension DamageTracker {
     guard node.drawn.traits.contains(.transition), let slides = TransitionSlides(node, matrix) else {
       return extentWithoutTransition(of: node, placedBy: matrix, delay: delay)
     }
-    func extent(_ slide: TransitionSlides.Slide) -> Rect {
-      // A snapshot may itself be caught in a transition.
-      guard slide.node === node else {
-        return slide.effect.bounds(of: self.extent(of: slide.node, placedBy: slide.matrix, delay: 0))
-      }
-      return slide.effect.bounds(of: extentWithoutTransition(of: node, placedBy: slide.matrix, delay: delay))
-    }
-    return (slides.back.map(extent) ?? .null).union(slides.front.map(extent) ?? .null)
+    let extent = slides.extent(measuredBy: self, delay: delay)
+    guard slides.transition.style == .curl, let area = slides.area(around: extent) else { return extent }
+    return extent.union(matrix.flattened.bounds(of: slides.curl(of: area).liftedExtent(of: area)))
   }
 
-  private func extentWithoutTransition(of node: Node, placedBy matrix: Matrix, delay: Double) -> Rect {
+  func extentWithoutTransition(of node: Node, placedBy matrix: Matrix, delay: Double) -> Rect {
     guard node.shown.alpha > 0 else { return .null }
     guard node.drawn.traits.contains(.depth) else {
       return node.isBackFaceCulled(matrix) ? .null : matrix.flattened.bounds(of: node.ownExtent)
@@ -136,6 +134,7 @@ extension DamageTracker {
     case .text:
       let extent = node.shown[blend: .textLayout].extent { TextPlan($0.layout, node.shown)?.extent }
       return (extent, node.shown.isField ? 2 : 1)
+    case .video, .surface: return (node.live?.extent(in: node.shown) ?? .null, node.live?.frame.parts.count ?? 0)
     case .emitter: return (Sprites.extent(of: node), 2)
     case .shape:
       let (fill, stroke) = (node.drawn.shapes?.fill.extent ?? .null, node.drawn.shapes?.stroke.extent ?? .null)
@@ -173,7 +172,11 @@ extension DamageTracker {
     {
       isSolid = isSolid || (plan.source.isOpaque && plan.frame.contains(bounds))
     }
-    return isSolid && bounds.contains(node.drawn.bodyExtent) ? [.shadow, .boxShadow] : .shadow
+    if traits.contains(.clips) || values[.cornerRadius] <= 0, let area = node.live?.opaqueArea(in: values) {
+      isSolid = isSolid || area.outset(by: Self.rounding).contains(bounds)
+    }
+    return isSolid && bounds.outset(by: Self.rounding).contains(node.drawn.bodyExtent)
+      ? [.shadow, .boxShadow] : .shadow
   }
 }
 

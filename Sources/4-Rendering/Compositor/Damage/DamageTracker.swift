@@ -94,12 +94,22 @@ final class DamageTracker {
       update(mask, in: .nowhere)
     }
     node.drawn.vacated = .null
+    if let content = node.live { addDamage(of: content, in: node, in: isWhole ? .nowhere : view) }
     measure(node, delay: 0)
 
     // What is below can decide how the node itself is drawn: its kind of shadow, or whether it needs a group.
     let changedTraits = node.drawn.traits.symmetricDifference(oldTraits)
     return isWhole || changedTraits.contains(.boxShadow) || node.drawn.traits.spreadsDamage
       || (changedTraits.contains(.overlaps) && !node.isScreen)
+  }
+
+  private func addDamage(of content: LiveContent, in node: Node, in view: View) {
+    if node.shown.alpha > 0, let placement = content.placement(in: node.shown) {
+      for rect in content.damage {
+        add(node.drawn.toParent.bounds(of: placement.bounds(of: rect).intersection(node.ownExtent)), in: view)
+      }
+    }
+    content.damage.removeAll(keepingCapacity: true)
   }
 
   private func updateSublayers(of node: Node, _ changes: Node.Changes, in view: View) {
@@ -147,7 +157,7 @@ final class DamageTracker {
       var area = Rect.null
       if !sublayer.drawn.traits.isDisjoint(with: [.depth, .copies, .transition]) {
         area = .everything
-      } else if sublayer.drawn.traits.contains(.backdrop) {
+      } else if sublayer.drawn.traits.contains(.backdrop), sublayer.shown[.backdropBlurRadius] > 0 {
         area = Blur.backdropArea(of: sublayer.shown, world).rect
       }
       let pixels = PixelRect(covering: area).intersection(damage.viewport.pixels)

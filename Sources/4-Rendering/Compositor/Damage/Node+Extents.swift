@@ -17,7 +17,7 @@ extension Node {
     let traits = drawn.traits
     var extent = drawn.bodyExtent
     if traits.contains(.shadow) { extent = extent.union(shadowExtent.offset(by: shown.point(.shadowOffset))) }
-    if traits.contains(.mask) { extent = extent.intersection(mask?.drawn.extent ?? .null) }
+    if traits.contains(.mask), let mask = limitingMask { extent = extent.intersection(mask.drawn.extent) }
     return extent
   }
 
@@ -45,6 +45,10 @@ extension Node {
 }
 
 extension LayerValues {
+  @inline(__always) func hasFilter(_ property: Property) -> Bool {
+    hasObjects && !(self[blend: property].from.filter.isEmpty && self[blend: property].to.filter.isEmpty)
+  }
+
   /// A blur's standard deviation in points, bounded at far more than any screen can tell apart.
   @inline(__always) func sigma(_ property: Property) -> Double {
     let mostSigma = 2000.0

@@ -9,7 +9,6 @@ struct TransitionSlides {
     let matrix: Matrix
     /// Applied after `matrix`.
     var effect: Projection = .identity
-    var weight: Double = 1
   }
 
   /// How far the viewer of a flip is, in lengths of the longer side.
@@ -17,8 +16,12 @@ struct TransitionSlides {
 
   private(set) var back: Slide?
   private(set) var front: Slide?
-  /// The two slides add up by their weights, instead of one covering the other.
-  let isFade: Bool
+  let transition: Transition
+  /// From 0 to 1, however the curve overshoots.
+  let progress: Double
+  private let node: Node
+  /// From the node's coordinates to the plane that the slides are placed in.
+  let toPlane: Projection
 
   /// For a push: a point on the line where the slides meet, and the direction of travel, in the node's coordinates.
   private(set) var seam: (point: Point, direction: Point)?
@@ -44,11 +47,12 @@ struct TransitionSlides {
     let travel = Point(direction.x * bounds.width, direction.y * bounds.height) - direction * overlap
     let (entering, exiting) = (Projection(shift: travel * (1 - progress)), Projection(shift: travel * -progress))
 
-    isFade = running.transition.style == .fade
+    transition = running.transition
+    self.progress = progress.clamped(0, 1)
+    self.node = node
+    toPlane = flat
     switch running.transition.style {
-    case .fade:
-      old?.weight = 1 - progress.clamped(0, 1)
-      new?.weight = progress.clamped(0, 1)
+    case .fade, .wipe, .iris, .curl, .dissolve: break
     case .push:
       old?.effect = inPlane(exiting)
       new?.effect = inPlane(entering)
@@ -68,5 +72,47 @@ struct TransitionSlides {
     }
     back = old
     front = new
+  }
+
+  var doSlidesMove: Bool {
+    switch transition.style {
+    case .push, .moveIn, .reveal, .flip: true
+    case .fade, .wipe, .iris, .curl, .dissolve: false
+    }
+  }
+
+  /// All that both slides draw. `delay` is how late the node runs as part of a replicator's copy.
+  func extent(measuredBy tracker: DamageTracker, delay: Double) -> Rect {
+    func extent(_ slide: Slide) -> Rect {
+      // A snapshot may itself be caught in a transition.
+      guard slide.node === node else {
+        return slide.effect.bounds(of: tracker.extent(of: slide.node, placedBy: slide.matrix, delay: 0))
+      }
+      return slide.effect.bounds(of: tracker.extentWithoutTransition(of: node, placedBy: slide.matrix, delay: delay))
+    }
+    return (back.map(extent) ?? .null).union(front.map(extent) ?? .null)
+  }
+
+  /// What a wipe, an iris or a curl goes across, in the node's coordinates: its bounds, and whatever else the slides
+  /// draw. Nil if there is nothing to see.
+  func area(around extent: Rect) -> Rect? {
+    guard let toNode = toPlane.inverse, !extent.isEmpty else { return nil }
+    func own(_ slide: Slide?) -> Rect {
+      guard let slide else { return .null }
+      // The box around a rotated slide would be too large, so it is used only where no flat extent is known.
+      guard slide.node.drawn.traits.isDisjoint(with: slide.node === node ? .depth : [.depth, .transition]) else {
+        return toNode.bounds(of: extent)
+      }
+      return (slide.matrix.flattened * toNode).normalized.bounds(of: slide.node.ownExtent)
+    }
+    let area = own(back).union(own(front)).union(node.shown.bounds.isEmpty ? .null : node.shown.bounds)
+    return area.isEmpty ? nil : area
+  }
+
+  /// A layer that had nothing before is laid down like a page, which is a curl backward.
+  func curl(of area: Rect) -> PageCurl {
+    back == nil
+      ? PageCurl(page: area, direction: -transition.direction, progress: 1 - progress)
+      : PageCurl(page: area, direction: transition.direction, progress: progress)
   }
 }

@@ -19,7 +19,7 @@ extension Painter {
     let isLocal = !node.drawn.traits.isDisjoint(with: [.blur, .rasterized])
     let picture = offscreen(of: node, .group, extent: extent, sigma: isLocal ? sigma : nil, in: context) { inner in
       paintShadowAndBody(of: node, in: inner)
-      if let mask = node.mask { apply(mask, in: inner) }
+      applyMask(of: node, in: inner)
     }
     if let picture {
       composite(picture, over: extent, in: isLocal && sigma == 0 ? aligned(picture, of: node, in: context) : context)
@@ -124,11 +124,15 @@ extension Painter {
     fill(nil, region: picture.surface.region.rect.intersection(drawn), with: paint, in: context)
   }
 
-  /// Draws again, into a surface, what this pass has listed so far, and shows that blurred within the node's bounds.
+  /// Draws again, into a surface, what this pass has listed so far, and shows that blurred and filtered within
+  /// the node's bounds.
   func paintBackdrop(of node: Node, in outer: Context) {
     let sigma = Blur.backdropSigma(of: node.shown, outer.toTarget)
-    let area = Blur.backdropArea(of: node.shown, outer.toTarget).intersection(passes.current.whole)
-    guard area.intersects(list.clips[Int(outer.clip)].visible), let fromTarget = outer.toTarget.inverse else { return }
+    let visible = list.clips[Int(outer.clip)].visible
+    // Only a blur reads beyond the pixels that are drawn.
+    let area = Blur.backdropArea(of: node.shown, outer.toTarget).intersection(
+      sigma > 0 ? passes.current.whole : visible)
+    guard area.intersects(visible), outer.blending != .erase, let fromTarget = outer.toTarget.inverse else { return }
     let behind = passes.current.firstPrimitive..<list.primitives.count
     let isOpaque = passes.current.isOpaque
     let blur = Blur(sigma: sigma)
@@ -152,6 +156,7 @@ extension Painter {
     var paint = Paint(picture.surface)
     if isOpaque { paint.kind = .opaqueImage(picture.surface.texture) }
     context.blending = .normal
+    context.filter = list.addFilter(.backdropFilter, of: node.shown)
     guard !outer.toTarget.isAffine else {
       let map = outer.toTarget * picture.space
       paint.u = map.pullBack(paint.u)
@@ -166,17 +171,5 @@ extension Painter {
     context.toTarget = .identity
     context.clip = list.add(clip)
     fill(nil, region: area.rect, with: paint, in: context)
-  }
-
-  private func apply(_ mask: Node, in context: Context) {
-    let visible = list.clips[Int(context.clip)].visible
-    var inner = context
-    inner.delay *= mask.shown[.speed]
-    let surface: Surface? = passes.runOffscreen(visible, whole: passes.current.whole) { clip in
-      inner.clip = clip
-      self.paint(mask, in: inner)
-    }
-    let paint = surface.map { Paint($0, filter: .nearest) } ?? Paint(color: .zero)
-    fill(nil, region: visible.rect, with: paint, in: Context(toTarget: .identity, clip: context.clip, blending: .mask))
   }
 }

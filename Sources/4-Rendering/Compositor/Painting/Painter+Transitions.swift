@@ -6,24 +6,49 @@ extension Painter {
   func paint(_ given: TransitionSlides, of node: Node, placedBy matrix: Matrix, in outer: Context) {
     var slides = given
     var context = outer
-    closeSeam(of: &slides, node: node, placedBy: matrix, in: &context)
-    func paint(_ slide: TransitionSlides.Slide?, in outer: Context) {
-      guard let slide, slide.weight > 0 else { return }
+    guard !slides.doSlidesMove else {
+      closeSeam(of: &slides, node: node, placedBy: matrix, in: &context)
+      context.isMoving = true
+      paint(slides.back, of: node, in: context)
+      return paint(slides.front, of: node, in: context)
+    }
+    let extent = slides.extent(measuredBy: tracker, delay: context.delay)
+    guard let area = slides.area(around: extent) else { return paintFade(slides, of: node, over: extent, in: context) }
+    var plane = context
+    plane.toTarget = (slides.toPlane * context.toTarget).normalized
+    switch slides.transition.style {
+    case .wipe: paintWipe(slides, of: node, area: area, in: context, plane: plane)
+    case .iris: paintIris(slides, of: node, area: area, in: context, plane: plane)
+    case .curl: paintCurl(slides, of: node, area: area, in: context, plane: plane)
+    case .dissolve where paintDissolve(slides, of: node, area: area, in: context, plane: plane): break
+    default: paintFade(slides, of: node, over: extent, in: context)
+    }
+  }
+
+  /// Paints one slide of the transition of `node`.
+  func paint(_ slide: TransitionSlides.Slide?, of node: Node, in outer: Context) {
+    guard let slide else { return }
+    var context = outer
+    context.toTarget = slide.effect * outer.toTarget
+    if slide.node === node { return paintWithoutTransition(of: node, placedBy: slide.matrix, in: context) }
+    context.delay = 0
+    paint(slide.node, placedBy: slide.matrix, in: context)
+  }
+
+  private func paintFade(_ slides: TransitionSlides, of node: Node, over extent: Rect, in context: Context) {
+    func paint(_ slide: TransitionSlides.Slide?, weight: Double, in outer: Context) {
       var context = outer
-      context.toTarget = slide.effect * outer.toTarget
-      context.alpha *= slide.weight
-      context.isMoving = outer.isMoving || !given.isFade
-      if slide.node === node { return paintWithoutTransition(of: node, placedBy: slide.matrix, in: context) }
-      context.delay = 0
-      self.paint(slide.node, placedBy: slide.matrix, in: context)
+      context.alpha *= weight
+      if weight > 0 { self.paint(slide, of: node, in: context) }
     }
-    guard slides.isFade, slides.back != nil, slides.front != nil else {
-      paint(slides.back, in: context)
-      return paint(slides.front, in: context)
+    func paintBoth(in context: Context) {
+      paint(slides.back, weight: 1 - slides.progress, in: context)
+      paint(slides.front, weight: slides.progress, in: context)
     }
-    crossFade(over: tracker.extent(of: node, placedBy: matrix, delay: context.delay), in: context) { inner in
-      paint(slides.back, in: inner)
-      paint(slides.front, in: inner)
+    if slides.back == nil || slides.front == nil {
+      paintBoth(in: context)
+    } else {
+      crossFade(over: extent, in: context, paintBoth)
     }
   }
 

@@ -22,6 +22,8 @@ final class Painter {
     /// How late the node runs as part of a replicator's copy, in its own time.
     var delay: Double = 0
     var hardEdges: HardEdges = HardEdges()
+    /// A filter in the display list that the next node must apply to itself as a group, or -1.
+    var filter: Int32 = -1
   }
 
   /// A layer with less opacity does not show.
@@ -31,6 +33,7 @@ final class Painter {
   let tracker: DamageTracker
   let passes: PassRunner
   let tiles: TileCache
+  let live: LiveTextures
   let budget: FrameBudget
   /// The pixels per point of a layer that no transform scales.
   private(set) var naturalScale: Double = 1
@@ -46,10 +49,11 @@ final class Painter {
   var lastPatch: (key: ShadowPatch.Key, paint: Paint)?
   var planes: PlaneSorter = PlaneSorter()
 
-  init(tracker: DamageTracker, passes: PassRunner, tiles: TileCache, budget: FrameBudget) {
+  init(tracker: DamageTracker, passes: PassRunner, tiles: TileCache, live: LiveTextures, budget: FrameBudget) {
     self.tracker = tracker
     self.passes = passes
     self.tiles = tiles
+    self.live = live
     self.budget = budget
     list = passes.list
   }
@@ -103,19 +107,45 @@ final class Painter {
       context.hardEdges.isInScrollLayer = false
     }
     context.alpha *= ownAlpha
-    if node.shown.mayDiffer(.blendMode), case let mode:BlendMode = node.shown.choice(.blendMode), mode != .normal {
+    if node.shown.mayDiffer(.blendMode), case let mode:BlendMode = node.shown.choice(.blendMode), mode != .normal,
+      context.blending != .erase
+    {
       context.blending = Blending(mode)
+    }
+    if node.shown.hasFilter(.filter) {
+      // A primitive takes one filter, and is tinted before it.
+      guard outer.filter < 0, outer.tint == SIMD4(repeating: outer.tint.w) else {
+        return paintFiltered(node, in: context)
+      }
+      context.filter = list.addFilter(.filter, of: node.shown)
     }
     guard traits != .background || context.hardEdges.isAny else {
       return paintBackground(of: node, in: node.outline, context)
     }
     if traits.contains(.backdrop) { paintBackdrop(of: node, in: context) }
+    paintAlone(node, in: context, inheritedAlpha: outer.alpha)
+  }
 
+  /// For a node whose filter cannot be applied together with what it inherits.
+  @inline(never) private func paintFiltered(_ node: Node, in context: Context) {
+    if node.drawn.traits.contains(.backdrop) { paintBackdrop(of: node, in: context) }
+    paintOffscreen(nil, .group, extent: node.ownExtent, in: context) { inner in
+      var filtered = inner
+      filtered.filter = list.addFilter(.filter, of: node.shown)
+      paintAlone(node, in: filtered, inheritedAlpha: 1)
+    }
+  }
+
+  /// Paints a node directly, or as a group if it must. The alpha of `given` is `inheritedAlpha` times the node's own.
+  @inline(__always) private func paintAlone(_ node: Node, in given: Context, inheritedAlpha: Double) {
+    let traits = node.drawn.traits
+    var context = given
     var needsGroup = !traits.isDisjoint(with: [.mask, .blur, .rasterized])
+    if context.filter >= 0, traits.contains(.overlaps) { needsGroup = true }
     if traits.contains(.overlaps), context.alpha < 1 || context.blending != .normal {
       if !node.shown.flag(.allowsGroupOpacity) {
-        context.tint *= Float(ownAlpha)
-        context.alpha = outer.alpha
+        context.tint *= Float(context.alpha / inheritedAlpha)
+        context.alpha = inheritedAlpha
       }
       needsGroup = needsGroup || context.alpha < 1 || context.blending != .normal
     }
@@ -146,7 +176,7 @@ final class Painter {
     if traits.contains(.figure), node.shown.type == .gradient { paintGradient(of: node, in: outline, context) }
     if !traits.isDisjoint(with: [.image, .figure, .sublayers]) {
       if traits.contains(.clips) {
-        paintClipped(node, to: outline, in: context)
+        paintClipped(to: outline, in: context, keyedBy: node) { paintContents(of: node, in: $0) }
       } else {
         paintContents(of: node, in: context)
       }
@@ -171,6 +201,7 @@ final class Painter {
       case .text: paintText(of: node, in: context)
       case .shape: paintShape(of: node, in: context)
       case .emitter: paintParticles(of: node, in: context)
+      case .video, .surface: paintLiveFrame(of: node, in: context)
       default: break
       }
     }
@@ -209,13 +240,24 @@ final class Painter {
   {
     var paint = paint
     paint.multiply(by: context.tint * Float(context.alpha))
+    if context.filter >= 0 { filter(&paint, by: context.filter) }
     list.primitives.append(
       Primitive(
         toTarget: context.toTarget, paint: paint, region: region, shape: shape, clip: context.clip,
         blending: context.blending))
   }
 
-  private func paintClipped(_ node: Node, to outline: RoundedRect, in context: Context) {
+  @inline(never) private func filter(_ paint: inout Paint, by filter: Int32) {
+    if case .opacity = list.filters[Int(filter)] { paint.isSolid = false }
+    if case .solid = paint.kind {
+      paint.color = list.color(paint.color, filteredBy: filter)
+    } else {
+      paint.filter = filter
+    }
+  }
+
+  /// What `body` paints is cached under `node`, if it needs a pass of its own.
+  func paintClipped(to outline: RoundedRect, in context: Context, keyedBy node: Node?, _ body: (Context) -> Void) {
     let map = context.toTarget
     guard !outline.rect.isEmpty, let fromTarget = map.inverse else { return }
     var clip = list.clips[Int(context.clip)]
@@ -230,7 +272,7 @@ final class Painter {
         // A primitive takes one shaped clip, so where two cross, the inner one gets a pass of its own.
         guard outer.surrounds((map * outer.fromTarget).bounds(of: outline.rect)) else {
           return paintOffscreen(node, .clip, extent: outline.rect, in: context) {
-            paintClipped(node, to: outline, in: $0)
+            paintClipped(to: outline, in: $0, keyedBy: node, body)
           }
         }
       }
@@ -243,7 +285,7 @@ final class Painter {
     }
     var inner = context
     inner.clip = list.add(clip)
-    paintContents(of: node, in: inner)
+    body(inner)
   }
 }
 

@@ -33,6 +33,9 @@ final class TextureStore {
     return failedAt == nil
   }
 
+  /// For the memory of live textures, which the backend manages itself.
+  func account(for change: Int) { bytes += change }
+
   func delete(_ texture: Texture) {
     backend.delete(texture.id)
     bytes -= texture.byteCount

@@ -1,6 +1,6 @@
 import KernelRecords
 
-/// A texture that is tinted, or made opaque.
+/// A texture that is tinted or made opaque, or whose channels are in another order.
 struct RecoloredPaint<Base: RowPaint>: RowPaint {
   /// Fainter pixels have too few levels to be divided by their alpha.
   @inline(__always) private static var leastOpacity: Float { 0.02 }
@@ -17,15 +17,29 @@ struct RecoloredPaint<Base: RowPaint>: RowPaint {
 
   @inline(__always) mutating func row(_ row: Int, from column: Int, groups: Int) -> BufferedRow {
     let texels = base.row(row, from: column, groups: groups)
-    if case .tint(let color, let keep) = recoloring {
+    switch recoloring {
+    case .none: for group in 0..<groups { buffer[group] = texels[group] }
+    case .tint(let color, let keep):
       for group in 0..<groups {
         let texel = texels[group]
         buffer[group] = texel.part(Shorts(all: keep)) + Pixels(color).scaled(by: texel.alpha)
       }
-    } else {
-      for group in 0..<groups { buffer[group] = Self.opaque(texels[group]) }
+    case .opaque: for group in 0..<groups { buffer[group] = Self.opaque(texels[group]) }
+    case .ignoringAlpha: for group in 0..<groups { buffer[group] = Self.ignoringAlpha(of: texels[group]) }
+    case .reordered(let order): for group in 0..<groups { buffer[group] = Self.reordered(texels[group], from: order) }
     }
     return BufferedRow(buffer: buffer)
+  }
+
+  @inline(__always) private static func ignoringAlpha(of pixels: Pixels) -> Pixels {
+    let opaque = Shorts(allPairs: UInt32(FixedColor.full) << 16)
+    return Pixels(blueRed: pixels.blueRed, greenAlpha: (pixels.greenAlpha & Ints.lowHalves.asShorts) | opaque)
+  }
+
+  @inline(__always) private static func reordered(_ texels: Pixels, from order: Sampler.ChannelOrder) -> Pixels {
+    var pixels = order.isAlphaFirst ? Pixels(blueRed: texels.greenAlpha, greenAlpha: texels.blueRed.swapped) : texels
+    if order.isRedBeforeBlue { pixels.blueRed = pixels.blueRed.swapped }
+    return order.isOpaque ? ignoringAlpha(of: pixels) : pixels
   }
 
   @inline(__always) private static func opaque(_ pixels: Pixels) -> Pixels {

@@ -47,6 +47,7 @@ extension Tile {
   /// Picks the cheapest paint that gives the fill's pixels.
   @inline(never) func draw(_ region: Region) {
     let fill = region.fill
+    guard fill.pointee.filter.end == fill.pointee.filter.start else { return drawFiltered(region) }
     switch fill.pointee.shading {
     case .solid: region.draw(with: SolidPaint(color: Pixels(fill.pointee.color)), isColored: true)
     case .gradient(let gradient):
@@ -57,6 +58,25 @@ extension Tile {
         region.draw(with: GradientPaint(ramp: ramp, in: region))
       }
     case .texture(let sampler): draw(region, sampler: sampler)
+    case .yuv(let index): region.draw(with: YUVPaint(index, in: region))
+    }
+  }
+
+  /// The filter costs more than the cheapest paints save, so this makes do with the general ones.
+  @inline(never) private func drawFiltered(_ region: Region) {
+    @inline(__always) func draw(_ paint: some RowPaint) {
+      region.draw(with: FilteredPaint(paint, in: region), isColored: true)
+    }
+    switch region.fill.pointee.shading {
+    case .solid: break
+    case .gradient(let gradient): draw(GradientPaint(ramp: Ramp(gradient, in: region), in: region))
+    case .yuv(let index): draw(YUVPaint(index, in: region))
+    case .texture(let sampler):
+      switch sampler.filter {
+      case .unscaled, .separable:
+        draw(RecoloredPaint(SeparablePaint(sampler, in: region), by: sampler.recoloring, in: region))
+      default: draw(RecoloredPaint(TransformedPaint(sampler, in: region), by: sampler.recoloring, in: region))
+      }
     }
   }
 
@@ -65,10 +85,16 @@ extension Tile {
     case (.blur(let weights, let isVertical), _):
       region.draw(with: BlurPaint(sampler.image, weights: Int(weights), isVertical: isVertical, in: region))
     case (.unscaled, .none):
-      if let paint = AlignedPaint(sampler.image, in: region) {
+      if let paint = AlignedPaint(sampler.image, ignoresAlpha: false, in: region) {
         region.draw(with: paint)
       } else {
         region.draw(with: SeparablePaint(sampler, in: region))
+      }
+    case (.unscaled, .ignoringAlpha):
+      if let paint = AlignedPaint(sampler.image, ignoresAlpha: true, in: region) {
+        region.draw(with: paint)
+      } else {
+        region.draw(with: RecoloredPaint(SeparablePaint(sampler, in: region), by: sampler.recoloring, in: region))
       }
     case (.separable, .none): region.draw(with: SeparablePaint(sampler, in: region))
     case (.unscaled, _), (.separable, _):

@@ -29,6 +29,15 @@ struct TexelPosition {
   @inline(__always) var share: Shorts { Shorts(all: fraction << 8) }
 }
 
+/// The size of a texture, and the texels from one of its rows to the next.
+protocol TexelGrid {
+  var width: Int32 { get }
+  var height: Int32 { get }
+  var stride: Int32 { get }
+}
+
+extension Image: TexelGrid {}
+
 /// Where groups of pixels read a texture. Sampling takes two loops, one to aim and one to read, so that the processor
 /// never waits for an address.
 struct Taps {
@@ -36,11 +45,11 @@ struct Taps {
 
   /// The index of the top left texel, the weight of the right ones, and the share of the lower ones.
   @inline(__always) private var indices: Groups { Groups(start) }
-  @inline(__always) private var weights: Groups { Groups(start + Scratch.rowLength) }
-  @inline(__always) private var shares: Groups { Groups(start + 2 * Scratch.rowLength) }
+  @inline(__always) var weights: Groups { Groups(start + Scratch.rowLength) }
+  @inline(__always) var shares: Groups { Groups(start + 2 * Scratch.rowLength) }
 
   /// Coordinates beyond the texture are held at its edge.
-  @inline(__always) func aim(_ group: Int, u: Floats, v: Floats, in image: Image) {
+  @inline(__always) func aim(_ group: Int, u: Floats, v: Floats, in image: some TexelGrid) {
     let x = Self.held(u, within: image.width)
     let y = Self.held(v, within: image.height)
     indices[group] = ((y >> Fill.subtexelBits) &* Ints(all: image.stride) &+ (x >> Fill.subtexelBits)).asShorts
@@ -49,7 +58,7 @@ struct Taps {
   }
 
   /// Aims within whichever row is read later.
-  @inline(__always) func aim(_ group: Int, u: Floats, in image: Image) {
+  @inline(__always) func aim(_ group: Int, u: Floats, in image: some TexelGrid) {
     let x = Self.held(u, within: image.width)
     indices[group] = (x >> Fill.subtexelBits).asShorts
     weights[group] = Shorts(perPixel: x) & Shorts(all: 0xff)

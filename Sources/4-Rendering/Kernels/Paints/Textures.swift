@@ -18,18 +18,21 @@ extension Image {
 struct AlignedPaint: RowPaint {
   struct Row: PixelRow {
     let texels: Groups
+    let setBits: Shorts
 
-    @inline(__always) subscript(group: Int) -> Pixels { Pixels(packed: texels[group]) }
-    @inline(__always) func packed(_ group: Int) -> Shorts { texels[group] }
+    @inline(__always) subscript(group: Int) -> Pixels { Pixels(packed: packed(group)) }
+    @inline(__always) func packed(_ group: Int) -> Shorts { texels[group] | setBits }
   }
 
   private let image: Image
   /// The texel of the target's first pixel.
   private let originX: Int
   private let originY: Int
+  /// Those of alpha, if that is ignored.
+  private let setBits: Shorts
 
   /// Nil if the texels lie between the pixels, or the region reaches beyond the texture.
-  @inline(__always) init?(_ image: Image, in region: Region) {
+  @inline(__always) init?(_ image: Image, ignoresAlpha: Bool, in region: Region) {
     let u = TexelPosition(unscaled: region.fill.pointee.u, pixel: 0)
     let v = TexelPosition(unscaled: region.fill.pointee.v, pixel: 0)
     let area = region.area
@@ -39,11 +42,12 @@ struct AlignedPaint: RowPaint {
     self.image = image
     originX = u.texel
     originY = v.texel
+    setBits = Shorts(allPairs: ignoresAlpha ? 0xff00_0000 : 0)
   }
 
   @inline(__always) func row(_ row: Int, from column: Int, groups: Int) -> Row {
     image.prefetch(columns: groups * groupWidth, from: originX + column, row: originY + row + rowsAhead)
-    return Row(texels: Groups(image.address(column: originX + column, row: originY + row)))
+    return Row(texels: Groups(image.address(column: originX + column, row: originY + row)), setBits: setBits)
   }
 }
 

@@ -22,6 +22,9 @@ typealias Shorts = SIMD16<UInt16>
 
 extension SIMD8<Int32> {
   @inline(__always) static var lanes: Ints { Ints(0, 1, 2, 3, 4, 5, 6, 7) }
+  /// Masks of the first and of the second 16 bits of each value.
+  @inline(__always) static var lowHalves: Ints { Ints(all: 0xffff) }
+  @inline(__always) static var highHalves: Ints { Ints(all: ~0xffff) }
 
   @inline(__always) init(all value: Int32) { self = lamina_all_ints(value) }
 
@@ -51,6 +54,10 @@ extension SIMD16<UInt16> {
   /// The product with a share, rounded up. It is exact for the whole, so that opaque colours stay opaque.
   @inline(__always) func scaled(by share: Shorts) -> Shorts { self &- part(share.inverted) }
 
+  /// Equal values stay exactly as they are.
+  @inline(__always) func mixed(with other: Shorts, share: Shorts) -> Shorts { self &- part(share) &+ other.part(share) }
+  /// With the two numbers of each pixel in each other's place.
+  @inline(__always) var swapped: Shorts { ((asInts << 16) | ((asInts >> 16) & .lowHalves)).asShorts }
   /// From 8.8 fixed point to a share.
   @inline(__always) var asShare: Shorts { addingSaturated(self >> 8) }
 

@@ -71,8 +71,8 @@ struct Pixels {
   /// Equal pixels stay exactly as they are.
   @inline(__always) func mixed(with other: Pixels, share: Shorts) -> Pixels {
     Pixels(
-      blueRed: blueRed &- blueRed.part(share) &+ other.blueRed.part(share),
-      greenAlpha: greenAlpha &- greenAlpha.part(share) &+ other.greenAlpha.part(share))
+      blueRed: blueRed.mixed(with: other.blueRed, share: share),
+      greenAlpha: greenAlpha.mixed(with: other.greenAlpha, share: share))
   }
 
   /// Normal blending. The rounding is added first, where a loop over one colour does it only once.
@@ -87,6 +87,7 @@ struct Pixels {
     case .add: self + target
     case .screen: self + (target - target.scaled(by: shares))
     case .mask: target.scaled(by: alpha)
+    case .erase: target.scaled(by: alpha.inverted)
     // Where the target is transparent there is nothing to multiply by, and the source shows as it is.
     case .multiply: target.scaled(by: shares) + target.part(alpha.inverted) + part(target.alpha.inverted)
     }

@@ -19,11 +19,16 @@ struct PaintCoordinates {
   let weight: SIMD3<Double>
   let hasPerspective: Bool
 
-  /// Picks the cheapest filter that gives the picture, and sets the fill's coordinates for it.
   func sampler(of image: Image, filter wanted: Paint.Filter, for fill: inout Fill) -> Sampler {
+    Sampler(image: image, filter: filter(width: image.width, height: image.height, wanted: wanted, for: &fill))
+  }
+
+  /// Picks the cheapest filter that gives the picture, and sets the fill's coordinates for it. With nil for `wanted` it
+  /// always interpolates, as chroma needs.
+  func filter(width: Int32, height: Int32, wanted: Paint.Filter?, for fill: inout Fill) -> Sampler.Filter {
     let texel = Self.texel
-    var x = u * Double(image.width)
-    var y = v * Double(image.height)
+    var x = u * Double(width)
+    var y = v * Double(height)
     func isNear(_ step: Double, _ whole: Double) -> Bool { abs(step - whole) < Self.stepRounding }
     /// Whether each pixel's centre lies on a texel's, as it does on a rotated panel.
     func hitsCenters(_ axis: SIMD3<Double>) -> Bool {
@@ -33,7 +38,8 @@ struct PaintCoordinates {
     let isSeparable = !hasPerspective && isNear(x.y, 0) && isNear(y.x, 0)
     let isUnscaled =
       isSeparable && isNear(x.x, 1) && isNear(y.y, 1) && abs(x.z) + abs(y.z) < Self.largestWhole / texel
-    let isNearest = wanted == .nearest || (!hasPerspective && !isUnscaled && hitsCenters(x) && hitsCenters(y))
+    let isNearest =
+      wanted == .nearest || (wanted != nil && !hasPerspective && !isUnscaled && hitsCenters(x) && hitsCenters(y))
     let shift = weight * (isNearest ? 0.5 : Self.toFirstCenter)
     x = x * texel + shift
     y = y * texel + shift
@@ -44,7 +50,6 @@ struct PaintCoordinates {
     }
     fill.u = Linear(x)
     fill.v = Linear(y)
-    return Sampler(
-      image: image, filter: isUnscaled ? .unscaled : isNearest ? .nearest : isSeparable ? .separable : .bilinear)
+    return isUnscaled ? .unscaled : isNearest ? .nearest : isSeparable ? .separable : .bilinear
   }
 }

@@ -17,6 +17,13 @@ extension Recorder {
       fill.isOpaque = primitive.paint.color.w * share >= 1
       return fill
     }
+    if primitive.paint.filter >= 0 {
+      fill.filter.start = filterRows.end
+      list.forEachRow(ofFilter: primitive.paint.filter) { filterRows.append($0) }
+      fill.filter.end = filterRows.end
+      // A filtered paint is multiplied by its colour before it is blended.
+      fill.isOpaque = primitive.paint.isOpaque && share >= 1
+    }
     let coordinates = PaintCoordinates(
       u: ofPixels(placed.fromTarget.pullBack(primitive.paint.u)),
       v: ofPixels(placed.fromTarget.pullBack(primitive.paint.v)),
@@ -39,7 +46,7 @@ extension Recorder {
     case .linear(let slope):
       fill.shading = .gradient(gradient(from: primitive.paint.color, by: slope))
       fill.color = FixedColor(SIMD4(repeating: share))
-      fill.isOpaque = primitive.paint.isOpaque
+      fill.isOpaque = primitive.paint.isOpaque && share >= 1
     case .gradient(let shape, let ramp): fill.shading = .gradient(gradient(list.ramps[Int(ramp)], shape: shape))
     case .image(let texture, let filter): return sample(texture, filter) { _, _ in }
     case .opaqueImage(let texture): return sample(texture, .linear) { sampler, _ in sampler.recoloring = .opaque }
@@ -49,6 +56,10 @@ extension Recorder {
         sampler.recoloring = .tint(color: color, keep: UInt16(share: keep))
         fill.color = FixedColor(SIMD4(repeating: share))
       }
+    case .live(_, let filter, let index):
+      guard let mapped = list.liveTextures[Int(index)] as? MappedBuffer,
+        shade(&fill, with: mapped, filter: filter, at: coordinates)
+      else { return nil }
     case .blur(let texture, let index):
       let kernel = list.kernels[Int(index)]
       return sample(texture, .nearest) { sampler, fill in
@@ -109,8 +120,9 @@ extension Recorder {
 extension Fill {
   var cost: PixelCost {
     switch shading {
+    case _ where filter.end > filter.start: .sampled
     case .solid: .plain
-    case .gradient: .measured
+    case .gradient, .yuv: .measured
     case .texture(let sampler):
       switch sampler.filter {
       case .unscaled: .plain
@@ -131,6 +143,7 @@ extension Fill.Blending {
       case .multiply: .multiply
       case .screen: .screen
       case .mask: .mask
+      case .erase: .erase
       }
   }
 }

@@ -19,6 +19,8 @@ final class Recorder {
   var boxes: RecordBuffer<Box> = RecordBuffer()
   var sprites: RecordBuffer<SpriteQuad> = RecordBuffer()
   var spriteSheets: RecordBuffer<SpriteSheet> = RecordBuffer()
+  var yuvSamplers: RecordBuffer<YUVSampler> = RecordBuffer()
+  var filterRows: RecordBuffer<SIMD4<Float>> = RecordBuffer()
 
   /// What occlusion leaves of a piece.
   var parts: [PixelRect] = []
@@ -36,7 +38,7 @@ final class Recorder {
     Records(
       fills: fills.start, edges: edges.start, boundaries: boundaries.start, cuts: cuts.start,
       gradientSteps: gradientSteps.start, blurWeights: blurWeights.start, boxes: boxes.start, sprites: sprites.start,
-      spriteSheets: spriteSheets.start)
+      spriteSheets: spriteSheets.start, yuvSamplers: yuvSamplers.start, filterRows: filterRows.start)
   }
 
   @inline(__always) var isFull: Bool { grid.isFull || fills.count >= Self.mostFills }
@@ -133,6 +135,8 @@ final class Recorder {
     boxes.resize(to: 0)
     sprites.resize(to: 0)
     spriteSheets.resize(to: 0)
+    yuvSamplers.resize(to: 0)
+    filterRows.resize(to: 0)
   }
 }
 

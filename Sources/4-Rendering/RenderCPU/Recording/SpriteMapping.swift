@@ -34,7 +34,8 @@ struct SpriteMapping {
   private let isInsideTexture: Bool
 
   init?(_ template: Primitive, textures: TextureTable, frame: PixelRect) {
-    guard template.shape == nil, template.toTarget.isAffine, template.blending == .normal || template.blending == .add,
+    guard template.shape == nil, template.paint.filter < 0, template.toTarget.isAffine,
+      template.blending == .normal || template.blending == .add,
       case .image(let texture, .linear) = template.paint.kind, let image = textures[texture.id]?.image
     else { return nil }
     let map = template.toTarget

@@ -12,11 +12,16 @@ final class Device {
   /// More than the five changes after which Mesa lays the vertex arrays out anew.
   private static let settlingDraws = 8
   private static let floatsPerAttribute: GLint = 4
+  private static let firstImportingMesa = 25
 
   let name: String
   let largestTexture: Int
   let subpixelBits: Int
   let isLLVMPipe: Bool
+  /// Whether an upload can skip the rest of each row.
+  let takesRowLength: Bool
+  /// Whether dma-bufs may be given to the driver. Mesa's software driver crashed on those of other devices before 25.
+  let mayImport: Bool
   /// What could not be drawn, until someone takes it for the log.
   var failures: [RenderError] = []
   /// While this is set nothing is drawn, because some drivers crash in a draw that follows a failed allocation.
@@ -60,6 +65,9 @@ final class Device {
     let wanted = environmentVariable("LAMINA_MAX_TEXTURE_SIZE").flatMap(Int.init) ?? Self.defaultTextureLimit
     largestTexture = min(largest, max(wanted, Self.leastTextureLimit))
     isLLVMPipe = renderer.hasPrefix("llvmpipe")
+    takesRowLength = extensions.contains("GL_EXT_unpack_subimage")
+    let mesaVersion = text(GL_VERSION)?.split(separator: "Mesa ").last.flatMap { Int($0.prefix { $0 != "." }) }
+    mayImport = extensions.contains("GL_OES_EGL_image") && (!isLLVMPipe || mesaVersion ?? 0 >= Self.firstImportingMesa)
     indices = QuadIndices(inRuns: isLLVMPipe && extensions.contains("GL_EXT_multi_draw_arrays"))
     guard checkMemory() else {
       indices.delete()
@@ -105,9 +113,8 @@ final class Device {
 
   // MARK: Textures
 
-  func makeTexture(width: Int, height: Int, from bitmap: Bitmap?) -> TextureID? {
-    // GL keeps only its first error, so an earlier one would hide this call's.
-    guard checkMemory() else { return nil }
+  /// It has no pixels yet.
+  static func bindNewTexture() -> GLuint {
     var name: GLuint = 0
     glGenTextures(1, &name)
     glBindTexture(GLenum(GL_TEXTURE_2D), name)
@@ -115,6 +122,13 @@ final class Device {
       glTexParameteri(GLenum(GL_TEXTURE_2D), GLenum(axis), GL_CLAMP_TO_EDGE)
     }
     setFilter(isNearest: false)
+    return name
+  }
+
+  func makeTexture(width: Int, height: Int, from bitmap: Bitmap?) -> TextureID? {
+    // GL keeps only its first error, so an earlier one would hide this call's.
+    guard checkMemory() else { return nil }
+    var name = Self.bindNewTexture()
     glTexImage2D(
       GLenum(GL_TEXTURE_2D), 0, GLint(format), GLsizei(width), GLsizei(height), 0, format, GLenum(GL_UNSIGNED_BYTE),
       bitmap.map(pixels))
@@ -188,7 +202,7 @@ final class Device {
     pixel & 0xFF00_FF00 | (pixel & 0xFF) << 16 | (pixel >> 16) & 0xFF
   }
 
-  private func setFilter(isNearest: Bool) {
+  private static func setFilter(isNearest: Bool) {
     glTexParameteri(GLenum(GL_TEXTURE_2D), GLenum(GL_TEXTURE_MIN_FILTER), isNearest ? GL_NEAREST : GL_LINEAR)
     glTexParameteri(GLenum(GL_TEXTURE_2D), GLenum(GL_TEXTURE_MAG_FILTER), isNearest ? GL_NEAREST : GL_LINEAR)
   }
@@ -223,7 +237,10 @@ final class Device {
     return rounds * ((quads + QuadIndices.mostQuads - 1) / QuadIndices.mostQuads)
   }
 
-  func draw(_ vertices: ArraySlice<SIMD4<Float>>, with key: BatchKey, uniforms: Uniforms?) {
+  func draw(
+    _ vertices: ArraySlice<SIMD4<Float>>, with key: BatchKey, uniforms: Uniforms?,
+    filterRows: ArraySlice<SIMD4<Float>> = []
+  ) {
     guard !isOutOfMemory, !vertices.isEmpty, let program = program(for: key) else { return }
     glUseProgram(program.name)
     glUniform4f(program.view, view.x, view.y, view.z, view.w)
@@ -234,9 +251,15 @@ final class Device {
         glUniform4fv(program.offsets, GLsizei(Uniforms.offsetCount), numbers)
       }
     }
+    if !filterRows.isEmpty {
+      filterRows.withUnsafeBytes { bytes in
+        glUniform4fv(
+          program.filterRows, GLsizei(filterRows.count), bytes.assumingMemoryBound(to: GLfloat.self).baseAddress)
+      }
+      glUniform1i(program.matrixCount, GLint(filterRows.count / 3))
+    }
     if key.features.contains(.texture) {
-      glBindTexture(GLenum(GL_TEXTURE_2D), key.texture.id.rawValue)
-      setFilter(isNearest: key.isNearest)
+      bindTextures(for: key, planes: key.features.contains(.convert) ? uniforms?.planes : nil)
     }
     for location in 0..<Program.mostAttributes {
       if location < program.attributeCount {
@@ -252,6 +275,7 @@ final class Device {
     case .add: glBlendFunc(GLenum(GL_ONE), GLenum(GL_ONE))
     case .screen: glBlendFunc(GLenum(GL_ONE), GLenum(GL_ONE_MINUS_SRC_COLOR))
     case .mask: glBlendFunc(GLenum(GL_ZERO), GLenum(GL_SRC_ALPHA))
+    case .erase: glBlendFunc(GLenum(GL_ZERO), GLenum(GL_ONE_MINUS_SRC_ALPHA))
     case .multiply:
       glBlendFunc(GLenum(GL_DST_COLOR), GLenum(GL_ONE_MINUS_SRC_ALPHA))
       guard !isTargetOpaque else { break }
@@ -260,6 +284,18 @@ final class Device {
       glBlendFunc(GLenum(GL_ONE_MINUS_DST_ALPHA), GLenum(GL_ONE))
     }
     drawQuads(vertices, attributes: program.attributeCount)
+  }
+
+  private func bindTextures(for key: BatchKey, planes: PlaneTextures.Names?) {
+    if let planes, key.features.contains(.chroma) {
+      for unit in 1...(key.features.contains(.planar) ? 2 : 1) {
+        glActiveTexture(GLenum(GL_TEXTURE0) + GLenum(unit))
+        glBindTexture(GLenum(GL_TEXTURE_2D), planes[unit])
+      }
+      glActiveTexture(GLenum(GL_TEXTURE0))
+    }
+    glBindTexture(GLenum(GL_TEXTURE_2D), planes?[0] ?? key.texture.id.rawValue)
+    Self.setFilter(isNearest: key.isNearest)
   }
 
   /// llvmpipe queues any amount of work in the process's own memory, and crashes when that runs out.

@@ -6,7 +6,7 @@ import Geometry
 final class DrawQueue {
   private enum Command {
     case begin(Pass.Target, area: PixelRect, clearColor: SIMD4<Float>?)
-    case draw(BatchKey, vertices: Range<Int>, Uniforms?)
+    case draw(BatchKey, vertices: Range<Int>, Uniforms?, filterRows: Range<Int>)
   }
 
   /// Beyond either of these, what is queued is drawn at once. They bound the memory of the queue.
@@ -16,6 +16,7 @@ final class DrawQueue {
   private let device: Device
   private var commands: [Command] = []
   private var vertices: [SIMD4<Float>] = []
+  private var filterRows: [SIMD4<Float>] = []
 
   init(device: Device) { self.device = device }
 
@@ -23,20 +24,30 @@ final class DrawQueue {
     commands.append(.begin(target, area: area, clearColor: color))
   }
 
-  func draw(_ batch: Batch, uniforms: Uniforms?) {
+  func draw(_ batch: Batch, of list: DisplayList) {
+    let uniforms = Uniforms(for: batch.key, in: list)
     guard vertices.count + batch.vertices.count <= Self.mostAttributes, commands.count < Self.mostCommands else {
       flush()
-      return device.draw(batch.vertices[...], with: batch.key, uniforms: uniforms)
+      let rows = addFilterRows(for: batch.key, in: list)
+      return device.draw(batch.vertices[...], with: batch.key, uniforms: uniforms, filterRows: filterRows[rows])
     }
-    commands.append(.draw(batch.key, vertices: vertices.count..<vertices.count + batch.vertices.count, uniforms))
+    let range = vertices.count..<vertices.count + batch.vertices.count
+    commands.append(.draw(batch.key, vertices: range, uniforms, filterRows: addFilterRows(for: batch.key, in: list)))
     vertices.append(contentsOf: batch.vertices)
+  }
+
+  private func addFilterRows(for key: BatchKey, in list: DisplayList) -> Range<Int> {
+    let start = filterRows.count
+    if key.filter >= 0 { list.forEachRow(ofFilter: key.filter) { filterRows.append($0) } }
+    return start..<filterRows.count
   }
 
   func flush() {
     for command in commands {
       switch command {
       case .begin(let target, let area, let color): device.begin(target, within: area, clearingTo: color)
-      case .draw(let key, let range, let uniforms): device.draw(vertices[range], with: key, uniforms: uniforms)
+      case .draw(let key, let range, let uniforms, let rows):
+        device.draw(vertices[range], with: key, uniforms: uniforms, filterRows: filterRows[rows])
       }
     }
     discard()
@@ -45,5 +56,6 @@ final class DrawQueue {
   func discard() {
     commands.removeAll(keepingCapacity: true)
     vertices.removeAll(keepingCapacity: true)
+    filterRows.removeAll(keepingCapacity: true)
   }
 }

@@ -16,6 +16,8 @@ struct Program {
   let view: GLint
   let table: GLint
   let offsets: GLint
+  let filterRows: GLint
+  let matrixCount: GLint
 
   static func attributeNames(for features: Features) -> [String] {
     attributes.filter { $0.features?.isDisjoint(with: features) != true }.map(\.name)
@@ -61,5 +63,10 @@ struct Program {
     view = glGetUniformLocation(name, "view")
     table = glGetUniformLocation(name, "table")
     offsets = glGetUniformLocation(name, "offsets")
+    filterRows = glGetUniformLocation(name, "filterRows")
+    matrixCount = glGetUniformLocation(name, "matrixCount")
+    glUseProgram(name)
+    glUniform1i(glGetUniformLocation(name, "chroma"), 1)
+    glUniform1i(glGetUniformLocation(name, "cr"), 2)
   }
 }

@@ -46,6 +46,9 @@ final class ShaderWarmer: Sendable {
     ([.ramp, .dither, .conic], .none, .normal), ([.shape, .outline, .continuous], .none, .normal),
     ([.texture, .solidify], .image, .normal), ([.texture, .solidify, .shape], .image, .normal), (.cut, .none, .normal),
     (.texture, .image, .replace), ([.ramp, .dither], .none, .replace), ([.ramp, .dither, .conic], .none, .replace),
+    ([.texture, .matrix], .atlas, .normal), ([.texture, .matrix], .image, .normal),
+    ([.texture, .matrix], .alignedImage, .normal), ([], .none, .erase), (.shape, .none, .erase),
+    (.texture, .atlas, .erase), ([.texture, .opacity], .alignedImage, .mask), ([.texture, .opacity], .image, .erase),
   ]
 
   private final class Signals: Sendable {

@@ -1,3 +1,5 @@
+import Geometry
+
 /// The one shader, in GLSL ES 1.00. The macros of `Features` pick its parts.
 ///
 /// Some GPUs compute fragments in half precision whatever a shader declares, and Mesa defines
@@ -11,6 +13,9 @@ enum Shaders {
     #endif
     #ifdef DITHER
     varying vec2 vGrain;
+    #endif
+    #ifdef CHROMA
+    varying vec2 vChroma;
     #endif
     #if defined(SHAPE) || defined(TINT) || defined(CLIP)
     varying vec3 vExtra;  // corner radius, share of the texture's colours, weight of the clip's coordinates
@@ -39,7 +44,7 @@ enum Shaders {
 
   static let vertex: String = """
     uniform vec4 view;
-    #ifdef BLUR
+    #if defined(BLUR) || defined(CHROMA)
     uniform vec4 offsets[3];
     #endif
     attribute vec4 position, color, coordinates, shape, outline, clip, clipStyle, cut;
@@ -52,6 +57,9 @@ enum Shaders {
     #endif
     #ifdef DITHER
       vGrain = position.xy / position.z * 0.25 - 256.0;
+    #endif
+    #ifdef CHROMA
+      vChroma = coordinates.xy * offsets[0].xy;
     #endif
     #if defined(TINT) || defined(CLIP)
       vExtra = vec3(position.w, coordinates.zw);
@@ -101,8 +109,26 @@ enum Shaders {
     #ifdef TEXTURE
     uniform sampler2D image;
     #endif
-    #if defined(RAMP) || defined(BLUR)
+    #ifdef CHROMA
+    uniform sampler2D chroma;
+    #endif
+    #ifdef PLANAR
+    uniform sampler2D cr;
+    #endif
+    #if defined(RAMP) || defined(BLUR) || defined(CONVERT)
     uniform vec4 table[13];
+    #endif
+    #if defined(CHAIN)
+    uniform vec4 filterRows[\(3 * FilterFunction.longestList)];
+    uniform int matrixCount;
+    #elif defined(MATRIX) || defined(OPACITY)
+    uniform vec4 filterRows[3];
+    #endif
+    #ifdef MATRIX
+    // The colour is premultiplied, so its alpha scales the offsets and is the upper limit.
+    vec3 filtered(vec4 color, vec4 red, vec4 green, vec4 blue) {
+      return clamp(vec3(dot(color, red), dot(color, green), dot(color, blue)), 0.0, color.a);
+    }
     #endif
     #if defined(CLIP) && defined(CUT)
     // There is no ninth varying, so a clip on a plane that is cut is taken as round and unstretched.
@@ -170,6 +196,16 @@ enum Shaders {
     #elif defined(SOLIDIFY)
       vec4 texel = texture2D(image, vPlace);
       vec4 color = texel / max(texel.a, 0.02) * vColor;
+    #elif defined(CONVERT)
+      vec4 texel = texture2D(image, vPlace);
+    #ifdef CHROMA
+      texel.yzw = texture2D(chroma, vChroma).rga;
+    #endif
+    #ifdef PLANAR
+      texel.z = texture2D(cr, vChroma).r;
+    #endif
+      vec4 sum = table[3] * texel.x + table[4] * texel.y + table[5] * texel.z + table[6] * texel.w + table[7];
+      vec4 color = clamp(sum, 0.0, 1.0) * vColor;
     #elif defined(VERBATIM)
       vec4 color = texture2D(image, vPlace);
     #elif defined(TEXTURE)
@@ -178,6 +214,17 @@ enum Shaders {
       vec4 color = ramp() * vColor;
     #else
       vec4 color = vColor;
+    #endif
+    #if defined(CHAIN)
+      for (int index = 0; index < \(FilterFunction.longestList); index++) {
+        if (index < matrixCount) {
+          color.rgb = filtered(color, filterRows[3 * index], filterRows[3 * index + 1], filterRows[3 * index + 2]);
+        }
+      }
+    #elif defined(MATRIX)
+      color.rgb = filtered(color, filterRows[0], filterRows[1], filterRows[2]);
+    #elif defined(OPACITY)
+      color = vec4(clamp(dot(color.rgb, filterRows[0].rgb) + filterRows[0].w, 0.0, 1.0));
     #endif
     #ifdef DITHER
       color.rgb += (fract(dot(fract(vGrain), vec2(2.25, 1.0))) - 0.5) * (color.a / 255.0);

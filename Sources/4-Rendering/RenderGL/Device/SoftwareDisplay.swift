@@ -8,7 +8,7 @@ final class SoftwareDisplay {
 
   /// Nil if EGL has no such device.
   init?() {
-    guard let getDisplay = Self.function("eglGetPlatformDisplayEXT", as: PFNEGLGETPLATFORMDISPLAYEXTPROC.self),
+    guard let getDisplay = eglFunction("eglGetPlatformDisplayEXT", as: PFNEGLGETPLATFORMDISPLAYEXTPROC.self),
       let device = Self.findDevice(), let display = getDisplay(EGLenum(EGL_PLATFORM_DEVICE_EXT), device, nil),
       eglInitialize(display, nil, nil) == EGL_TRUE
     else { return nil }
@@ -18,8 +18,8 @@ final class SoftwareDisplay {
   deinit { eglTerminate(raw) }
 
   private static func findDevice() -> EGLDeviceEXT? {
-    guard let listDevices = function("eglQueryDevicesEXT", as: PFNEGLQUERYDEVICESEXTPROC.self),
-      let describe = function("eglQueryDeviceStringEXT", as: PFNEGLQUERYDEVICESTRINGEXTPROC.self)
+    guard let listDevices = eglFunction("eglQueryDevicesEXT", as: PFNEGLQUERYDEVICESEXTPROC.self),
+      let describe = eglFunction("eglQueryDeviceStringEXT", as: PFNEGLQUERYDEVICESTRINGEXTPROC.self)
     else { return nil }
     var devices = [EGLDeviceEXT?](repeating: nil, count: mostDevices)
     var count: EGLint = 0
@@ -29,8 +29,9 @@ final class SoftwareDisplay {
       return extensions.contains("EGL_MESA_device_software")
     }
   }
+}
 
-  private static func function<Function>(_ name: String, as type: Function.Type) -> Function? {
-    eglGetProcAddress(name).map { unsafeBitCast($0, to: type) }
-  }
+/// The function of an extension. EGL gives one even where the extension is absent.
+func eglFunction<Function>(_ name: String, as type: Function.Type) -> Function? {
+  eglGetProcAddress(name).map { unsafeBitCast($0, to: type) }
 }

@@ -1,10 +1,10 @@
 import Compositor
 
-/// A gradient's ramp or a blur's kernel, laid out as the shader's `table`.
+/// A gradient's ramp, a blur's kernel or a live buffer's conversion, laid out as the shader's `table`.
 struct Uniforms {
   typealias Table = InlineArray<13, SIMD4<Float>>
 
-  /// A blur's offsets come first, and its weights next.
+  /// What the vertex shader needs comes first: a blur's offsets, or the scale of chroma.
   static let offsetCount: Int = 3
   /// The rows of a ramp, after its first colour.
   private static let changesRow = 1
@@ -15,12 +15,18 @@ struct Uniforms {
   private static let farLocation: Float = 60000
 
   private(set) var table: Table = Table(repeating: .zero)
+  /// The textures of a live buffer.
+  private(set) var planes: PlaneTextures.Names = PlaneTextures.Names(repeating: 0)
 
   /// Nil for a batch that needs none.
   init?(for key: BatchKey, in list: DisplayList) {
     guard key.uniforms >= 0 else { return nil }
     if key.features.contains(.blur) {
       set(list.kernels[Int(key.uniforms)], for: key.texture)
+    } else if key.features.contains(.convert) {
+      guard let textures = list.liveTextures[Int(key.uniforms)] as? PlaneTextures else { return nil }
+      set(textures.conversion)
+      planes = textures.names
     } else {
       set(list.ramps[Int(key.uniforms)])
     }
@@ -31,6 +37,12 @@ struct Uniforms {
       kernel.isVertical ? SIMD4(0, 1 / Float(texture.height), 0, 0) : SIMD4(1 / Float(texture.width), 0, 0, 0)
     for tap in 0..<Self.offsetCount { table[tap] = texel * kernel.offsets[tap] }
     table[Self.offsetCount] = kernel.weights
+  }
+
+  private mutating func set(_ conversion: LiveConversion) {
+    table[0].lowHalf = conversion.chromaScale
+    for index in conversion.columns.indices { table[Self.offsetCount + index] = conversion.columns[index] }
+    table[Self.offsetCount + conversion.columns.count] = conversion.offset
   }
 
   private mutating func set(_ ramp: GradientRamp) {

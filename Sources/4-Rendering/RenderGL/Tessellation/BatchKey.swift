@@ -1,13 +1,16 @@
 import Compositor
+import Live
 
 /// The GL state of one draw call.
 struct BatchKey: Equatable {
   var features: Features
   var texture: Texture
-  /// The index of a ramp or a kernel in the display list, or -1.
+  /// The index of a ramp, a kernel or a live texture in the display list, or -1.
   var uniforms: Int32
   var blending: Blending
   var isNearest: Bool
+  /// The index of a filter in the display list, or -1.
+  var filter: Int32 = -1
 
   /// Whether a quad that needs only `other` looks the same when drawn with this.
   func subsumes(_ other: BatchKey) -> Bool {
@@ -17,7 +20,7 @@ struct BatchKey: Equatable {
       ? texture == other.texture && isNearest == other.isNearest
       : !extra.contains(.texture) || (texture.isAtlas && !other.features.contains(.ramp))
     return features.isSuperset(of: other.features) && extra.isSubset(of: [.texture, .shape, .outline]) && takesTexture
-      && uniforms == other.uniforms && blending == other.blending
+      && uniforms == other.uniforms && filter == other.filter && blending == other.blending
   }
 }
 
@@ -47,6 +50,19 @@ extension BatchKey {
       features = [.texture, .blur]
       texture = image
       uniforms = kernel
+    case .live(let format, let filter, let index):
+      features = [.texture, .convert]
+      if format.isYUV { features.formUnion(format == .i420 ? [.chroma, .planar] : .chroma) }
+      uniforms = index
+      isNearest = filter == .nearest
+    }
+  }
+
+  mutating func addFilter(_ index: Int32, of list: DisplayList) {
+    filter = index
+    switch list.filters[Int(index)] {
+    case .opacity: features.insert(.opacity)
+    case .matrices(let range): features.formUnion(range.count > 1 ? [.matrix, .chain] : .matrix)
     }
   }
 }

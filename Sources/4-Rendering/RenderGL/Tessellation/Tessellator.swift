@@ -44,6 +44,7 @@ final class Tessellator {
       self.position = position
       primitive = list.primitives[visible.index]
       paintKey = BatchKey(primitive.paint, blending: primitive.blending)
+      if primitive.paint.filter >= 0 { paintKey.addFilter(primitive.paint.filter, of: list) }
       readPaintFactors()
       clip = list.clips[Int(primitive.clip)]
       clip.visible = clip.box.intersection(area)

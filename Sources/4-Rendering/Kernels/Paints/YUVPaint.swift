@@ -1,0 +1,163 @@
+import CSIMD
+import KernelRecords
+
+/// A YUV picture. Luma and chroma are interpolated apart, and converted as the row is painted.
+struct YUVPaint: RowPaint {
+  /// The rows of a plane that its two buffers hold, resampled along the row.
+  private struct RowCache {
+    var even = -1
+    var odd = -1
+
+    /// False if the buffer holds that row already.
+    @inline(__always) mutating func take(_ row: Int) -> Bool {
+      guard row != even, row != odd else { return false }
+      if row & 1 == 0 { even = row } else { odd = row }
+      return true
+    }
+  }
+
+  /// So many rows ahead are fetched, as for textures.
+  @inline(__always) private static var rowsAhead: Int { 4 }
+
+  private let sampler: UnsafePointer<YUVSampler>
+  private let fill: UnsafePointer<Fill>
+  private let scratch: Scratch
+  private let area: Area
+  private let isSeparable: Bool
+  /// The texel of the region's first column, if each pixel lies on one texel of luma.
+  private var firstTexel: Int?
+  private var lumaRows = RowCache()
+  private var chromaRows = RowCache()
+
+  @inline(__always) init(_ index: Int32, in region: Region) {
+    sampler = region.tile.records.yuvSamplers + Int(index)
+    fill = region.fill
+    scratch = region.tile.scratch
+    area = region.area
+    isSeparable = if case .bilinear = sampler.pointee.filter { false } else { true }
+    guard isSeparable else { return }
+    if case .unscaled = sampler.pointee.filter, case let u = TexelPosition(unscaled: fill.pointee.u, pixel: area.minX),
+      u.fraction == 0, TexelPosition(unscaled: fill.pointee.v, pixel: 0).fraction == 0, u.texel >= 0,
+      u.texel + area.width <= Int(sampler.pointee.luma.width)
+    {
+      firstTexel = u.texel
+      return
+    }
+    for group in 0..<area.groups {
+      let u = fill.pointee.u.values(at: Floats(columnsFrom: area.minX + group * groupWidth), row: 0)
+      scratch.taps.aim(group, u: u, in: sampler.pointee.luma)
+      scratch.chromaTaps.aim(group, u: Self.inChroma(u), in: sampler.pointee.chroma)
+    }
+  }
+
+  @inline(__always) mutating func row(_ row: Int, from column: Int, groups: Int) -> BufferedRow {
+    if isSeparable {
+      paintSeparable(row: row, from: column, groups: groups)
+    } else {
+      paintTransformed(row: row, from: column, groups: groups)
+    }
+    return BufferedRow(buffer: scratch.painted)
+  }
+
+  /// A texel of chroma lies in the middle of four of luma.
+  @inline(__always) private static func inChroma(_ luma: Floats) -> Floats { luma * Float(0.5) - quarterTexel }
+  @inline(__always) private static var quarterTexel: Float { Float(1 << Fill.subtexelBits) / 4 }
+
+  @inline(never) private mutating func paintSeparable(row: Int, from column: Int, groups: Int) {
+    // Copies, which the loops' stores cannot be taken to change.
+    let conversion = sampler.pointee.conversion
+    let luma = sampler.pointee.luma
+    let buffer = scratch.painted
+    let v = fill.pointee.v.value(atRow: Float(row))
+    let lumaRow = TexelPosition(v, within: luma.height)
+    let chromaRow = TexelPosition(v * 0.5 - Self.quarterTexel, within: sampler.pointee.chroma.height)
+    let skipped = column - area.minX
+    let chromaSkipped = skipped + (firstTexel ?? 0) & 1
+    let chromaAbove = Groups(resampledChroma(chromaRow.texel) + chromaSkipped)
+    let chromaBelow =
+      chromaRow.fraction == 0 ? chromaAbove : Groups(resampledChroma(chromaRow.texel + 1) + chromaSkipped)
+    @inline(__always) func paint(luma: (Int) -> Shorts) {
+      for group in 0..<groups {
+        let chroma = chromaAbove[group].mixed(with: chromaBelow[group], share: chromaRow.share)
+        buffer[group] = conversion.pixels(luma: luma(group), chroma: chroma)
+      }
+    }
+    if let firstTexel {
+      let start = luma.row(lumaRow.texel) + firstTexel + skipped
+      Self.prefetch(groups * groupWidth, from: start + Self.rowsAhead * Int(luma.stride))
+      return paint { YUVSampler.luma($0, from: start) }
+    }
+    let above = Groups(resampledLuma(lumaRow.texel) + skipped)
+    let below = lumaRow.fraction == 0 ? above : Groups(resampledLuma(lumaRow.texel + 1) + skipped)
+    paint { above[$0].mixed(with: below[$0], share: lumaRow.share) }
+  }
+
+  @inline(__always) private mutating func resampledLuma(_ row: Int) -> UnsafeMutablePointer<UInt32> {
+    let target = scratch.buffer(forTexelRow: row).start
+    guard lumaRows.take(row) else { return target }
+    let (texels, taps) = (sampler.pointee.luma.row(row), scratch.taps)
+    let ahead = sampler.pointee.luma.row(row + Self.rowsAhead)
+    for group in 0..<area.groups {
+      lamina_prefetch(ahead + taps.firstIndex(group))
+      Groups(target)[group] = taps.luma(group, in: texels)
+    }
+    return target
+  }
+
+  @inline(__always) private mutating func resampledChroma(_ row: Int) -> UnsafeMutablePointer<UInt32> {
+    // Each buffer has room for two vectors a group, and luma takes the first.
+    let target = scratch.buffer(forTexelRow: row).start + Scratch.rowLength
+    if chromaRows.take(row) { resampleChroma(row, into: Groups(target)) }
+    return target
+  }
+
+  @inline(never) private func resampleChroma(_ row: Int, into target: Groups) {
+    let sampler = sampler.pointee
+    let taps = scratch.chromaTaps
+    let first = firstTexel.map { $0 >> 1 } ?? taps.firstIndex(0)
+    if let cr = sampler.cr {
+      Self.prefetch(area.width / 2, from: sampler.chroma.row(row + Self.rowsAhead / 2) + first)
+      Self.prefetch(area.width / 2, from: cr.row(row + Self.rowsAhead / 2) + first)
+    } else {
+      Self.prefetch(area.width, from: sampler.chroma.row(row + Self.rowsAhead / 2, bytesPerTexel: 2) + 2 * first)
+    }
+    if let firstTexel {
+      let groups = groupCount(forWidth: area.width + firstTexel & 1)
+      sampler.enlargeChroma(row: row, from: firstTexel & ~1, groups: groups, into: target, spare: scratch.texels)
+    } else if let cr = sampler.cr {
+      let (blue, red) = (sampler.chroma.row(row), cr.row(row))
+      for group in 0..<area.groups { target[group] = taps.chroma(group, cb: blue, cr: red, others: taps) }
+    } else {
+      let texels = sampler.chroma.row(row, bytesPerTexel: 2)
+      for group in 0..<area.groups { target[group] = taps.chroma(group, in: texels) }
+    }
+  }
+
+  @inline(never) private func paintTransformed(row: Int, from column: Int, groups: Int) {
+    let fill = fill.pointee
+    let sampler = sampler.pointee
+    let (taps, chromaTaps, crTaps) = (scratch.taps, scratch.chromaTaps, scratch.crTaps)
+    let buffer = scratch.painted
+    for group in 0..<groups {
+      let (u, v) = fill.coordinates(column: column + group * groupWidth, row: row)
+      taps.aim(group, u: u, v: v, in: sampler.luma)
+      chromaTaps.aim(group, u: Self.inChroma(u), v: Self.inChroma(v), in: sampler.chroma)
+      if let cr = sampler.cr { crTaps.aim(group, u: Self.inChroma(u), v: Self.inChroma(v), in: cr) }
+    }
+    @inline(__always) func chroma(_ group: Int, row: Int) -> Shorts {
+      guard let cr = sampler.cr else { return chromaTaps.chroma(group, in: sampler.chroma.row(row, bytesPerTexel: 2)) }
+      return chromaTaps.chroma(group, cb: sampler.chroma.row(row), cr: cr.row(row), others: crTaps)
+    }
+    for group in 0..<groups {
+      let above = taps.luma(group, in: sampler.luma.row(0))
+      buffer[group] = sampler.conversion.pixels(
+        luma: above.mixed(with: taps.luma(group, in: sampler.luma.row(1)), share: taps.shares[group]),
+        chroma: chroma(group, row: 0).mixed(with: chroma(group, row: 1), share: chromaTaps.shares[group]))
+    }
+  }
+
+  @inline(__always) private static func prefetch(_ byteCount: Int, from start: UnsafeRawPointer) {
+    let lineSize = 64
+    for line in 0..<byteCount / lineSize + 1 { lamina_prefetch(start + line * lineSize) }
+  }
+}
