@@ -73,23 +73,23 @@ public struct FilterFunction: Hashable, Sendable {
   }
 
   /// The numbers are those of the Filter Effects specification.
-  public var matrix: ColorMatrix {
+  public var matrix: FilterMatrix {
     let amount = Float(amount)
-    let grey = ColorMatrix(grey: SIMD3(0.213, 0.715, 0.072))
+    let grey = FilterMatrix(grey: SIMD3(0.213, 0.715, 0.072))
     switch kind {
-    case .brightness: return ColorMatrix(gain: amount)
-    case .contrast: return ColorMatrix(gain: amount, offset: (1 - amount) / 2)
-    case .invert: return ColorMatrix(gain: 1 - 2 * amount, offset: amount)
+    case .brightness: return FilterMatrix(gain: amount)
+    case .contrast: return FilterMatrix(gain: amount, offset: (1 - amount) / 2)
+    case .invert: return FilterMatrix(gain: 1 - 2 * amount, offset: amount)
     case .grayscale:
-      return ColorMatrix.identity.mixed(with: ColorMatrix(grey: SIMD3(0.2126, 0.7152, 0.0722)), by: amount)
+      return FilterMatrix.identity.mixed(with: FilterMatrix(grey: SIMD3(0.2126, 0.7152, 0.0722)), by: amount)
     case .saturate: return grey.mixed(with: .identity, by: amount)
     case .sepia:
-      let sepia = ColorMatrix(
+      let sepia = FilterMatrix(
         red: SIMD4(0.393, 0.769, 0.189, 0), green: SIMD4(0.349, 0.686, 0.168, 0), blue: SIMD4(0.272, 0.534, 0.131, 0))
-      return ColorMatrix.identity.mixed(with: sepia, by: amount)
+      return FilterMatrix.identity.mixed(with: sepia, by: amount)
     case .hueRotate:
       let angle = self.amount.truncatingRemainder(dividingBy: 360) * .pi / 180
-      let quarterTurn = ColorMatrix(
+      let quarterTurn = FilterMatrix(
         red: SIMD4(-0.213, -0.715, 0.928, 0), green: SIMD4(0.143, 0.140, -0.283, 0),
         blue: SIMD4(-0.787, 0.715, 0.072, 0))
       return grey.mixed(with: .identity, by: Float(cos(angle))).adding(quarterTurn, times: Float(sin(angle)))
@@ -117,12 +117,12 @@ public struct FilterFunction: Hashable, Sendable {
 /// matrix ends where its result can leave the range.
 public struct FilterFolder {
   /// The matrix that more functions may still join.
-  public private(set) var last: ColorMatrix?
+  public private(set) var last: FilterMatrix?
 
   public init() {}
 
   /// Returns the matrix that ends before this function, if one does.
-  public mutating func add(_ function: FilterFunction) -> ColorMatrix? {
+  public mutating func add(_ function: FilterFunction) -> FilterMatrix? {
     guard function.amount != function.kind.neutral else { return nil }
     let ended = last?.staysInRange == false ? last.take() : nil
     last = last?.followed(by: function.matrix) ?? function.matrix

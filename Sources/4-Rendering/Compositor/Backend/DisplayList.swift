@@ -9,14 +9,14 @@ public final class DisplayList {
   public internal(set) var ramps: [GradientRamp] = []
   public internal(set) var kernels: [BlurKernel] = []
   public internal(set) var filters: [ColorFilter] = []
-  public internal(set) var matrices: [ColorMatrix] = []
+  public internal(set) var matrices: [FilterMatrix] = []
   public internal(set) var liveTextures: [any LiveTexture] = []
 
   /// The memory of what it holds now. Cuts and kernels are small, and bounded by the steps and passes of a frame.
   @inline(__always) var byteCount: Int {
     primitives.count * MemoryLayout<Primitive>.stride + clips.count * MemoryLayout<Clip>.stride
       + sprites.count * MemoryLayout<Sprite>.stride + ramps.count * MemoryLayout<GradientRamp>.stride
-      + matrices.count * MemoryLayout<ColorMatrix>.stride
+      + matrices.count * MemoryLayout<FilterMatrix>.stride
   }
 
   func removeAll() {

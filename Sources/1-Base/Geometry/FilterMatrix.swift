@@ -1,6 +1,6 @@
 /// An affine map of red, green and blue. It is a 4x5 colour matrix without its row and column for alpha, which no CSS
 /// filter of ours touches.
-public struct ColorMatrix: Equatable, Sendable {
+public struct FilterMatrix: Equatable, Sendable {
   /// A result that leaves the range by less needs no clamping. It is a quarter of a level.
   private static let tolerance: Float = 0.001
 
@@ -25,7 +25,7 @@ public struct ColorMatrix: Equatable, Sendable {
     self.init(red: SIMD4(weights, 0), green: SIMD4(weights, 0), blue: SIMD4(weights, 0))
   }
 
-  public static let identity: ColorMatrix = ColorMatrix()
+  public static let identity: FilterMatrix = FilterMatrix()
 
   /// Whether every colour stays within the range from 0 to 1.
   public var staysInRange: Bool {
@@ -38,19 +38,19 @@ public struct ColorMatrix: Equatable, Sendable {
   }
 
   /// This and then `next`, with no clamping between them.
-  public func followed(by next: ColorMatrix) -> ColorMatrix {
+  public func followed(by next: FilterMatrix) -> FilterMatrix {
     func row(_ weights: SIMD4<Float>) -> SIMD4<Float> {
       let mixed: SIMD4<Float> = red * weights.x + green * weights.y
       return mixed + blue * weights.z + SIMD4(0, 0, 0, weights.w)
     }
-    return ColorMatrix(red: row(next.red), green: row(next.green), blue: row(next.blue))
+    return FilterMatrix(red: row(next.red), green: row(next.green), blue: row(next.blue))
   }
 
-  public func adding(_ other: ColorMatrix, times factor: Float) -> ColorMatrix {
-    ColorMatrix(red: red + other.red * factor, green: green + other.green * factor, blue: blue + other.blue * factor)
+  public func adding(_ other: FilterMatrix, times factor: Float) -> FilterMatrix {
+    FilterMatrix(red: red + other.red * factor, green: green + other.green * factor, blue: blue + other.blue * factor)
   }
 
-  public func mixed(with end: ColorMatrix, by fraction: Float) -> ColorMatrix {
+  public func mixed(with end: FilterMatrix, by fraction: Float) -> FilterMatrix {
     adding(end.adding(self, times: -1), times: fraction)
   }
 
