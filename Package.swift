@@ -148,11 +148,11 @@ let stage: [Target] = [
 ]
 
 let rendering: [Target] = [
-  module(
+  hotModule(
     "Content", in: .rendering,
     uses: [
-      "Geometry", "Memory", "Platform", "Typography", "Wire", "CGIF", "CHEIF", "CJPEG", "CLCMS", "CLinux", "CPNG",
-      "CPango", "CRSVG", "CWebP", "CZip", "CFreeType", "CZlib",
+      "Geometry", "KernelRecords", "Memory", "Platform", "Typography", "Wire", "CArchive", "CFreeType", "CGIF", "CHEIF",
+      "CJPEG", "CLCMS", "CLinux", "CPNG", "CPango", "CRSVG", "CWebP", "CZlib",
     ]),
   tests(of: "Content", uses: ["CJPEG", "CPNG", "CTurboJPEG", "CWebPMux"]),
 

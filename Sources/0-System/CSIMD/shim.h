@@ -9,6 +9,7 @@ typedef float lamina_floats __attribute__((ext_vector_type(8)));
 typedef int32_t lamina_ints __attribute__((ext_vector_type(8)));
 typedef uint16_t lamina_shorts __attribute__((ext_vector_type(16)));
 typedef uint16_t lamina_eight_shorts __attribute__((ext_vector_type(8)));
+typedef uint8_t lamina_alphas __attribute__((ext_vector_type(8)));
 typedef uint32_t lamina_products __attribute__((ext_vector_type(16)));
 typedef uint64_t lamina_pairs __attribute__((ext_vector_type(4)));
 typedef uint8_t lamina_eight_bytes __attribute__((ext_vector_type(8), aligned(1)));
@@ -28,6 +29,7 @@ OPERATION lamina_floats lamina_select(lamina_ints mask, lamina_floats a, lamina_
 OPERATION lamina_ints lamina_truncate(lamina_floats a) { return __builtin_convertvector(a, lamina_ints); }
 OPERATION lamina_floats lamina_to_floats(lamina_ints a) { return __builtin_convertvector(a, lamina_floats); }
 
+OPERATION lamina_ints lamina_widen_alphas(lamina_alphas a) { return __builtin_convertvector(a, lamina_ints); }
 OPERATION lamina_ints lamina_all_ints(int32_t value) { return value; }
 OPERATION lamina_ints lamina_and_ints(lamina_ints a, lamina_ints b) { return a & b; }
 OPERATION lamina_ints lamina_or_ints(lamina_ints a, lamina_ints b) { return a | b; }

@@ -5,10 +5,13 @@
 public struct PathMorph: Sendable {
   private let from: Path
   private let to: Path
+  /// Paths with the same kinds of segments need no pairs.
+  private let isPointwise: Bool
   private let pairs: [(from: Subpath, to: Subpath)]
 
   public init(from: Path, to: Path) {
-    let (sources, targets) = (from.subpaths, to.subpaths)
+    isPointwise = from.hasSegments(like: to)
+    let (sources, targets) = isPointwise ? ([], []) : (from.subpaths, to.subpaths)
     let count = max(sources.count, targets.count)
     pairs = (0..<count).map { index in
       Self.matched(
@@ -32,6 +35,9 @@ public struct PathMorph: Sendable {
   public func write(at fraction: Double, into path: inout Path) {
     path.segments.removeAll(keepingCapacity: true)
     if fraction == 0 || fraction == 1 { return path.segments.append(contentsOf: (fraction == 0 ? from : to).segments) }
+    if isPointwise {
+      for (a, b) in zip(from.segments, to.segments) { path.segments.append(a.mixed(with: b, by: fraction)) }
+    }
     for (source, target) in pairs {
       path.segments.append(.move(source.start.mixed(with: target.start, by: fraction)))
       for (a, b) in zip(source.pieces, target.pieces) { path.segments.append(a.mixed(with: b, by: fraction).segment) }
@@ -75,6 +81,41 @@ public struct PathMorph: Sendable {
     }
     let turned = best.measure.pieces(from: best.start, to: 1) + best.measure.pieces(from: 0, to: best.start)
     return turned.isEmpty ? loop : turned
+  }
+}
+
+extension Path {
+  /// Whether the two have the same kinds of segments, in the same order.
+  public func hasSegments(like other: Path) -> Bool {
+    segments.elementsEqual(other.segments) { a, b in
+      switch (a, b) {
+      case (.move, .move), (.line, .line), (.curve, .curve), (.close, .close): true
+      default: false
+      }
+    }
+  }
+}
+
+extension Path.Segment {
+  /// A segment of another kind leaves it as it is.
+  @inlinable public func mixed(with other: Path.Segment, by fraction: Double) -> Path.Segment {
+    switch (self, other) {
+    case (.move(let a), .move(let b)): .move(a.mixed(with: b, by: fraction))
+    case (.line(let a), .line(let b)): .line(a.mixed(with: b, by: fraction))
+    case (.curve(let a1, let a2, let a), .curve(let b1, let b2, let b)):
+      .curve(a1.mixed(with: b1, by: fraction), a2.mixed(with: b2, by: fraction), a.mixed(with: b, by: fraction))
+    default: self
+    }
+  }
+
+  /// The same segment through other points.
+  @inlinable public func mapPoints(_ transform: (Point) -> Point) -> Path.Segment {
+    switch self {
+    case .move(let point): .move(transform(point))
+    case .line(let point): .line(transform(point))
+    case .curve(let first, let second, let end): .curve(transform(first), transform(second), transform(end))
+    case .close: .close
+    }
   }
 }
 

@@ -61,6 +61,10 @@ extension Path {
   /// The same, in the storage of `result`.
   public func trim(from start: Double, to end: Double, into result: inout Path) {
     result.segments.removeAll(keepingCapacity: true)
+    appendPart(from: start, to: end, to: &result)
+  }
+
+  func appendPart(from start: Double, to end: Double, to result: inout Path) {
     if start <= 0, end >= 1 { return result.segments.append(contentsOf: segments) }
     guard start < end else { return }
     var total = 0.0

@@ -8,7 +8,7 @@ extension ValueReader {
   /// Nil unless the value uses variables.
   func deferredValue(_ json: JSON, for path: PropertyPath, on type: LayerType) throws -> Value? {
     guard path.property != .variables else { return nil }
-    let mayNest = path.property == .bind || path.property == .schedule
+    let mayNest = path.property == .bind || path.property == .schedule || path.form == .gradient
     guard let object = json.object ?? (mayNest ? [:] : nil) else { return nil }
     var usesVariables = try mayNest ? Self.holdsReference(json) : Self.isReference(json)
     if case .pressed = path.kind, !usesVariables {

@@ -57,7 +57,7 @@ public enum SceneSchema {
       paths.map { path in
         let takesVariable = !types.contains(.cell) && path.property != .variables
         let forms = takesVariable ? Schema.either(schema(of: path.kind), reference("variable")) : schema(of: path.kind)
-        guard path.isWholeProperty, var entry = forms.object else { return (path.name, forms) }
+        guard path.isWholeProperty, GradientProperties.owner(of: path.property) == nil, var entry = forms.object else { return (path.name, forms) }
         let row = path.property.row
         let owners = path.property.row.types.filter(types.contains)
         entry["description"] = .string(row.summary)
@@ -89,6 +89,8 @@ public enum SceneSchema {
     case .flags(let names): Schema.either(list(of: ["enum": JSON(strings: names.joined())]), ["type": "integer"])
     case .transform: Schema.either(Schema.string, Schema.list(of: number, count: 16))
     case .path, .image, .filter, .name, .font, .layout: Schema.string
+    case .gradient:
+      Schema.objectWithVariables(JSONObject(GradientProperties.layer.parts.map { ($0.key, schema(of: $0.row.kind)) }))
     case .source: Schema.either(Schema.string, list(of: Schema.string))
     case .segment: Schema.either(Schema.string, Schema.list(of: number, count: 2))
     case .colors: list(of: reference("color"))

@@ -35,6 +35,7 @@ struct ValueReader {
       throw RequestError(.wrongType, "a variable can stand only for a value of a layer, in a description or in \"set\"")
     }
     if path.property == .hitPath { return try Self.hitPath(json) }
+    if path.form == .gradient { return try gradient(json, for: path) }
     guard !path.lanes.isEmpty else { return try object(json, path.kind, on: type, cellLevel: path.cell.count) }
     let packed = try Self.vector(json, path.kind, isBounded: isBounded)
     var vector = SIMD4<Double>.zero
@@ -149,6 +150,14 @@ struct ValueReader {
     return list.isEmpty ? .none : .list(list)
   }
 
+  private func gradient(_ json: JSON, for path: PropertyPath) throws -> Value {
+    let fields = try Fields(json, known: GradientProperties.memberNames)
+    return .gradient(
+      try zip(GradientProperties.memberNames, path.gradientParts).compactMap { name, part in
+        try fields.optional(name) { Assignment(path: part, value: try value($0, for: part, on: .shape)) }
+      })
+  }
+
   private static func hitPath(_ json: JSON) throws -> Value {
     let outline = try json.asSharedPath()
     guard outline.path.segments.count <= mostHitSegments else {
@@ -202,6 +211,7 @@ extension PropertyPath {
       switch property.row.effect {
       case .typesetting where property != .bind: "; set it with an animation, which cross-fades the text"
       case .layout: "; set it with an animation, which moves the frames"
+      case _ where form == .gradient: "; animate a part of it, such as \("\(name).colors".quoted)"
       default: ""
       }
     throw RequestError(.invalidValue, "\(name.quoted) cannot be animated\(advice)")

@@ -70,6 +70,8 @@ public final class Node: Sibling {
   public internal(set) var isLeaving: Bool = false
   /// Set by a simulator that owns the position and the z rotation: a `set` of those is then not animated.
   public var isSimulated: Bool = false
+  /// Whether it is one of the layers that a Lottie layer plays. Those are in no model.
+  public internal(set) var isInComposition: Bool = false
   /// Whether it is in `Stage.awake`.
   var isAwake: Bool = false
   private var listIndex = 0

@@ -33,7 +33,7 @@ extension Stage {
 
   /// The model bounds the depth of its own layers. Those that left earlier can hang below them, and so on without end.
   private func disposeOfNodes(deeperThan depth: Int, below node: Node) {
-    for child in node.children {
+    for child in node.children where !child.isInComposition {
       if depth > 0 { disposeOfNodes(deeperThan: depth - 1, below: child) } else { dispose(child) }
     }
   }
@@ -54,6 +54,8 @@ extension Stage {
     copy.live = node.live.map { LiveContent($0.frame) }
     copy.drawn.lastPictures = node.drawn.lastPictures
     copy.generation = 1
+    copy.isInComposition = node.isInComposition
+    if node.stacking == .composition { copy.stacking = .composition }
     // A transition that is cut short is kept in the copy, so nothing jumps; but such nesting must not grow for ever.
     if let running = node.transition, running.snapshot?.generation ?? 0 < Self.mostSnapshotGenerations, !node.isLeaving
     {

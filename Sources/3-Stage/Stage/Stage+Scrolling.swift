@@ -80,7 +80,7 @@ extension Stage {
 
 extension Node {
   /// Orders siblings of equal depth, before their places in the list do.
-  public enum Stacking: UInt8 { case normal, sticky, indicator }
+  public enum Stacking: UInt8 { case composition, normal, sticky, indicator }
 
   /// Whether an animation of any kind, also an endless one, has yet to finish with the offset or the zoom scale.
   public var isAnimatingScroll: Bool {

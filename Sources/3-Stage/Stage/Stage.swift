@@ -74,7 +74,7 @@ public final class Stage {
   public init(time: Double = 0, limits: SceneLimits = SceneLimits()) {
     self.time = time
     self.limits = limits
-    simulators = [Emitters(), AnimatedImages(), live]
+    simulators = [Emitters(), AnimatedImages(), Compositions(), live]
     lastTick = Self.tick(at: time)
   }
 

@@ -216,7 +216,7 @@ public final class Renderer {
     passes.run(area, whole: viewport.pixels, into: target) { clip in
       painter.paint(screen: screen, viewport: viewport, clip: clip)
     }
-    if budget.isExhausted { note(.tooMuchWork) }
+    if budget.isExhausted || painter.rasterizer.isExhausted { note(.tooMuchWork) }
   }
 
   private func endFrame() {

@@ -29,6 +29,8 @@ public struct Fill {
   /// In the job's filter rows: three for each colour matrix, or a single one that gives an opacity. It applies after
   /// `color`.
   public var filter: Run = Run()
+  /// For the fill of a path.
+  public var coverage: CoverageRuns?
 
   @inlinable @inline(__always) public init() {}
 }

@@ -16,6 +16,7 @@ struct Region {
     let blender = Blender(
       factors: Pixels(color).shares.scaled(by: Shorts(all: piece.coverage)), blending: blending,
       isUnscaled: isWhite && piece.coverage == .max, hidesTarget: hidesTarget)
+    if let runs = fill.pointee.coverage { return draw(runs, &paint, blender) }
     if piece.kind == .even { drawEven(&paint, blender) } else { drawEdged(&paint, blender) }
   }
 

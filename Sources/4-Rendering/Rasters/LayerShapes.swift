@@ -15,9 +15,11 @@ public final class LayerShapes: PreparedShapes {
     public var shown: RasterSource?
     /// The one that a worker is making. A shape that changes in every frame waits for it, and does not queue up.
     public var underway: RasterSource?
+    /// In a composition it takes the place of all the above.
+    public private(set) var direct: DirectShape?
     private var style: ShapeSpec.Style?
 
-    public var extent: Rect { transient?.extent ?? wanted?.extent ?? .null }
+    public var extent: Rect { direct?.shape.extent ?? transient?.extent ?? wanted?.extent ?? .null }
 
     /// Notes that a frame has drawn `transient`. No older form may stand in after that.
     public mutating func didDrawTransient(inFrame frame: Int) {
@@ -32,7 +34,7 @@ public final class LayerShapes: PreparedShapes {
     }
 
     fileprivate mutating func show(
-      _ path: Path?, isNewPath: Bool, _ new: ShapeSpec.Style?, isAnimated: Bool, _ rasters: RasterService
+      _ path: Path?, isNewPath: Bool, _ new: ShapeSpec.Style?, isAnimated: Bool, isDirect: Bool = false, _ rasters: RasterService
     ) {
       guard isNewPath || new != style else { return }
       guard let path, let new else {
@@ -42,7 +44,10 @@ public final class LayerShapes: PreparedShapes {
       }
       style = new
       let spec = ShapeSpec(path: path, style: new)
-      if isAnimated, path.segments.count <= MeasuredShape.mostQuickSegments {
+      if isDirect {
+        direct?.show(spec)
+        direct = direct ?? DirectShape(spec)
+      } else if isAnimated, path.segments.count <= MeasuredShape.mostQuickSegments {
         transient = MeasuredShape(spec)
         wanted = nil
       } else {
@@ -99,7 +104,10 @@ public final class LayerShapes: PreparedShapes {
   private var shadowOutline = Outline()
   private var dashes: (blend: Blend?, lengths: [Double]) = (nil, [])
 
-  public init() {}
+  private let isDirect: Bool
+
+  /// See `DirectShape`.
+  public init(isDirect: Bool = false) { self.isDirect = isDirect }
 
   public var sources: [RasterSource] { [fill.wanted, stroke.wanted, shadow.wanted].compactMap(\.self) }
   public var shadowExtent: Rect { shadow.extent }
@@ -116,14 +124,14 @@ public final class LayerShapes: PreparedShapes {
       stroke.transient = nil
     }
     let isNewPath = outline.follow(values[blend: .path])
-    let fillStyle: ShapeSpec.Style? = values.isVisible(.fillColor) ? .fill(values.choice(.fillRule)) : nil
-    fill.show(outline.path, isNewPath: isNewPath, fillStyle, isAnimated: isAnimated, rasters)
-    stroke.show(outline.path, isNewPath: isNewPath, strokeStyle(values), isAnimated: isAnimated, rasters)
+    let fillStyle: ShapeSpec.Style? = values.isVisible(.fillColor) || values.hasGradient(.fill) ? .fill(values.choice(.fillRule)) : nil
+    fill.show(outline.path, isNewPath: isNewPath, fillStyle, isAnimated: isAnimated, isDirect: isDirect, rasters)
+    stroke.show(outline.path, isNewPath: isNewPath, strokeStyle(values), isAnimated: isAnimated, isDirect: isDirect, rasters)
   }
 
   private func strokeStyle(_ values: LayerValues) -> ShapeSpec.Style? {
     let (start, end) = (values[.strokeStart].clamped(0, 1), values[.strokeEnd].clamped(0, 1))
-    guard values.isVisible(.strokeColor), values[.lineWidth] > 0, end > start else { return nil }
+    guard values[.lineWidth] > 0, end > start, values.isVisible(.strokeColor) || values.hasGradient(.stroke) else { return nil }
     let pattern = values[blend: .lineDashPattern]
     if pattern != dashes.blend { dashes = (pattern, pattern.resolved.list.map { max($0.x, 0) }) }
     return .stroke(
@@ -132,7 +140,7 @@ public final class LayerShapes: PreparedShapes {
         join: values.choice(.lineJoin),
         miterLimit: values[.miterLimit].clamped(1, Self.mostLineWidth), dashes: dashes.lengths,
         phase: dashes.lengths.isEmpty ? 0 : values[.lineDashPhase].clamped(-Self.mostDashPhase, Self.mostDashPhase),
-        start: start, end: end))
+        start: start, end: end, offset: values[.strokeOffset]))
   }
 }
 

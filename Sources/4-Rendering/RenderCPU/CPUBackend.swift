@@ -17,6 +17,7 @@ public final class CPUBackend: RenderBackend {
   public let largestTexture: Int = CPUBackend.longestSide
   public let canCarveRotatedPrimitives: Bool = false
   public let usesAtlases: Bool = false
+  public let drawsCoverage: Bool = true
 
   private let textures = TextureTable()
   private let grid = TileGrid()

@@ -12,6 +12,8 @@ public protocol PreparedContent: AnyObject, Sendable {
   var characters: CharacterBoxes? { get }
   /// Only an animated image has one.
   var timeline: FrameTimeline? { get }
+  /// What its file uses that is not drawn.
+  var warnings: [String] { get }
 }
 
 // An image has no lines, and stands on its bottom edge.
@@ -20,6 +22,7 @@ extension PreparedContent {
   public var lineCount: Int { 0 }
   public var characters: CharacterBoxes? { nil }
   public var timeline: FrameTimeline? { nil }
+  public var warnings: [String] { [] }
 }
 
 /// The drawings of one layer's fill, stroke and shadow path. They live on the render thread, as long as its node does.

@@ -19,6 +19,7 @@ extension LayerValues {
         } else if before != after {
           paths += PropertyPath.components(of: property).filter { self[$0] != old[$0] }
         }
+      case .gradient: break
       default: if self[whole] != old[whole] { paths.append(whole) }
       }
     }

@@ -72,6 +72,7 @@ extension LayerValues {
     case .vector, .frame, .component, .number: .vector(SIMD4.zero.replacing(with: vector(path), where: path.mask))
     case .transform: .transform(self[transform: path.property])
     case .cells: .cells(cells)
+    case .gradient: gradient(at: path)
     case .object where path.property == .variables:
       path.variable.map { shownVariables.values[$0].map(Value.data) ?? .none } ?? Value(shownVariables)
     case .object: self[blend: path.property].resolved
@@ -83,6 +84,7 @@ extension LayerValues {
     case .vector, .frame, .component: setVector(path, value.vector, lanes: path.mask)
     case .number: self[object: .variables] = Value(variables.setting(path.variable ?? "", to: .number(value.vector.x)))
     case .transform: self[transform: path.property] = value.transform
+    case .gradient: setGradient(at: path, to: value)
     case .cells: if case .cells(let list) = value { cells = list }
     case .object:
       self[object: path.property] = path.variable.map { Value(variables.setting($0, to: value.data)) } ?? value
@@ -119,14 +121,6 @@ extension Path {
       let limit = Self.largestCoordinate
       return Point(point.x.clamped(-limit, limit), point.y.clamped(-limit, limit))
     }
-    return Path(
-      segments: segments.map { segment in
-        switch segment {
-        case .move(let point): .move(clamp(point))
-        case .line(let point): .line(clamp(point))
-        case .curve(let first, let second, let end): .curve(clamp(first), clamp(second), clamp(end))
-        case .close: .close
-        }
-      })
+    return Path(segments: segments.map { $0.mapPoints(clamp) })
   }
 }

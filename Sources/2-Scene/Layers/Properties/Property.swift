@@ -20,6 +20,8 @@ public enum Property: UInt8, CaseIterable, Sendable {
   case editable, secure, placeholder, maximumLength, textSelection, caret
   case path, fillColor, fillRule, strokeColor, strokeStart, strokeEnd, lineWidth, lineCap, lineJoin, miterLimit
   case lineDashPattern, lineDashPhase, strokeOffset
+  case fillGradient, fillGradientType, fillColors, fillLocations, fillStartPoint, fillEndPoint
+  case strokeGradient, strokeGradientType, strokeColors, strokeLocations, strokeStartPoint, strokeEndPoint
   case gradientType, colors, locations, startPoint, endPoint
   case instanceCount, instanceDelay, instanceTransform, instanceColor, instanceRedOffset, instanceGreenOffset
   case instanceBlueOffset, instanceAlphaOffset, preservesDepth
@@ -34,7 +36,7 @@ public enum Property: UInt8, CaseIterable, Sendable {
   case color, redRange, greenRange, blueRange, alphaRange, redSpeed, greenSpeed, blueSpeed, alphaSpeed
 
   private static let rows: [PropertyRow] = allCases.map(\.definition)
-  private static let names: [String] = allCases.map { "\($0)" }
+  private static let names: [String] = allCases.map { GradientProperties.key(ofPart: $0) ?? "\($0)" }
 
   public var row: PropertyRow { Self.rows[Int(rawValue)] }
   public var key: String { Self.names[Int(rawValue)] }

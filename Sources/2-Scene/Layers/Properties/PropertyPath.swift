@@ -3,7 +3,7 @@ import Wire
 /// A key path: a property, or a part of one, perhaps inside an emitter cell.
 public final class PropertyPath: Equatable, Sendable {
   public enum Form: Sendable {
-    case vector, frame, component, transform, cells, object
+    case vector, frame, component, transform, cells, object, gradient
     /// A variable, taken as the number that it holds.
     case number
   }
@@ -44,6 +44,7 @@ public final class PropertyPath: Equatable, Sendable {
       switch property.row.kind {
       case .transform: kind.width == 0 ? .transform : .component
       case .cells: .cells
+      case .gradient: .gradient
       case .variables: kind.width > 0 ? .number : .object
       default: property == .frame ? .frame : kind.width > 0 ? .vector : .object
       }
@@ -170,6 +171,8 @@ public final class PropertyPath: Equatable, Sendable {
   /// Whether the two may write the same number.
   public func overlaps(_ other: PropertyPath) -> Bool {
     if form == .frame || other.form == .frame { return setsGeometry && other.setsGeometry }
+    if form == .gradient, GradientProperties.owner(of: other.property)?.whole == property { return true }
+    if other.form == .gradient, form != .gradient { return other.overlaps(self) }
     return sharesProperty(with: other) && coverage & other.coverage != 0
   }
 

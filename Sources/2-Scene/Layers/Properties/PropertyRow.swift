@@ -36,8 +36,8 @@ public struct PropertyRow: Sendable {
     case derived
   }
 
-  /// A number whose default is null has this in lane 1 until it is set.
-  public static let unsetMark: Double = 1
+  /// What a number whose default is null holds until it is set. In arithmetic it is as good as 0.
+  public static let unset: Double = -1e-12
 
   public let kind: ValueKind
   public let summary: String
@@ -65,7 +65,7 @@ public struct PropertyRow: Sendable {
     var vector = SIMD4<Double>.zero
     switch (initial, kind) {
     case (.null, .dimension), (.string("auto"), .dimension), (.null, .ratio): break
-    case (.null, .number): vector.y = Self.unsetMark
+    case (.null, .number): vector.x = Self.unset
     case (.number(let number), _): vector.x = number
     case (.bool(let isOn), _): vector.x = isOn ? 1 : 0
     case (.string(let name), .choice(let names)) where names.contains(name):

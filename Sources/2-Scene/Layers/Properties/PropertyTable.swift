@@ -198,6 +198,13 @@ extension Property {
       Row(.numbers(0...1e9), [], "Alternating lengths of dashes and gaps.").of(.shape).animated(.discrete)
     case .lineDashPhase: Row(.real, 0, "How far into the pattern the stroke starts.").of(.shape)
 
+    case .fillGradient: Row(.gradient, .null, "Fills the path with a gradient, in place of fillColor.").of(.shape)
+    case .strokeGradient: Row(.gradient, .null, "Strokes it with one, in place of strokeColor.").of(.shape)
+    case .fillGradientType, .strokeGradientType: Property.gradientType.definition.of(.shape)
+    case .fillColors, .strokeColors: Property.colors.definition.of(.shape)
+    case .fillLocations, .strokeLocations: Property.locations.definition.of(.shape)
+    case .fillStartPoint, .strokeStartPoint: Row(.point, [0, 0], "The start or centre, in the path's coordinates.").of(.shape)
+    case .fillEndPoint, .strokeEndPoint: Row(.point, [0, 0], "The end, the corner or the direction.").of(.shape)
     case .gradientType: Row(.choice(of: GradientType.self), "axial", "The gradient's geometry.").of(.gradient)
     case .colors: Row(.colors, [], "The colours of the stops.").of(.gradient)
     case .locations:

@@ -25,6 +25,8 @@ public enum Value: Equatable, Sendable {
   case gestures([GestureRule])
   /// The value of `pressed` or of `focused`.
   case pressed([Assignment])
+  /// The parts of `fillGradient` or `strokeGradient`.
+  case gradient([Assignment])
   indirect case key(KeyInput)
   indirect case draggable(Draggable, source: JSON)
   case variables(Variables)

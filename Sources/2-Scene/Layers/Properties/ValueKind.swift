@@ -22,6 +22,8 @@ public enum ValueKind: Sendable {
   case variables, variable, template, items
   case bindings, schedule
   case source, segment
+  /// An object of the properties of a gradient.
+  case gradient
 
   public static let real: ValueKind = .number(-JSON.largestMagnitude...JSON.largestMagnitude)
   public static let length: ValueKind = .number(0...JSON.largestMagnitude)
@@ -51,7 +53,7 @@ public enum ValueKind: Sendable {
     case .bool, .choice, .flags: .discrete
     case .image, .layout: .crossFade
     case .name, .font, .text, .fontFeatures, .cells, .gestures, .pressed, .draggable, .key: .none
-    case .variables, .variable, .template, .items, .bindings, .schedule, .source, .segment: .none
+    case .variables, .variable, .template, .items, .bindings, .schedule, .source, .segment, .gradient: .none
     default: .continuous
     }
   }

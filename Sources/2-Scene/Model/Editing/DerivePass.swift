@@ -144,8 +144,14 @@ struct DerivePass {
     for path in paths where path.property.row.effect == .clock { send(path, cause: path) }
     for path in paths where path.property.row.effect != .clock {
       if path.property == .variables { animateNumbers(at: path, of: layer, from: old.variables, action: given) }
+      if path.form == .gradient {
+        for part in path.gradientParts { send(part, cause: part, isAnimatable: old[path] != .none && new[path] != .none) }
+        continue
+      }
       guard path.form == .frame else {
-        send(path, cause: path)
+        // There is no way from a value to none.
+        let isUnset = path.property == .progress && min(old[.progress], new[.progress]) < 0
+        send(path, cause: path, isAnimatable: !isUnset)
         continue
       }
       let hasFrameAction = layer.state.motion.actions?.action(for: path) != nil
@@ -205,6 +211,7 @@ struct DerivePass {
   }
 
   private func store(_ specified: LayerValues, in layer: ModelLayer) throws {
+    if layer.type == .lottie { try specified.checkSegment() }
     var resolved = specified
     if layer.state.isOffSchedule { resolved.vectors[Property.hidden.slot].x = 1 }
     if layer === scene.root { sizeRoot(&resolved) }

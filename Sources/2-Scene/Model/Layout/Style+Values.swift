@@ -56,9 +56,9 @@ extension Style {
 extension Content {
   /// The part of its image that a layer shows, in points. Nil if it has none, or is sized by its own layout.
   init?(imageOf values: LayerValues) {
-    guard values.hasObjects, values.flow == .none, let pixels = values[object: .contents].image?.latest?.size else {
-      return nil
-    }
+    guard values.hasObjects, values.flow == .none else { return nil }
+    let slot = values[object: .contents].image ?? values[object: .source].sources.first
+    guard let pixels = slot?.latest?.size else { return nil }
     let part = values.rect(.contentsRect)
     let scale = values[.contentsScale]
     self = .image(Size(pixels.width * part.width / scale, pixels.height * part.height / scale))

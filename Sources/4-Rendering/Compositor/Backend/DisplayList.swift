@@ -1,3 +1,4 @@
+import Content
 import Geometry
 
 /// What painting a tree yields. The arrays are used as stacks by nested passes, and keep their capacity.
@@ -11,12 +12,14 @@ public final class DisplayList {
   public internal(set) var filters: [ColorFilter] = []
   public internal(set) var matrices: [FilterMatrix] = []
   public internal(set) var liveTextures: [any LiveTexture] = []
+  public private(set) var coverages: [Coverage] = []
+  private var coverageBytes: Int = 0
 
   /// The memory of what it holds now. Cuts and kernels are small, and bounded by the steps and passes of a frame.
   @inline(__always) var byteCount: Int {
     primitives.count * MemoryLayout<Primitive>.stride + clips.count * MemoryLayout<Clip>.stride
       + sprites.count * MemoryLayout<Sprite>.stride + ramps.count * MemoryLayout<GradientRamp>.stride
-      + matrices.count * MemoryLayout<FilterMatrix>.stride
+      + matrices.count * MemoryLayout<FilterMatrix>.stride + coverageBytes
   }
 
   func removeAll() {
@@ -29,9 +32,16 @@ public final class DisplayList {
     filters.removeAll(keepingCapacity: true)
     matrices.removeAll(keepingCapacity: true)
     liveTextures.removeAll(keepingCapacity: true)
+    coverages.removeAll(keepingCapacity: true)
+    coverageBytes = 0
   }
 
   func add(_ clip: Clip) -> Int32 { clips.appendReturningIndex(clip) }
+  func add(_ coverage: Coverage) -> Int32 {
+    coverageBytes += coverage.byteCount
+    return coverages.appendReturningIndex(coverage)
+  }
+
   func add(_ cut: Cut) -> Int32 { cuts.appendReturningIndex(cut) }
   func add(_ ramp: GradientRamp) -> Int32 { ramps.appendReturningIndex(ramp) }
   func add(_ kernel: BlurKernel) -> Int32 { kernels.appendReturningIndex(kernel) }

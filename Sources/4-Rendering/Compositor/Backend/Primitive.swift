@@ -10,6 +10,8 @@ public struct Primitive {
   /// An index into the display list's clips.
   public var clip: Int32
   public var blending: Blending
+  /// An index into the display list's coverages, or -1. A primitive that has one is given in the pixels of its pass.
+  public var coverage: Int32 = -1
   /// If not empty, the primitive is these sprites of the display list, each a copy of `region`.
   public var sprites: Range<Int> = 0..<0
 

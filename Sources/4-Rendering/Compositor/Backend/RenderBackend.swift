@@ -12,6 +12,8 @@ public protocol RenderBackend: AnyObject {
   var canCarveRotatedPrimitives: Bool { get }
   /// Whether small tiles should share textures, so that they can share draw calls.
   var usesAtlases: Bool { get }
+  /// Whether it draws primitives that have a `coverage`. Otherwise shapes reach it only as textures.
+  var drawsCoverage: Bool { get }
 
   /// Without a bitmap its pixels are undefined. Sampling beyond its edge repeats the last pixel. Nil if there is no
   /// memory for it.
@@ -37,6 +39,10 @@ public protocol RenderBackend: AnyObject {
 
   /// Why something could not be drawn.
   func takeFailure() -> RenderError?
+}
+
+extension RenderBackend {
+  public var drawsCoverage: Bool { false }
 }
 
 /// A texture or a surface. Only the backend that made it knows what the number means.

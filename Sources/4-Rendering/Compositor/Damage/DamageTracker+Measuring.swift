@@ -151,7 +151,7 @@ extension DamageTracker {
     if let shapes = node.drawn.shapes {
       return shapes.update(node.shown, isAnimated: node.isAnimated, rasters: rasters)
     }
-    let shapes = LayerShapes()
+    let shapes = LayerShapes(isDirect: node.isInComposition)
     shapes.update(node.shown, rasters: rasters)
     // Only the first form gets one here, or a shape that is animated out of view would keep a worker busy.
     shapes.sources.forEach(rasters.requestThumbnail)

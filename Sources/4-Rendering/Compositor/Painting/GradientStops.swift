@@ -1,7 +1,7 @@
 import Geometry
 import Layers
 
-/// The stops of a gradient layer as shown.
+/// The stops of a gradient as shown.
 struct GradientStops {
   private let colors: Blend
   private let locations: Blend
@@ -10,9 +10,9 @@ struct GradientStops {
   private let hasLocations: Bool
   let count: Int
 
-  @inline(__always) init(_ values: LayerValues) {
-    colors = values[blend: .colors]
-    locations = values[blend: .locations]
+  @inline(__always) init(_ values: LayerValues, _ gradient: GradientProperties = .layer) {
+    colors = values[blend: gradient.colors]
+    locations = values[blend: gradient.locations]
     settledColors = colors.fraction == 1 ? colors.to.list : nil
     hasLocations = locations.stopCount > 0
     count = colors.stopCount

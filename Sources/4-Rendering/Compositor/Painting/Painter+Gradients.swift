@@ -9,45 +9,25 @@ extension Painter {
   private static let rounding = 1e-9
 
   func paintGradient(of node: Node, in outline: RoundedRect, _ context: Context) {
-    let stops = GradientStops(node.shown)
     let bounds = node.shown.bounds
-    let (start, end) = (node.shown.point(.startPoint), node.shown.point(.endPoint))
-    let ray: Point = end - start
-    let type: GradientType = node.shown.choice(.gradientType)
-    guard stops.count > 1, type == .conic || ray != .zero else {
-      return fill(outline, with: Paint(color: stops.color(stops.count - 1)), in: context)
-    }
-    // Coordinates in the unit square, counted from the start point.
-    let x = SIMD3(1 / bounds.width, 0, -bounds.minX / bounds.width - start.x)
-    let y = SIMD3(0, 1 / bounds.height, -bounds.minY / bounds.height - start.y)
     let scale = context.toTarget.lengthScale(at: bounds.center)
-    let pixels = Point(bounds.width * scale.x, bounds.height * scale.y)
+    let gradient = PlacedGradient(
+      node.shown, .layer, unitSquare: bounds, pixels: Point(bounds.width * scale.x, bounds.height * scale.y))
+    if gradient.shape == .axial, paintBands(gradient.stops, along: gradient.u, in: outline, bounds: bounds, context) { return }
+    forEachPaint(of: gradient) { fill(outline, with: $0, in: context) }
+  }
+
+  /// A gradient with many stops takes several paints, which do not overlap.
+  func forEachPaint(of gradient: PlacedGradient, _ visit: (Paint) -> Void) {
+    let stops = gradient.stops
+    guard let shape = gradient.shape else { return visit(Paint(color: stops.color(stops.count - 1))) }
     var paint = Paint(color: .one)
-    var shape = Paint.GradientShape.axial
-    var length = Point(ray.x * pixels.x, ray.y * pixels.y).length
-    switch type {
-    case .axial:
-      paint.u = (x * ray.x + y * ray.y) / ray.dot(ray)
-      if paintBands(stops, along: paint.u, in: outline, bounds: bounds, context) { return }
-    case .radial:
-      // An end point level with the centre gives the ellipse no height; a circle in the unit square is what was meant.
-      let radii = Point(ray.x == 0 ? abs(ray.y) : abs(ray.x), ray.y == 0 ? abs(ray.x) : abs(ray.y))
-      paint.u = x / radii.x
-      paint.v = y / radii.y
-      length = min(radii.x * pixels.x, radii.y * pixels.y)
-      shape = .radial
-    case .conic:
-      // In pixels, so that a backend can smooth the seam.
-      let axis = (ray == .zero ? Point(1, 0) : ray / ray.length) * min(pixels.x, pixels.y)
-      paint.u = x * axis.x + y * axis.y
-      paint.v = y * axis.x - x * axis.y
-      length = .pi * min(pixels.x, pixels.y)
-      shape = .conic
-    }
-    forEachRamp(of: stops, length: length) { ramp in
+    paint.u = gradient.u
+    paint.v = gradient.v
+    forEachRamp(of: stops, length: gradient.length) { ramp in
       paint.kind = .gradient(shape, ramp: list.add(ramp))
       paint.isSolid = ramp.isWholeGradient && stops.isOpaque
-      fill(outline, with: paint, in: context)
+      visit(paint)
     }
   }
 

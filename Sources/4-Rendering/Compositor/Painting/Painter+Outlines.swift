@@ -13,16 +13,9 @@ extension Painter {
       paint: { paintTextOrStandIn($0, of: node, in: $1) })
   }
 
-  func paintShape(of node: Node, in outer: Context) {
-    guard let shapes = node.drawn.shapes else { return }
-    var context = outer
-    context.toTarget = Projection(shift: node.shown.bounds.origin) * outer.toTarget
-    paint(&shapes.fill, color: node.shown.color(.fillColor).premultiplied, in: context)
-    paint(&shapes.stroke, color: node.shown.color(.strokeColor).premultiplied, in: context)
-  }
-
   /// A shape that is too slow to rasterise in the frame shows its last finished form meanwhile.
   func paint(_ part: inout LayerShapes.Part, color: SIMD4<Float>, in context: Context) {
+    if let direct = part.direct { return paint(direct, color: color, in: context) }
     if paintTransient(&part, color: color, in: context) { return }
     part.cacheTransient(in: tiles.service)
     guard let wanted = part.wanted else { return }
@@ -98,7 +91,7 @@ extension Painter {
   }
 
   /// Returns whether all of it was painted. If the caller has a stand-in, it paints all of it or nothing.
-  @discardableResult private func paint(
+  @discardableResult func paint(
     _ source: RasterSource, color: SIMD4<Float>, within limit: Rect = .everything, in context: Context,
     hasStandIn: Bool = false
   ) -> Bool {

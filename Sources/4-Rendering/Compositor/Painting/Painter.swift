@@ -35,6 +35,7 @@ final class Painter {
   let tiles: TileCache
   let live: LiveTextures
   let budget: FrameBudget
+  let rasterizer: DirectRasterizer = DirectRasterizer()
   /// The pixels per point of a layer that no transform scales.
   private(set) var naturalScale: Double = 1
   private(set) var layerCount: Int = 0
@@ -62,6 +63,7 @@ final class Painter {
     layerCount = 0
     missingContent = 0
     lastPatch = nil
+    rasterizer.beginFrame()
   }
 
   /// Lists a screen's scenes.

@@ -24,7 +24,7 @@ struct Offscreen {
 /// Pools offscreen surfaces for passes, and caches those whose picture may be drawn again.
 final class SurfacePool {
   struct Key: Hashable {
-    enum Purpose { case group, clip, shadow, page }
+    enum Purpose { case group, clip, shadow, page, fill, stroke }
 
     let node: Int
     let purpose: Purpose

@@ -103,6 +103,7 @@ final class TileCache {
   }
 
   var budget: Int { textures.budget }
+  var drawsCoverage: Bool { textures.backend.drawsCoverage }
 
   func beginFrame() {
     frame += 1
@@ -172,6 +173,12 @@ final class TileCache {
     let start = monotonicTime()
     defer { rasterizingSeconds += monotonicTime() - start }
     return transients.draw(shape, as: key, scale: scale, window: window)
+  }
+
+  /// The same for a shape that has been rasterised already. Nil if there is no memory for it.
+  func load(transient coverage: Coverage) -> Texture? {
+    let bytes = TransientShapes.textureSize(for: coverage.area).byteCount
+    return transients.hasFreeTexture(for: coverage.area) || makeRoom(for: bytes) ? transients.draw(coverage) : nil
   }
 
   /// Has workers make those of the tiles that are not in textures.

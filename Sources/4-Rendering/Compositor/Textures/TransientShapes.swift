@@ -26,6 +26,7 @@ struct TransientShapes {
   private let textures: TextureStore
   private var pool: [(texture: Texture, lastUse: Int)] = []
   private var rasterizer = ShapeRasterizer()
+  private var pixels: [UInt32] = []
   private var frame = 0
 
   init(textures: TextureStore) {
@@ -52,15 +53,20 @@ struct TransientShapes {
 
   /// Rasterises `window` of the shape into the top left of a texture. Nil if the backend has no memory for it.
   mutating func draw(_ shape: MeasuredShape, as key: Key, scale: Point, window: PixelRect) -> Texture? {
-    guard let index = smallestFreeTexture(holding: window) ?? addTexture(for: window) else { return nil }
-    let bitmap = rasterizer.rasterize(shape, scale: scale, pixels: window)
-    let texture = pool[index].texture
-    guard textures.write(bitmap, to: texture, at: PixelRect(width: window.width, height: window.height)) else {
-      return nil
-    }
-    pool[index].lastUse = frame
-    drawn.updateValue(texture, forKey: key)
+    let texture = write(rasterizer.rasterize(shape, scale: scale, pixels: window))
+    if let texture { drawn.updateValue(texture, forKey: key) }
     return texture
+  }
+
+  mutating func draw(_ coverage: Coverage) -> Texture? { write(coverage.bitmap(reusing: &pixels)) }
+
+  private mutating func write(_ bitmap: Bitmap) -> Texture? {
+    let window = PixelRect(width: bitmap.width, height: bitmap.height)
+    guard let index = smallestFreeTexture(holding: window) ?? addTexture(for: window),
+      textures.write(bitmap, to: pool[index].texture, at: window)
+    else { return nil }
+    pool[index].lastUse = frame
+    return pool[index].texture
   }
 
   private func smallestFreeTexture(holding window: PixelRect) -> Int? {
@@ -89,6 +95,8 @@ struct TransientShapes {
       textures.delete(texture)
       return true
     }
-    if pool.isEmpty { rasterizer = ShapeRasterizer() }
+    guard pool.isEmpty else { return }
+    rasterizer = ShapeRasterizer()
+    pixels = []
   }
 }

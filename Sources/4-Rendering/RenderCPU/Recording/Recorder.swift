@@ -86,7 +86,8 @@ final class Recorder {
       placed.scale = primitive.toTarget.edgeScale(at: shape.rect.center)
       if primitive.toTarget.isAffine { share = placed.shape?.widen(toOnePixelAt: placed.scale) ?? 1 }
     }
-    guard let fill = makeFill(of: primitive, fadedBy: share, placed: &placed, in: pass.list) else { return }
+    guard var fill = makeFill(of: primitive, fadedBy: share, placed: &placed, in: pass.list) else { return }
+    if primitive.coverage >= 0 { fill.coverage = pass.list.coverages[Int(primitive.coverage)].records(in: frame) }
     if clip.cut < 0, primitive.toTarget.isAxisAligned {
       addAxisAligned(fill, placed: placed, occludedBy: pass.visibility)
     } else {

@@ -10,13 +10,12 @@ public struct ShapeSpec: Hashable, Sendable {
     /// Lengths that are drawn and skipped in turn, from the start of what is stroked.
     public var dashes: [Double]
     public var phase: Double
-    /// The part that is stroked, in fractions of the length.
-    public var start: Double
-    public var end: Double
+    /// The part that is stroked.
+    public var range: StrokeRange
 
     public init(
       width: Double = 1, cap: LineCap = .butt, join: LineJoin = .miter, miterLimit: Double = 10, dashes: [Double] = [],
-      phase: Double = 0, start: Double = 0, end: Double = 1
+      phase: Double = 0, start: Double = 0, end: Double = 1, offset: Double = 0
     ) {
       self.width = width
       self.cap = cap
@@ -24,8 +23,7 @@ public struct ShapeSpec: Hashable, Sendable {
       self.miterLimit = miterLimit
       self.dashes = dashes
       self.phase = phase
-      self.start = start
-      self.end = end
+      range = StrokeRange(start: start, end: end, offset: offset)
     }
   }
 

@@ -29,8 +29,8 @@ public struct ShapeRasterizer {
 
   public mutating func rasterize(_ shape: MeasuredShape, scale: Point, pixels: PixelRect) -> Bitmap {
     var path = shape.spec.path
-    if case .stroke(let stroke) = shape.spec.style, stroke.start > 0 || stroke.end < 1 {
-      path.trim(from: stroke.start, to: stroke.end, into: &trimmed)
+    if case .stroke(let stroke) = shape.spec.style, !stroke.range.isWhole {
+      path.trim(to: stroke.range, into: &trimmed)
       path = trimmed
     }
     return coverage.draw(scale: scale, window: pixels) { shape.draw(path, on: $0) }
@@ -57,7 +57,7 @@ public struct MeasuredShape: Sendable {
   private static let crossingLengthRatio: Double = 100
   private static let segmentsPerPart: Int = 64
 
-  public let spec: ShapeSpec
+  public private(set) var spec: ShapeSpec
   /// That of the whole path, so it holds still while a stroke's start and end move.
   public let extent: Rect
   /// Segments and dashes.
@@ -84,6 +84,16 @@ public struct MeasuredShape: Sendable {
       dashCount = stroke.period > 0 ? passes * Double(stroke.dashes.count) / 2 : 0
     }
     complexity = spec.path.segments.count + (dashCount <= Self.mostDashes ? Int(ceilingOf: dashCount) : 0)
+  }
+
+  /// Only the part that is stroked changes in many animations, and no measure depends on that.
+  public func replacing(_ new: ShapeSpec) -> MeasuredShape {
+    guard case .stroke(var stroke) = spec.style, case .stroke(let newStroke) = new.style else { return MeasuredShape(new) }
+    stroke.range = newStroke.range
+    guard stroke == newStroke, spec.path == new.path else { return MeasuredShape(new) }
+    var shape = self
+    shape.spec = new
+    return shape
   }
 
   /// `path` is the shape's own, trimmed to the part that is stroked.
@@ -150,7 +160,7 @@ extension ShapeSpec.Stroke {
   private static var longestPeriod: Double { 1e30 }
 
   /// Zero for a solid line.
-  fileprivate var period: Double {
+  var period: Double {
     dashes.allSatisfy { $0 >= 0 } ? dashes.reduce(0, +).clamped(0, Self.longestPeriod) : 0
   }
 
