@@ -129,7 +129,7 @@ let scene: [Target] = [
     uses: ["Dates", "Geometry", "Layers", "Layout", "Memory", "Motion", "Typography", "Wire", "CEvdev"]),
   hotModule(
     "Model", in: .scene, uses: ["Dates", "Geometry", "Layers", "Layout", "Memory", "Platform", "Typography", "Wire"]),
-  module("Lottie", in: .scene, uses: ["Geometry", "Layers", "Memory", "Motion", "Typography", "Wire"]),
+  hotModule("Lottie", in: .scene, uses: ["Geometry", "Layers", "Memory", "Motion", "Typography", "Wire"]),
   .testTarget(name: "SceneTests", dependencies: ["Layers", "LayerSyntax", "Model", "Stage"], swiftSettings: strict),
 ]
 
