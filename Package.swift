@@ -75,7 +75,7 @@ let systemLibraries: [Target] = [
   library("CHEIF", pkgConfig: "libheif", debian: ["libheif-dev"]),
   library("CLCMS", pkgConfig: "lcms2", debian: ["liblcms2-dev"]),
   library("CRSVG", pkgConfig: "librsvg-2.0", debian: ["librsvg2-dev"]),
-  library("CZip", pkgConfig: "libzip", debian: ["libzip-dev"]),
+  library("CArchive", debian: ["libarchive-dev"]),
   library("CGStreamer", pkgConfig: "gstreamer-video-1.0", debian: ["libgstreamer-plugins-base1.0-dev"]),
   library("CGLib", pkgConfig: "glib-2.0", debian: ["libglib2.0-dev"]),
   library("CPango", pkgConfig: "pangocairo", debian: ["libpango1.0-dev"]),

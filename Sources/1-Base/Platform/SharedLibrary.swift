@@ -10,7 +10,7 @@ public struct SharedLibrary: @unchecked Sendable {
 
   private let handle: UnsafeMutableRawPointer
 
-  /// `name` has the version of the interface, as in `libzip.so.4`.
+  /// `name` has the version of the interface, as in `libarchive.so.13`.
   public init(_ name: String) throws(Missing) {
     guard let handle = dlopen(name, RTLD_NOW | RTLD_LOCAL) else { throw Missing(reason: String(cString: dlerror())) }
     self.handle = handle

@@ -57,7 +57,9 @@ public enum SceneSchema {
       paths.map { path in
         let takesVariable = !types.contains(.cell) && path.property != .variables
         let forms = takesVariable ? Schema.either(schema(of: path.kind), reference("variable")) : schema(of: path.kind)
-        guard path.isWholeProperty, GradientProperties.owner(of: path.property) == nil, var entry = forms.object else { return (path.name, forms) }
+        guard path.isWholeProperty, GradientProperties.owner(of: path.property) == nil, var entry = forms.object else {
+          return (path.name, forms)
+        }
         let row = path.property.row
         let owners = path.property.row.types.filter(types.contains)
         entry["description"] = .string(row.summary)

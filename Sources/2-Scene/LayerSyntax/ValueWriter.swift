@@ -25,7 +25,8 @@ extension PropertyPath {
     case .pressed(let assignments):
       .object(JSONObject(assignments.map { ($0.path.name, $0.path.json($0.value, on: type)) }))
     case .gradient(let parts):
-      .object(JSONObject(parts.map { (String($0.path.name.dropFirst(name.count + 1)), $0.path.json($0.value, on: type)) }))
+      .object(
+        JSONObject(parts.map { (String($0.path.name.dropFirst(name.count + 1)), $0.path.json($0.value, on: type)) }))
     case .draggable(_, let source): source
     case .variables(let variables): variables.json
     case .data(let json): json
@@ -69,7 +70,9 @@ extension LayerValues {
     var members: [JSONObject.Member] = []
     for path in differences(from: LayerValues(type)) where path.property.row.scope != .derived {
       if let gradient = GradientProperties.owner(of: path.property)?.whole.map(PropertyPath.whole) {
-        if members.last?.key != gradient.name { members.append((gradient.name, gradient.json(self[gradient], on: type))) }
+        if members.last?.key != gradient.name {
+          members.append((gradient.name, gradient.json(self[gradient], on: type)))
+        }
         continue
       }
       guard case .transform(let transform) = self[path], !transform.isWhole else {
@@ -87,7 +90,8 @@ extension LayerValues {
   /// Every property, as `get` without a key path reports them.
   func report(isRoot: Bool) -> JSON {
     let paths = PropertyPath.all.filter {
-      $0.isWholeProperty && GradientProperties.owner(of: $0.property) == nil && $0.property.row.types.contains(type) && (isRoot || $0.property.row.scope == .anyLayer)
+      $0.isWholeProperty && GradientProperties.owner(of: $0.property) == nil && $0.property.row.types.contains(type)
+        && (isRoot || $0.property.row.scope == .anyLayer)
     }
     return .object(JSONObject(paths.map { ($0.name, $0.json(reported($0), on: type)) }))
   }

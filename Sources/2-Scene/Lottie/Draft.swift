@@ -12,13 +12,17 @@ struct Setting {
   /// Empty for the default of a path that has the same one on all layers.
   static func constant(_ path: PropertyPath, _ value: Value) -> [Setting] {
     let isDefault = path.property != .anchorPoint && value == path.defaultValue(on: .shape)
-    return isDefault || (path.property == .anchorPoint && value == .vector(.zero)) ? [] : [Setting(path: path, values: [value])]
+    return isDefault || (path.property == .anchorPoint && value == .vector(.zero))
+      ? [] : [Setting(path: path, values: [value])]
   }
 
   static func constant(_ property: Property, _ value: Value) -> [Setting] { constant(.whole(property), value) }
-  static func constant(_ property: Property, number: Double) -> [Setting] { constant(property, .vector(SIMD4(number, 0, 0, 0))) }
+  static func constant(_ property: Property, number: Double) -> [Setting] {
+    constant(property, .vector(SIMD4(number, 0, 0, 0)))
+  }
 
-  static func constant<Choice: CaseIterable & Equatable>(_ property: Property, choice: Choice) -> [Setting] where Choice.AllCases == [Choice] {
+  static func constant<Choice: CaseIterable & Equatable>(_ property: Property, choice: Choice) -> [Setting]
+  where Choice.AllCases == [Choice] {
     constant(property, number: Double(Choice.allCases.prefix { $0 != choice }.count))
   }
 }
@@ -52,7 +56,9 @@ struct Draft {
   }
 
   func layer(depth: Int = 0, _ budget: ImportBudget) throws -> Composition.Layer {
-    guard depth < Self.deepest else { throw LottieError("its layers and their parents nest more than \(Self.deepest) deep") }
+    guard depth < Self.deepest else {
+      throw LottieError("its layers and their parents nest more than \(Self.deepest) deep")
+    }
     try budget.addLayer()
     var layer = Composition.Layer(LayerValues(type))
     layer.name = name
@@ -67,10 +73,12 @@ struct Draft {
       if setting.path.property == .anchorPoint {
         setting.values = setting.values.map { .vector($0.vector / SIMD4(unit.width, unit.height, 1, 1)) }
       }
-      layer.values[setting.path] = setting.path.form == .object ? setting.values[0] : setting.path.clamping(setting.values[0])
+      layer.values[setting.path] =
+        setting.path.form == .object ? setting.values[0] : setting.path.clamping(setting.values[0])
       guard setting.values.count > 1 else { continue }
       try budget.reserve(setting.values.count * MemoryLayout<Double>.size)
-      layer.tracks.append(Composition.Track(path: setting.path, values: setting.values, times: setting.times, curves: setting.curves))
+      layer.tracks.append(
+        Composition.Track(path: setting.path, values: setting.values, times: setting.times, curves: setting.curves))
     }
     layer.sublayers = try sublayers.map { try $0.layer(depth: depth + 1, budget) }
     layer.mask = try mask.map { try $0.layer(depth: depth + 1, budget) }
@@ -81,7 +89,9 @@ struct Draft {
 // Each of these adds a layer around the drafts only if it has to. Nothing stays nothing.
 extension [Draft] {
   func placed(by placement: [Setting]) -> [Draft] { setting(\.placement, to: placement) }
-  func faded(by opacity: [Setting]) -> [Draft] { opacity.first?.values == [.vector(.zero)] ? [] : setting(\.opacity, to: opacity) }
+  func faded(by opacity: [Setting]) -> [Draft] {
+    opacity.first?.values == [.vector(.zero)] ? [] : setting(\.opacity, to: opacity)
+  }
   func shown(by visibility: [Setting]) -> [Draft] { setting(\.visibility, to: visibility) }
 
   func blended(by mode: BlendMode) -> [Draft] {

@@ -49,11 +49,14 @@ final class LottieDocument {
   private var warnings: [(feature: String, layer: String)] = []
 
   init(_ json: JSON, name: String, resources: LottieResources) throws {
-    guard json["layers"]?.array != nil else { throw LottieError("it is JSON, but no Lottie animation: it has no list \"layers\"") }
+    guard json["layers"]?.array != nil else {
+      throw LottieError("it is JSON, but no Lottie animation: it has no list \"layers\"")
+    }
     func required(_ key: String, _ meaning: String, in range: ClosedRange<Double>) throws -> Double {
       if let number = json.number(key), range.contains(number) { return number }
       throw LottieError(
-        "its \(meaning) \(key.quoted) must be a number from \(range.lowerBound.shortText) to \(range.upperBound.shortText)")
+        "its \(meaning) \(key.quoted) must be a number from \(range.lowerBound.shortText) to \(range.upperBound.shortText)"
+      )
     }
     self.json = json
     self.resources = resources
@@ -63,7 +66,9 @@ final class LottieDocument {
     let first = json.number("ip") ?? 0
     let end = try required("op", "last frame", in: first...JSON.largestLottieNumber)
     frames = Composition.Segment(from: first, to: max(end, first + 1))
-    assets = Dictionary(json.list("assets").compactMap { asset in asset.text("id").map { ($0, asset) } }) { first, _ in first }
+    assets = Dictionary(json.list("assets").compactMap { asset in asset.text("id").map { ($0, asset) } }) { first, _ in
+      first
+    }
     slots = Dictionary(json["slots"]?.object?.members.map { ($0.key, $0.value) } ?? []) { first, _ in first }
   }
 
@@ -74,8 +79,12 @@ final class LottieDocument {
     root.placement = Setting.constant(.anchorPoint, .vector(SIMD4(Rect(size: size).center)))
     root.sublayers = try LayerListReader(json.list("layers"), in: scope).drafts()
     let layer = try root.layer(budget)
-    let texts = warnings.map { "\($0.feature) is left out" + ($0.layer.isEmpty ? "" : ", first in the layer \($0.layer.quoted)") }
-    return Composition(size: size, frameRate: frameRate, frames: frames, markers: markers, root: layer, warnings: texts, memory: budget.memory)
+    let texts = warnings.map {
+      "\($0.feature) is left out" + ($0.layer.isEmpty ? "" : ", first in the layer \($0.layer.quoted)")
+    }
+    return Composition(
+      size: size, frameRate: frameRate, frames: frames, markers: markers, root: layer, warnings: texts,
+      memory: budget.memory)
   }
 
   func warn(_ feature: String, in layer: String) {

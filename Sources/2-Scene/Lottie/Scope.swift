@@ -45,12 +45,14 @@ struct Scope {
   // MARK: Reading properties
 
   func keyedNumbers(_ property: JSON?, read: (JSON) -> [Double] = \.numbers) -> KeyedNumbers? {
-    guard let property = property.map(file.resolvingSlot), budget.spend(property.footprint / ImportBudget.bytesPerStep) else { return nil }
+    guard let property = property.map(file.resolvingSlot), budget.spend(property.footprint / ImportBudget.bytesPerStep)
+    else { return nil }
     if property["x"]?.string != nil { warn("an expression") }
     return KeyedNumbers(property, read: read)
   }
 
-  func numbers(_ property: JSON?, or fallback: [Double] = [], read: (JSON) -> [Double] = \.numbers) -> Signal<[Double]> {
+  func numbers(_ property: JSON?, or fallback: [Double] = [], read: (JSON) -> [Double] = \.numbers) -> Signal<[Double]>
+  {
     guard let keyed = keyedNumbers(property, read: read) else { return Signal(constant: fallback) }
     return Signal(keyTimes: timeline.keyTimes(of: keyed)) { [timeline, budget] frame in
       let value = keyed.value(at: timeline.frame(at: frame))
@@ -59,8 +61,12 @@ struct Scope {
     }
   }
 
-  func number(_ property: JSON?, or fallback: Double = 0) -> Signal<Double> { numbers(property, or: [fallback]).map { $0[padded: 0] } }
-  func point(_ property: JSON?, or fallback: Point = .zero) -> Signal<Point> { numbers(property, or: [fallback.x, fallback.y]).map(\.point) }
+  func number(_ property: JSON?, or fallback: Double = 0) -> Signal<Double> {
+    numbers(property, or: [fallback]).map { $0[padded: 0] }
+  }
+  func point(_ property: JSON?, or fallback: Point = .zero) -> Signal<Point> {
+    numbers(property, or: [fallback.x, fallback.y]).map(\.point)
+  }
 
   /// From 0 to 1.
   func opacity(_ property: JSON?) -> Signal<Double> { number(property, or: 100).map(\.share) }
@@ -84,11 +90,15 @@ struct Scope {
     try fitter.settings(path, signal.map { SIMD4($0) }, tolerance: Tolerance.length)
   }
 
-  func settings(opacity: Signal<Double>) throws -> [Setting] { try settings(.whole(.opacity), opacity, tolerance: Tolerance.level) }
+  func settings(opacity: Signal<Double>) throws -> [Setting] {
+    try settings(.whole(.opacity), opacity, tolerance: Tolerance.level)
+  }
 
   func settings(isShown: Signal<Bool>) throws -> [Setting] {
     try settings(.whole(.hidden), isShown.map { $0 ? 0 : 1 }, tolerance: Tolerance.level)
   }
 
-  func settings(path: Signal<Path>) throws -> [Setting] { try fitter.settings(.whole(.path), path, tolerance: Tolerance.length) }
+  func settings(path: Signal<Path>) throws -> [Setting] {
+    try fitter.settings(.whole(.path), path, tolerance: Tolerance.length)
+  }
 }

@@ -160,7 +160,8 @@ final class ModelLayer: Sibling {
     let composition = type == .lottie ? values.composition : nil
     bytes += composition?.playingBytes ?? 0
     ownLoad = Load(
-      layers: 1 + Double(composition?.layerCount ?? 0), dynamicItems: Double(state.itemCounts.count), particles: particles, bytes: bytes,
+      layers: 1 + Double(composition?.layerCount ?? 0), dynamicItems: Double(state.itemCounts.count),
+      particles: particles, bytes: bytes,
       drawings: draws ? 1 : 0, variableUsers: state.variableUses.isEmpty && values.template == nil ? 0 : 1,
       schedules: values.schedule == nil ? 0 : 1)
     copies = type == .replicator ? values[.instanceCount].clamped(1, Load.cap) : 1

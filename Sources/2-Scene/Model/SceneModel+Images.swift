@@ -41,6 +41,7 @@ extension Edit {
         return
       }
       setImage(slot, to: image)
+      noteWarnings(of: image, named: slot.name)
     } catch let error as RequestError {
       // An image lives on for as long as it is used, and a dump that names it must be accepted.
       if slot.latest != nil, error.reason == .noSuchAsset || use.isOnlyApplied { return }
@@ -49,6 +50,11 @@ extension Edit {
       slot.isMissing = true
       omissions.append(error)
     }
+  }
+
+  private func noteWarnings(of content: any PreparedContent, named name: String) {
+    guard !content.warnings.isEmpty, !transaction.warnings.contains(where: { $0.name == name }) else { return }
+    transaction.warnings += content.warnings.map { ContentWarning(name: name, message: $0) }
   }
 
   func setImage(_ slot: ImageSlot, to image: any PreparedContent) {
@@ -70,6 +76,8 @@ extension Edit {
     for handle in users {
       guard let layer = layers[handle] else { continue }
       pixelRequests.redraw(layer)
+      // Another composition has other layers, which count toward the limits.
+      if layer.type == .lottie, enterScene(of: layer) != nil { change(layer) { _ in } }
       if layer.state.layout.role != .none, image.size != old?.size { layout.note(layer) }
     }
   }

@@ -58,7 +58,9 @@ extension Node {
   }
 
   private func hit(at point: Point, through matrix: Matrix, isTouch: Bool, _ accepts: (Node) -> Bool) -> Hit? {
-    guard shown.alpha > 0, !isLeaving, stacking != .indicator, !isInComposition, !isTouch || model.flag(.userInteractionEnabled) else {
+    guard shown.alpha > 0, !isLeaving, stacking != .indicator, !isInComposition,
+      !isTouch || model.flag(.userInteractionEnabled)
+    else {
       return nil
     }
     if shown.keepsDepth, let hit = frontmostSublayer(at: point, through: matrix, isTouch: isTouch, accepts) {

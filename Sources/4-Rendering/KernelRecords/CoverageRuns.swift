@@ -26,7 +26,9 @@ public struct CoverageRuns {
   public var left: Int32
   public var top: Int32
 
-  public init(rows: UnsafePointer<Int32>, runs: UnsafePointer<Run>, alphas: UnsafePointer<UInt8>, left: Int32, top: Int32) {
+  public init(
+    rows: UnsafePointer<Int32>, runs: UnsafePointer<Run>, alphas: UnsafePointer<UInt8>, left: Int32, top: Int32
+  ) {
     self.rows = rows
     self.runs = runs
     self.alphas = alphas

@@ -25,7 +25,9 @@ extension Region {
         if let edges {
           for group in span.innerStart..<span.innerEnd { shares[group] = Shorts(all: .max) }
           edges.measure(span, row: row, into: shares)
-          for group in 0..<(isSolid ? 0 : span.groups) { shares[group] = shares[group].scaled(by: alphas.shares(group)) }
+          for group in 0..<(isSolid ? 0 : span.groups) {
+            shares[group] = shares[group].scaled(by: alphas.shares(group))
+          }
         } else if !isSolid {
           for group in 0..<span.groups { shares[group] = alphas.shares(group) }
         }
@@ -52,7 +54,8 @@ extension Span {
 extension UnsafeRawPointer {
   /// A group of the alphas that start here.
   @inline(__always) fileprivate func shares(_ group: Int) -> Shorts {
-    let alphas = Shorts(perPixel: lamina_widen_alphas(loadUnaligned(fromByteOffset: group * groupWidth, as: SIMD8<UInt8>.self)))
+    let alphas = Shorts(
+      perPixel: lamina_widen_alphas(loadUnaligned(fromByteOffset: group * groupWidth, as: SIMD8<UInt8>.self)))
     return alphas | (alphas << 8)
   }
 }

@@ -34,7 +34,8 @@ public final class LayerShapes: PreparedShapes {
     }
 
     fileprivate mutating func show(
-      _ path: Path?, isNewPath: Bool, _ new: ShapeSpec.Style?, isAnimated: Bool, isDirect: Bool = false, _ rasters: RasterService
+      _ path: Path?, isNewPath: Bool, _ new: ShapeSpec.Style?, isAnimated: Bool, isDirect: Bool = false,
+      _ rasters: RasterService
     ) {
       guard isNewPath || new != style else { return }
       guard let path, let new else {
@@ -124,14 +125,18 @@ public final class LayerShapes: PreparedShapes {
       stroke.transient = nil
     }
     let isNewPath = outline.follow(values[blend: .path])
-    let fillStyle: ShapeSpec.Style? = values.isVisible(.fillColor) || values.hasGradient(.fill) ? .fill(values.choice(.fillRule)) : nil
+    let fillStyle: ShapeSpec.Style? =
+      values.isVisible(.fillColor) || values.hasGradient(.fill) ? .fill(values.choice(.fillRule)) : nil
     fill.show(outline.path, isNewPath: isNewPath, fillStyle, isAnimated: isAnimated, isDirect: isDirect, rasters)
-    stroke.show(outline.path, isNewPath: isNewPath, strokeStyle(values), isAnimated: isAnimated, isDirect: isDirect, rasters)
+    stroke.show(
+      outline.path, isNewPath: isNewPath, strokeStyle(values), isAnimated: isAnimated, isDirect: isDirect, rasters)
   }
 
   private func strokeStyle(_ values: LayerValues) -> ShapeSpec.Style? {
     let (start, end) = (values[.strokeStart].clamped(0, 1), values[.strokeEnd].clamped(0, 1))
-    guard values[.lineWidth] > 0, end > start, values.isVisible(.strokeColor) || values.hasGradient(.stroke) else { return nil }
+    guard values[.lineWidth] > 0, end > start, values.isVisible(.strokeColor) || values.hasGradient(.stroke) else {
+      return nil
+    }
     let pattern = values[blend: .lineDashPattern]
     if pattern != dashes.blend { dashes = (pattern, pattern.resolved.list.map { max($0.x, 0) }) }
     return .stroke(

@@ -57,6 +57,7 @@ final class Daemon {
     typing = Typing(host: host, render: render, followUps: followUps, log: log)
     commits = Commits(host: host, server: server, followUps: followUps, clock: settings.clock)
     state = try settings.stateFolder.map { [host] in try StateKeeper(folder: $0, host: host, log: log) }
+    host.library.uploads.warn = ContentWarnings(log: log).note
     server.handler = self
     timedChanges.onCommit = { [unowned self] in take($0, $1) }
     if let descriptor = timekeeper.descriptor { try poller.add(descriptor) }

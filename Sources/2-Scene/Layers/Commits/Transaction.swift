@@ -48,6 +48,8 @@ public struct Transaction: Sendable {
   public var mayNeedShader: Bool = false
   /// How many pixels were made for it, which its frame has to upload.
   public var newPixels: Int = 0
+  /// About the files that it names, each once.
+  public var warnings: [ContentWarning] = []
 
   public init() {}
 }

@@ -65,7 +65,8 @@ public final class Composition: PreparedContent {
   private let memory: Reservation
 
   public init(
-    size: Size, frameRate: Double, frames: Segment, markers: [String: Segment], root: Layer, warnings: [String], memory: Reservation
+    size: Size, frameRate: Double, frames: Segment, markers: [String: Segment], root: Layer, warnings: [String],
+    memory: Reservation
   ) {
     self.size = size
     self.frameRate = frameRate

@@ -1,5 +1,6 @@
 import Geometry
 import Typography
+import Wire
 
 /// A decoded image or a laid-out text. Layers know only its size; the renderer knows what it really is.
 public protocol PreparedContent: AnyObject, Sendable {
@@ -44,4 +45,18 @@ public final class TypesetText: Equatable, Sendable {
   }
 
   public static func == (a: TypesetText, b: TypesetText) -> Bool { a.content === b.content }
+}
+
+/// Something that a file uses and that is not drawn.
+public struct ContentWarning: Hashable, Sendable {
+  /// The asset or the file.
+  public let name: String
+  public let message: String
+
+  public init(name: String, message: String) {
+    self.name = name
+    self.message = message
+  }
+
+  public var text: String { "\(name.quoted): \(message)" }
 }

@@ -1,11 +1,14 @@
 /// The five properties that make up a gradient: that of a gradient layer, or the fill or the stroke of a shape.
 public struct GradientProperties: Sendable {
   public static let layer: GradientProperties = GradientProperties(
-    whole: nil, type: .gradientType, colors: .colors, locations: .locations, startPoint: .startPoint, endPoint: .endPoint)
+    whole: nil, type: .gradientType, colors: .colors, locations: .locations, startPoint: .startPoint,
+    endPoint: .endPoint)
   public static let fill: GradientProperties = GradientProperties(
-    whole: .fillGradient, type: .fillGradientType, colors: .fillColors, locations: .fillLocations, startPoint: .fillStartPoint, endPoint: .fillEndPoint)
+    whole: .fillGradient, type: .fillGradientType, colors: .fillColors, locations: .fillLocations,
+    startPoint: .fillStartPoint, endPoint: .fillEndPoint)
   public static let stroke: GradientProperties = GradientProperties(
-    whole: .strokeGradient, type: .strokeGradientType, colors: .strokeColors, locations: .strokeLocations, startPoint: .strokeStartPoint, endPoint: .strokeEndPoint)
+    whole: .strokeGradient, type: .strokeGradientType, colors: .strokeColors, locations: .strokeLocations,
+    startPoint: .strokeStartPoint, endPoint: .strokeEndPoint)
 
   /// The property that reads and writes all five as one object.
   public let whole: Property?
@@ -29,7 +32,9 @@ public struct GradientProperties: Sendable {
 
   /// Such as `fillGradient.colors`.
   static func key(ofPart part: Property) -> String? {
-    guard let owner = owner(of: part), let whole = owner.whole, let index = owner.parts.firstIndex(of: part) else { return nil }
+    guard let owner = owner(of: part), let whole = owner.whole, let index = owner.parts.firstIndex(of: part) else {
+      return nil
+    }
     return "\(whole).\(memberNames[index])"
   }
 }

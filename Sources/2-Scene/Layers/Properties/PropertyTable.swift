@@ -203,7 +203,8 @@ extension Property {
     case .fillGradientType, .strokeGradientType: Property.gradientType.definition.of(.shape)
     case .fillColors, .strokeColors: Property.colors.definition.of(.shape)
     case .fillLocations, .strokeLocations: Property.locations.definition.of(.shape)
-    case .fillStartPoint, .strokeStartPoint: Row(.point, [0, 0], "The start or centre, in the path's coordinates.").of(.shape)
+    case .fillStartPoint, .strokeStartPoint:
+      Row(.point, [0, 0], "The start or centre, in the path's coordinates.").of(.shape)
     case .fillEndPoint, .strokeEndPoint: Row(.point, [0, 0], "The end, the corner or the direction.").of(.shape)
     case .gradientType: Row(.choice(of: GradientType.self), "axial", "The gradient's geometry.").of(.gradient)
     case .colors: Row(.colors, [], "The colours of the stops.").of(.gradient)

@@ -55,7 +55,8 @@ extension Path: Interpolable {
 extension Matrix: Interpolable {
   func distance(fromMixOf start: Matrix, _ end: Matrix, by fraction: Double) -> Double {
     let first = Decomposition(start)
-    let mixed = fraction == 0 ? start : first.mixed(with: Decomposition(end).aligned(with: first), by: fraction).normalized.matrix
+    let mixed =
+      fraction == 0 ? start : first.mixed(with: Decomposition(end).aligned(with: first), by: fraction).normalized.matrix
     return max(row1.distance(to: mixed.row1), row2.distance(to: mixed.row2))
   }
 

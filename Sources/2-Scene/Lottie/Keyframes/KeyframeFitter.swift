@@ -38,7 +38,9 @@ struct KeyframeFitter {
   }
 
   /// What makes `path` follow the signal to within `tolerance`. Empty if that is its default throughout.
-  func settings<Output: Interpolable>(_ path: PropertyPath, _ signal: Signal<Output>, tolerance: Double) throws -> [Setting] {
+  func settings<Output: Interpolable>(_ path: PropertyPath, _ signal: Signal<Output>, tolerance: Double) throws
+    -> [Setting]
+  {
     let keys = try signal.fitted ?? fit(signal, tolerance: tolerance)
     signal.fitted = keys
     guard keys.contains(where: { $0.value != keys[0].value }) else { return Setting.constant(path, keys[0].value) }
@@ -67,7 +69,8 @@ struct KeyframeFitter {
     for (start, end) in zip(times, times.dropFirst()) {
       let first = signal[start + Self.margin]
       try run.append(first, at: start)
-      try run.fit(from: (start, first), to: (end, signal[end - Self.margin]), curves: signal.keyTimes.curves[start] ?? [])
+      try run.fit(
+        from: (start, first), to: (end, signal[end - Self.margin]), curves: signal.keyTimes.curves[start] ?? [])
     }
     return run.keys
   }
@@ -79,7 +82,9 @@ struct KeyframeFitter {
     let first = max(all.last { $0 <= shown.lowerBound } ?? shown.lowerBound, frames.from)
     let last = min(all.first { $0 >= shown.upperBound } ?? shown.upperBound, frames.to)
     var times = [first]
-    for time in all where time > times[times.count - 1] + 2 * Self.margin && time < last - 2 * Self.margin { times.append(time) }
+    for time in all where time > times[times.count - 1] + 2 * Self.margin && time < last - 2 * Self.margin {
+      times.append(time)
+    }
     return times + [last]
   }
 

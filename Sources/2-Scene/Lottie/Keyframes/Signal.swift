@@ -16,7 +16,10 @@ struct KeyTimes {
   }
 
   mutating func formUnion(_ other: KeyTimes) {
-    guard !isEmpty else { return self = other }
+    guard !isEmpty else {
+      self = other
+      return
+    }
     for (time, curves) in other.curves { add(time, curves: curves) }
   }
 }

@@ -23,7 +23,9 @@ final class LayerListReader {
   init(_ layers: [JSON], in scope: Scope) {
     self.layers = layers
     self.scope = scope
-    positions = Dictionary(layers.indices.compactMap { position in layers[position].integer("ind").map { ($0, position) } }) { first, _ in first }
+    positions = Dictionary(
+      layers.indices.compactMap { position in layers[position].integer("ind").map { ($0, position) } }
+    ) { first, _ in first }
   }
 
   /// From back to front.
@@ -40,7 +42,8 @@ final class LayerListReader {
     else { return own }
     let matte = try entry(at: source, in: scope.nested())
     let shared = zip(own.parents, matte.parents).prefix { $0 == $1 }.count
-    let masked = try nest([own], depth: shared).masked(by: nest([matte], depth: shared), mode: Self.matteModes[type - 1])
+    let masked = try nest([own], depth: shared).masked(
+      by: nest([matte], depth: shared), mode: Self.matteModes[type - 1])
     return Entry(drafts: masked, parents: Array(own.parents.prefix(shared)))
   }
 
@@ -50,7 +53,8 @@ final class LayerListReader {
       let name = layers[position].text("nm") ?? ""
       guard parent != position else { throw LottieError("its layer \(name.quoted) is its own parent") }
       guard chain.count < Self.longestParentChain else {
-        throw LottieError("the parents of its layer \(name.quoted) form a loop, or are more than \(Self.longestParentChain)")
+        throw LottieError(
+          "the parents of its layer \(name.quoted) form a loop, or are more than \(Self.longestParentChain)")
       }
       chain.append(parent)
     }
@@ -76,7 +80,8 @@ final class LayerListReader {
   }
 
   private func placement(of parent: Int) throws -> [Setting] {
-    let placement = try parentPlacements[parent] ?? LayerReader(layers[parent], in: scope).transform.placement(in: scope)
+    let placement =
+      try parentPlacements[parent] ?? LayerReader(layers[parent], in: scope).transform.placement(in: scope)
     parentPlacements[parent] = placement
     return placement
   }

@@ -4,7 +4,10 @@ import Wire
 
 /// Reads one layer, without its parents and its matte.
 struct LayerReader {
-  private enum Kind: Int { case precomp, solid, image, null, shapes, text, audio, camera = 13 }
+  private enum Kind: Int {
+    case precomp, solid, image, null, shapes, text, audio
+    case camera = 13
+  }
 
   private static let stepsPerLayer: Int = 40
   /// Sides whose ratios differ by less than this count as the same shape.

@@ -13,7 +13,9 @@ struct MaskReader {
     var mode: MaskMode { isInverted ? .invertedAlpha : .alpha }
 
     func intersection(_ other: Area) -> Area {
-      guard isInverted else { return Area(drafts: drafts.masked(by: other.drafts, mode: other.mode), isInverted: false) }
+      guard isInverted else {
+        return Area(drafts: drafts.masked(by: other.drafts, mode: other.mode), isInverted: false)
+      }
       return other.isInverted ? Area(drafts: drafts + other.drafts, isInverted: true) : other.intersection(self)
     }
 
@@ -35,7 +37,9 @@ struct MaskReader {
       let removes = ["s", "i", "d"].contains(mode)
       let earlier = shown ?? Area(drafts: [], isInverted: removes)
       if area.isInverted || earlier.isInverted != (mode == "s") || mode == "f" || mode == "i" { nesting += 1 }
-      guard nesting <= Self.mostNestingMasks else { throw LottieError("its layer \(scope.layerName.quoted) has too many masks") }
+      guard nesting <= Self.mostNestingMasks else {
+        throw LottieError("its layer \(scope.layerName.quoted) has too many masks")
+      }
       shown =
         switch mode {
         case "s": earlier.intersection(area.inverse)
@@ -49,17 +53,22 @@ struct MaskReader {
   }
 
   private func area(of mask: JSON) throws -> Area {
-    if let feather = scope.numbers(mask["f"]).constant, feather.contains(where: { $0 != 0 }) { scope.warn("the feather of a mask") }
+    if let feather = scope.numbers(mask["f"]).constant, feather.contains(where: { $0 != 0 }) {
+      scope.warn("the feather of a mask")
+    }
     let path = try scope.settings(path: scope.bezier(mask["pt"], isClosed: mask["cl"]?.bool))
     let expansion = scope.number(mask["x"])
     var shape = [Draft(.shape, path)]
     shape += try border(along: path, width: expansion.map { max($0, 0) })
     shape = try shape.masked(by: border(along: path, width: expansion.map { max(-$0, 0) }), mode: .invertedAlpha)
     let opacity = try scope.settings(opacity: scope.opacity(mask["o"]))
-    guard mask.flag("inv"), !opacity.isEmpty else { return Area(drafts: shape.faded(by: opacity), isInverted: mask.flag("inv")) }
+    guard mask.flag("inv"), !opacity.isEmpty else {
+      return Area(drafts: shape.faded(by: opacity), isInverted: mask.flag("inv"))
+    }
     // The opacity is that of what lies outside the path.
     let plane = Rect(size: .zero).outset(by: JSON.largestLottieNumber / 100)
-    let outside = [Draft(.shape, Setting.constant(.path, Path(rect: plane).value))].masked(by: shape, mode: .invertedAlpha)
+    let outside = [Draft(.shape, Setting.constant(.path, Path(rect: plane).value))].masked(
+      by: shape, mode: .invertedAlpha)
     return Area(drafts: outside.faded(by: opacity), isInverted: false)
   }
 

@@ -78,7 +78,9 @@ struct Transform {
     return try settings + scope.settings(Paths.y, y, tolerance: Tolerance.length)
   }
 
-  private static func heading(along position: Signal<Point>, plus rotation: Signal<Double>, _ budget: ImportBudget) -> Signal<Double> {
+  private static func heading(along position: Signal<Point>, plus rotation: Signal<Double>, _ budget: ImportBudget)
+    -> Signal<Double>
+  {
     let times = position.keyTimes.curves.keys
     guard let first = times.min(), let last = times.max() else { return rotation }
     return Signal(from: [position, rotation], budget) { frame in

@@ -27,7 +27,9 @@ struct Contour {
   /// The curve from each vertex to the next.
   var arcs: [Arc] {
     let ends = vertices.dropFirst() + vertices.prefix(isClosed ? 1 : 0)
-    return zip(vertices, ends).map { Arc(start: $0.point, first: $0.point + $0.outward, second: $1.point + $1.inward, end: $1.point) }
+    return zip(vertices, ends).map {
+      Arc(start: $0.point, first: $0.point + $0.outward, second: $1.point + $1.inward, end: $1.point)
+    }
   }
 }
 
@@ -71,7 +73,9 @@ extension Path {
   var contours: [Contour] {
     var contours: [Contour] = []
     for segment in segments {
-      if case .move(let point) = segment { contours.append(Contour(vertices: [Contour.Vertex(point: point)], isClosed: false)) }
+      if case .move(let point) = segment {
+        contours.append(Contour(vertices: [Contour.Vertex(point: point)], isClosed: false))
+      }
       if !contours.isEmpty { contours[contours.count - 1].append(segment) }
     }
     return contours

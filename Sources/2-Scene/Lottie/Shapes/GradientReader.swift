@@ -32,10 +32,12 @@ struct GradientReader {
       end = Signal(from: [start, end], scope.budget) { [end] in start[$0] + Point(1, 1) * (end[$0] - start[$0]).length }
       if scope.number(json["h"]).constant != 0 { scope.warn("the highlight of a radial gradient") }
     }
-    settings += try scope.fitter.settings(.whole(gradient.colors), stops.map { $0.map(\.color) }, tolerance: Tolerance.level)
+    settings += try scope.fitter.settings(
+      .whole(gradient.colors), stops.map { $0.map(\.color) }, tolerance: Tolerance.level)
     let locations = stops.map { $0.map { SIMD4($0.location, 0, 0, 0) } }
     settings += try scope.fitter.settings(.whole(gradient.locations), locations, tolerance: Tolerance.level)
-    return try settings + scope.settings(.whole(gradient.startPoint), start) + scope.settings(.whole(gradient.endPoint), end)
+    return try settings + scope.settings(.whole(gradient.startPoint), start)
+      + scope.settings(.whole(gradient.endPoint), end)
   }
 
   /// The numbers are the colour stops, and then any stops of opacity, which have locations of their own.
@@ -48,7 +50,8 @@ struct GradientReader {
       Stop(location: numbers[$0].clamped(0, 1), color: SIMD4(1, 1, 1, numbers[$0 + 1].clamped(0, 1)))
     }
     guard !colors.isEmpty, opacities.contains(where: { $0.color.w < 1 }) else { return colors }
-    let all = colors.map { Stop(location: $0.location, color: $0.color * color(of: opacities, at: $0.location)) }
+    let all =
+      colors.map { Stop(location: $0.location, color: $0.color * color(of: opacities, at: $0.location)) }
       + opacities.map { Stop(location: $0.location, color: $0.color * color(of: colors, at: $0.location)) }
     return all.sorted { $0.location < $1.location }.reduce(into: []) { stops, stop in
       guard let last = stops.last else { return stops.append(stop) }

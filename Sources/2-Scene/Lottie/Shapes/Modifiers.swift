@@ -19,7 +19,9 @@ extension Scope {
     switch item.text("ty") {
     case "rd":
       let radius = number(item["r"])
-      return Modifier(sources: [radius], growth: { _ in 2 }) { radius.constant == 0 ? $0 : $0.rounded(by: max(radius[$1], 0)) }
+      return Modifier(sources: [radius], growth: { _ in 2 }) {
+        radius.constant == 0 ? $0 : $0.rounded(by: max(radius[$1], 0))
+      }
     case "pb":
       let amount = number(item["a"])
       return Modifier(sources: [amount], growth: { _ in 1 }) { $0.bloated(by: amount[$1].share) }
@@ -85,7 +87,9 @@ extension Contour {
     guard size != 0, !arcs.isEmpty else { return self }
     var result: [Vertex] = []
     func add(_ point: Point, direction: Point, before: Arc, after: Arc) {
-      func handle(_ arc: Arc) -> Point { isSmooth ? direction * ((arc.end - arc.start).length / Double(2 * (ridges + 1))) : .zero }
+      func handle(_ arc: Arc) -> Point {
+        isSmooth ? direction * ((arc.end - arc.start).length / Double(2 * (ridges + 1))) : .zero
+      }
       let side = Point(-direction.y, direction.x) * (result.count.isMultiple(of: 2) ? size : -size)
       result.append(Vertex(point: point + side, inward: -handle(before), outward: handle(after)))
     }
@@ -93,7 +97,9 @@ extension Contour {
       let before = arcs[isClosed ? (index + arcs.count - 1) % arcs.count : max(index - 1, 0)]
       let after = arcs[isClosed ? index % arcs.count : min(index, arcs.count - 1)]
       let across = after.end - before.start
-      add(index < arcs.count ? after.start : before.end, direction: across == .zero ? .zero : across / across.length, before: before, after: after)
+      add(
+        index < arcs.count ? after.start : before.end, direction: across == .zero ? .zero : across / across.length,
+        before: before, after: after)
       guard index < arcs.count else { break }
       for ridge in 0..<ridges {
         let t = Double(ridge + 1) / Double(ridges + 1)

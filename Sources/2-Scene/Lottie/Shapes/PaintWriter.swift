@@ -23,7 +23,9 @@ final class PaintWriter {
     } else {
       drafts = try shape(outline(of: paths) { $0.trimmedPath(scope.budget) }, style)
     }
-    return try drafts.faded(by: scope.settings(opacity: scope.opacity(json["o"]))).blended(by: scope.blendMode(of: json)).named(json.text("nm"))
+    return try drafts.faded(by: scope.settings(opacity: scope.opacity(json["o"]))).blended(
+      by: scope.blendMode(of: json)
+    ).named(json.text("nm"))
   }
 
   private func shape(_ outline: Signal<Path>, _ style: [Setting]) throws -> [Draft] {
@@ -85,7 +87,9 @@ final class PaintWriter {
   }
 
   private func colorSettings(_ json: JSON, isStroke: Bool) throws -> [Setting] {
-    guard json["g"] == nil else { return try GradientReader(scope: scope).settings(json, for: isStroke ? .stroke : .fill) }
+    guard json["g"] == nil else {
+      return try GradientReader(scope: scope).settings(json, for: isStroke ? .stroke : .fill)
+    }
     let color = scope.numbers(json["c"]).map(\.color)
     return try scope.fitter.settings(.whole(isStroke ? .strokeColor : .fillColor), color, tolerance: Tolerance.level)
   }

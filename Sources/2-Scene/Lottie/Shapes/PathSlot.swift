@@ -28,7 +28,9 @@ final class PathSlot {
       trimmed
       ?? Signal(from: [path, trim], budget) { [path] frame in
         var part = Path()
-        if budget.spend(path[frame].segments.count * Trim.stepsPerSegment) { path[frame].trim(to: trim[frame].range, into: &part) }
+        if budget.spend(path[frame].segments.count * Trim.stepsPerSegment) {
+          path[frame].trim(to: trim[frame].range, into: &part)
+        }
         return part
       }
     trimmed = result

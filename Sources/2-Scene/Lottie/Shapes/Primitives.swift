@@ -21,13 +21,17 @@ extension Scope {
     default: return nil
     }
     let isReversed = item.integer("d") == Self.reversedDirection
-    return contour.map { [budget] in budget.spend(segments: $0.vertices.count) ? Path([isReversed ? $0.reversed : $0]) : Path() }
+    return contour.map { [budget] in
+      budget.spend(segments: $0.vertices.count) ? Path([isReversed ? $0.reversed : $0]) : Path()
+    }
   }
 
   /// Older files say beside the property whether the path is closed.
   func bezier(_ property: JSON?, isClosed: Bool?) -> Signal<Path> {
     numbers(property) { Self.numbers(ofBezier: $0.array?.first ?? $0, isClosed: isClosed) }.map { [budget] numbers in
-      guard numbers.count > Self.numbersPerVertex, budget.spend(segments: numbers.count / Self.numbersPerVertex) else { return Path() }
+      guard numbers.count > Self.numbersPerVertex, budget.spend(segments: numbers.count / Self.numbersPerVertex) else {
+        return Path()
+      }
       let vertices = stride(from: 1, to: numbers.count, by: Self.numbersPerVertex).map { start in
         func point(_ offset: Int) -> Point { Point(numbers[start + offset], numbers[start + offset + 1]) }
         return Contour.Vertex(point: point(0), inward: point(2), outward: point(4))
@@ -55,8 +59,12 @@ extension Scope {
     let (center, size, rounding) = (point(item["p"]), point(item["s"]), number(item["r"]))
     return Signal(from: [center, size, rounding], budget) { frame in
       let half = Point(abs(size[frame].x), abs(size[frame].y)) / 2
-      let corners = [Point(1, -1), Point(1, 1), Point(-1, 1), Point(-1, -1)].map { center[frame] + Point($0.x * half.x, $0.y * half.y) }
-      guard rounding.constant != 0 else { return Contour(vertices: corners.map { Contour.Vertex(point: $0) }, isClosed: true) }
+      let corners = [Point(1, -1), Point(1, 1), Point(-1, 1), Point(-1, -1)].map {
+        center[frame] + Point($0.x * half.x, $0.y * half.y)
+      }
+      guard rounding.constant != 0 else {
+        return Contour(vertices: corners.map { Contour.Vertex(point: $0) }, isClosed: true)
+      }
       let radius = rounding[frame].clamped(0, min(half.x, half.y))
       let sides = [Point(0, 1), Point(-1, 0), Point(0, -1), Point(1, 0)]
       let vertices = sides.indices.flatMap { index in
@@ -88,7 +96,8 @@ extension Scope {
     let (center, count, rotation) = (point(item["p"]), number(item["pt"]), number(item["r"]))
     var rings = [(radius: number(item["or"]), rounding: number(item["os"]))]
     if item.integer("sy") != Self.polygonType { rings.append((number(item["ir"]), number(item["is"]))) }
-    return Signal(from: [center, count, rotation] + rings.flatMap { [$0.radius, $0.rounding] }, budget) { [rings] frame in
+    return Signal(from: [center, count, rotation] + rings.flatMap { [$0.radius, $0.rounding] }, budget) {
+      [rings] frame in
       let points = Int(floorOf: count[frame].clamped(0, Self.mostStarPoints))
       let vertices = (0..<points * rings.count).map { index in
         let ring = rings[index % rings.count]

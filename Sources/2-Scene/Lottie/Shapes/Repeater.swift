@@ -31,7 +31,9 @@ struct Repeater {
     var copy = Transform()
     copy.anchor = step.anchor
     copy.rotation = Signal(from: [step.rotation, times], budget) { step.rotation[$0] * times[$0] }
-    copy.position = Signal(from: [step.anchor, step.position, times], budget) { step.anchor[$0] + step.position[$0] * times[$0] }
+    copy.position = Signal(from: [step.anchor, step.position, times], budget) {
+      step.anchor[$0] + step.position[$0] * times[$0]
+    }
     copy.scale = Signal(from: [step.scale, times], budget) {
       Point(Self.power(step.scale[$0].x, times[$0]), Self.power(step.scale[$0].y, times[$0]))
     }

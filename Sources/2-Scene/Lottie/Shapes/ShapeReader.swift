@@ -27,7 +27,9 @@ struct ShapeReader {
 
   let scope: Scope
 
-  func drafts(of items: [JSON]) throws -> [Draft] { try drafts(of: read(items, in: scope).items, by: PaintWriter(scope: scope)) }
+  func drafts(of items: [JSON]) throws -> [Draft] {
+    try drafts(of: read(items, in: scope).items, by: PaintWriter(scope: scope))
+  }
 
   private func drafts(of items: [Item], by writer: PaintWriter) throws -> [Draft] {
     try items.reversed().flatMap { item -> [Draft] in
@@ -36,8 +38,10 @@ struct ShapeReader {
       case .group(let json, let transform, let items):
         let inner = try drafts(of: items, by: writer)
         guard !inner.isEmpty else { return [] }
-        return try inner.faded(by: scope.settings(opacity: transform.opacity)).placed(by: transform.placement(in: scope))
-          .blended(by: scope.blendMode(of: json)).named(json.text("nm"))
+        return try inner.faded(by: scope.settings(opacity: transform.opacity)).placed(
+          by: transform.placement(in: scope)
+        )
+        .blended(by: scope.blendMode(of: json)).named(json.text("nm"))
       }
     }
   }

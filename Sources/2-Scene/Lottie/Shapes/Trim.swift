@@ -38,8 +38,12 @@ struct Trim {
       return
     }
     let budget = scope.budget
-    let lengths = slots.map { $0.path.map { budget.spend($0.segments.count * Self.stepsPerSegment) ? PathMeasure($0).length : 0 } }
-    let ends = Signal(from: lengths, budget) { frame in lengths.reduce(into: [0.0]) { $0.append($0[$0.count - 1] + $1[frame]) } }
+    let lengths = slots.map {
+      $0.path.map { budget.spend($0.segments.count * Self.stepsPerSegment) ? PathMeasure($0).length : 0 }
+    }
+    let ends = Signal(from: lengths, budget) { frame in
+      lengths.reduce(into: [0.0]) { $0.append($0[$0.count - 1] + $1[frame]) }
+    }
     for (index, slot) in slots.enumerated() {
       let own = Signal(from: [span, ends], budget) { [span] frame in
         let ends = ends[frame]
@@ -56,7 +60,8 @@ struct Trim {
     func own(_ share: Double) -> Double { ((share * total - first) / (last - first)).clamped(0, 1) }
     let (start, end, wrappedEnd) = (own(range.start), own(range.end), own(range.end - 1))
     guard wrappedEnd > 0 else { return TrimSpan(start: start, end: end) }
-    return start < end ? TrimSpan(start: 0, end: end - start + wrappedEnd, offset: start) : TrimSpan(start: 0, end: wrappedEnd)
+    return start < end
+      ? TrimSpan(start: 0, end: end - start + wrappedEnd, offset: start) : TrimSpan(start: 0, end: wrappedEnd)
   }
 }
 

@@ -40,7 +40,9 @@ struct FontList {
   init(_ file: JSON) {
     for font in file["fonts"]?.list("list") ?? [] { fonts[font.text("fName") ?? ""] = font }
     for glyph in file.list("chars") {
-      glyphs[GlyphKey(text: glyph.text("ch") ?? "", family: glyph.text("fFamily") ?? "", style: glyph.text("style") ?? "")] = glyph
+      glyphs[
+        GlyphKey(text: glyph.text("ch") ?? "", family: glyph.text("fFamily") ?? "", style: glyph.text("style") ?? "")] =
+        glyph
     }
   }
 
@@ -49,7 +51,9 @@ struct FontList {
 
   func font(named name: String) -> Font {
     let font = fonts[name]
-    return Font(family: font?.text("fFamily") ?? name, style: font?.text("fStyle") ?? "", ascent: font?.number("ascent")?.share ?? Self.usualAscent)
+    return Font(
+      family: font?.text("fFamily") ?? name, style: font?.text("fStyle") ?? "",
+      ascent: font?.number("ascent")?.share ?? Self.usualAscent)
   }
 
   func glyph(for character: Character, in font: Font) -> JSON? {

@@ -34,7 +34,9 @@ struct LetterAnimation {
   private var letters: [Letter] = []
   private var counts: [RangeSelector.Unit: Int] = [:]
 
-  init(_ json: JSON, lines: [(text: Substring, origin: Point)], style: TextStyle, alignment: Double, in scope: Scope) throws {
+  init(_ json: JSON, lines: [(text: Substring, origin: Point)], style: TextStyle, alignment: Double, in scope: Scope)
+    throws
+  {
     self.style = style
     self.alignment = alignment
     self.scope = scope
@@ -42,7 +44,11 @@ struct LetterAnimation {
     animators = json.list("a").prefix(Self.mostAnimators).map { animator in
       var values: [String: Signal<[Double]>] = [:]
       for (key, property) in animator["a"]?.object?.members ?? [] {
-        if Self.animatedKeys.contains(key) { values[key] = scope.numbers(property) } else { scope.warn("the property \(key.quoted) of a text animator") }
+        if Self.animatedKeys.contains(key) {
+          values[key] = scope.numbers(property)
+        } else {
+          scope.warn("the property \(key.quoted) of a text animator")
+        }
       }
       return Animator(selector: RangeSelector(animator["s"] ?? [:], in: scope), values: values)
     }
@@ -70,7 +76,10 @@ struct LetterAnimation {
       isInWord = !isSpace
       let next = try style.width(of: text[...index])
       let width = next - x - style.tracking
-      letters.append(Letter(text: text[index...index], middle: origin + Point(x + width / 2, 0), width: width, line: line, numbers: counts))
+      letters.append(
+        Letter(
+          text: text[index...index], middle: origin + Point(x + width / 2, 0), width: width, line: line, numbers: counts
+        ))
       x = next
       counts[.letters, default: 0] += 1
       if !isSpace { counts[.lettersWithoutSpaces, default: 0] += 1 }
@@ -88,7 +97,9 @@ struct LetterAnimation {
     transform.rotation = combined("r", for: letter, from: 0) { $0 + $1[padded: 0].radians * $2 }
     transform.opacity = combined("o", for: letter, from: 1) { $0.mixed(with: $1[padded: 0].share, by: $2) }
     transform.scale = combined("s", for: letter, from: Point(1, 1)) { scale, percent, strength in
-      Point(scale.x * 1.0.mixed(with: percent.point.x.share, by: strength), scale.y * 1.0.mixed(with: percent.point.y.share, by: strength))
+      Point(
+        scale.x * 1.0.mixed(with: percent.point.x.share, by: strength),
+        scale.y * 1.0.mixed(with: percent.point.y.share, by: strength))
     }
     let position = combined("p", for: letter, from: letter.middle + pivot) { $0 + $1.point * $2 }
     let shift = trackingShift(ofLetter: index)
@@ -106,7 +117,8 @@ struct LetterAnimation {
       for (animator, value) in tracking {
         let amount = value[frame][padded: 0]
         for other in line.dropLast() {
-          shift += amount * strength(of: animator, on: letters[other], at: frame) * ((other < index ? 1 : 0) - alignment)
+          shift +=
+            amount * strength(of: animator, on: letters[other], at: frame) * ((other < index ? 1 : 0) - alignment)
         }
       }
       return shift
@@ -115,7 +127,8 @@ struct LetterAnimation {
 
   /// Lets each animator that has the property `key` change a value in turn.
   private func combined<Output>(
-    _ key: String, for letter: Letter, from initial: Output, _ change: @escaping (Output, [Double], _ strength: Double) -> Output
+    _ key: String, for letter: Letter, from initial: Output,
+    _ change: @escaping (Output, [Double], _ strength: Double) -> Output
   ) -> Signal<Output> {
     let active = animators(changing: key)
     return Signal(from: active.flatMap { $0.selector.sources + [$1] }, scope.budget) { frame in

@@ -5,8 +5,14 @@ import Wire
 
 /// Says how strongly a text animator applies to each letter, word or line.
 struct RangeSelector {
-  enum Unit: Int, CaseIterable { case letters = 1, lettersWithoutSpaces, words, lines }
-  private enum Shape: Int { case square = 1, rampUp, rampDown, triangle, round, smooth }
+  enum Unit: Int, CaseIterable {
+    case letters = 1
+    case lettersWithoutSpaces, words, lines
+  }
+  private enum Shape: Int {
+    case square = 1
+    case rampUp, rampDown, triangle, round, smooth
+  }
 
   /// The value of `r` for a range that counts units, and not percent.
   private static let countsUnits: Int = 2
@@ -45,7 +51,9 @@ struct RangeSelector {
     let (one, other) = ((start[frame] + offset[frame]) * scale, (end[frame] + offset[frame]) * scale)
     let selected = selection(of: Double(index), from: min(one, other), to: max(one, other))
     let (low, high) = (easeLow[frame].share.clamped(-1, 1), easeHigh[frame].share.clamped(-1, 1))
-    let eased = low == 0 && high == 0 ? selected : Bezier(max(low, 0), max(-low, 0), 1 - max(high, 0), 1 + min(high, 0)).y(atX: selected)
+    let eased =
+      low == 0 && high == 0
+      ? selected : Bezier(max(low, 0), max(-low, 0), 1 - max(high, 0), 1 + min(high, 0)).y(atX: selected)
     let softness = shape == .square ? smoothness[frame].share.clamped(1e-6, 1) : 1
     return ((eased - (1 - softness) / 2) / softness).clamped(0, 1) * amount[frame].share
   }

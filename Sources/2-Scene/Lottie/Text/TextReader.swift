@@ -43,14 +43,17 @@ struct TextReader {
 
   private func drafts(of document: JSON, in scope: Scope) throws -> [Draft] {
     let style = TextStyle(document, in: scope)
-    let alignment = document.integer("j").flatMap { Self.alignments.indices.contains($0) ? Self.alignments[$0] : nil } ?? 0
+    let alignment =
+      document.integer("j").flatMap { Self.alignments.indices.contains($0) ? Self.alignments[$0] : nil } ?? 0
     let lines = try lines(of: document, style: style, alignment: alignment)
     guard json.list("a").isEmpty else {
-      let letters = try LetterAnimation(json, lines: lines.map { ($0.text, $0.origin) }, style: style, alignment: alignment, in: scope)
+      let letters = try LetterAnimation(
+        json, lines: lines.map { ($0.text, $0.origin) }, style: style, alignment: alignment, in: scope)
       return try letters.drafts()
     }
     return try lines.flatMap { line in
-      try style.drafts(of: line.text, color: Signal(constant: style.color)).placed(by: Setting.constant(.position, .vector(SIMD4(line.origin))))
+      try style.drafts(of: line.text, color: Signal(constant: style.color)).placed(
+        by: Setting.constant(.position, .vector(SIMD4(line.origin))))
     }
   }
 

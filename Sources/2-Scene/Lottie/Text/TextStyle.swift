@@ -79,7 +79,9 @@ final class TextStyle {
     let scale = size / FontList.glyphSize
     for character in text {
       let outline = outline(of: character)
-      guard path.segments.count < ImportBudget.mostSegmentsPerPath, scope.budget.spend(outline.segments.count) else { break }
+      guard path.segments.count < ImportBudget.mostSegmentsPerPath, scope.budget.spend(outline.segments.count) else {
+        break
+      }
       path.segments += outline.transformed(by: Projection(scaleX: scale, scaleY: scale, shift: Point(x, 0))).segments
       x += advance(of: character)
     }

@@ -145,7 +145,9 @@ struct DerivePass {
     for path in paths where path.property.row.effect != .clock {
       if path.property == .variables { animateNumbers(at: path, of: layer, from: old.variables, action: given) }
       if path.form == .gradient {
-        for part in path.gradientParts { send(part, cause: part, isAnimatable: old[path] != .none && new[path] != .none) }
+        for part in path.gradientParts {
+          send(part, cause: part, isAnimatable: old[path] != .none && new[path] != .none)
+        }
         continue
       }
       guard path.form == .frame else {

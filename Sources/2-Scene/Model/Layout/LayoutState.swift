@@ -94,7 +94,8 @@ extension PropertyPath {
     guard role != .none else { return false }
     return switch property {
     case .position: role != .free
-    case .hidden, .schedule, .draggable, .source, .contents, .contentsRect, .contentsCenter, .contentsScale, .verticalAlignment:
+    case .hidden, .schedule, .draggable, .source, .contents, .contentsRect, .contentsCenter, .contentsScale,
+      .verticalAlignment:
       true
     default: setsGeometry || property.row.effect == .typesetting
     }

@@ -49,7 +49,9 @@ final class CompositionLayers {
         for index in entry.firstAppearance..<entry.tweens.count { entry.tweens[index].apply(progress, to: &node.shown) }
         if node.shown.fingerprint != before { changes = .appearance }
       }
-      for index in entry.visibilityCount..<entry.firstAppearance { entry.tweens[index].apply(progress, to: &node.shown) }
+      for index in entry.visibilityCount..<entry.firstAppearance {
+        entry.tweens[index].apply(progress, to: &node.shown)
+      }
     }
     let fingerprint = node.shown.fingerprint
     if fingerprint != node.fingerprint || node.isMoving != (isMoving && entry.moves) { changes.insert(.placement) }
@@ -75,8 +77,11 @@ final class CompositionLayers {
     let placement = layer.tracks.filter { $0.path.property.row.effect == .placement }
     let appearance = layer.tracks.filter(\.path.changesAppearance)
     let tweens = (visibility + placement + appearance).map { track in
-      let schedule = KeyframeSchedule(count: track.values.count, mode: .linear, times: track.times, curves: track.curves)
-      return Tween(PropertyAnimation(path: track.path, source: .keyframes(track.values, schedule)), shown: nil, model: layer.values)
+      let schedule = KeyframeSchedule(
+        count: track.values.count, mode: .linear, times: track.times, curves: track.curves)
+      return Tween(
+        PropertyAnimation(path: track.path, source: .keyframes(track.values, schedule)), shown: nil, model: layer.values
+      )
     }
     return Entry(
       node: node, tweens: tweens, visibilityCount: visibility.count, moves: layer.tracks.contains(where: \.path.moves),

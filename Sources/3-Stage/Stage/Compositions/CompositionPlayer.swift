@@ -46,13 +46,15 @@ final class CompositionPlayer {
       let elapsed = (node.clock.local(stage.time) - start) * composition.frameRate
       let isLooping = node.model.flag(.loops) && length > 0
       played = isLooping ? elapsed - ((elapsed + MediaTiming.tolerance) / length).rounded(.down) * length : elapsed
-      let frames = framesOfRest(from: played, in: segment, of: composition, isForward: node.clock.rate > 0, isLooping: isLooping)
+      let frames = framesOfRest(
+        from: played, in: segment, of: composition, isForward: node.clock.rate > 0, isLooping: isLooping)
       let rest = frames / abs(node.clock.rate * composition.frameRate)
       if node.clock.rate != 0 { deadline = stage.time + (rest < Self.settlingTime ? 0 : rest - Self.wakingTime) }
     }
     let low = min(segment.from, segment.to)
     let frame = segment.frame(at: length > 0 ? played / length : 0).clamped(low, low + max(length - Self.endMargin, 0))
-    show(min(frame, composition.frames.to - Self.endMargin), of: layers, at: stage.time, isPlaying: deadline <= stage.time)
+    show(
+      min(frame, composition.frames.to - Self.endMargin), of: layers, at: stage.time, isPlaying: deadline <= stage.time)
     deadline = min(deadline, restTime ?? .infinity)
   }
 
@@ -81,7 +83,9 @@ final class CompositionPlayer {
     let position = SIMD4(frame.center)
     let scale = SIMD4(frame.width / size.width, frame.height / size.height, 1, 0)
     let scaleSlot = PropertyPath.scale.slot
-    guard root.shown.vectors[Property.position.slot] != position || root.shown.vectors[scaleSlot] != scale else { return }
+    guard root.shown.vectors[Property.position.slot] != position || root.shown.vectors[scaleSlot] != scale else {
+      return
+    }
     root.shown.vectors[Property.position.slot] = position
     root.shown.vectors[scaleSlot] = scale
     root.mark(.placement)
@@ -102,7 +106,9 @@ final class CompositionPlayer {
     if changes[index].contains(frame) { return 0 }
     let isRising = isForward == (segment.to > segment.from)
     let next = changes[index].lowerBound > frame ? index : index + 1
-    let ahead = isRising ? changes[next...].first.map { $0.lowerBound - frame } : changes[..<next].last.map { frame - $0.upperBound }
+    let ahead =
+      isRising
+      ? changes[next...].first.map { $0.lowerBound - frame } : changes[..<next].last.map { frame - $0.upperBound }
     return min(ahead ?? .infinity, untilEnd)
   }
 }

@@ -13,7 +13,9 @@ extension Painter {
     let scale = context.toTarget.lengthScale(at: bounds.center)
     let gradient = PlacedGradient(
       node.shown, .layer, unitSquare: bounds, pixels: Point(bounds.width * scale.x, bounds.height * scale.y))
-    if gradient.shape == .axial, paintBands(gradient.stops, along: gradient.u, in: outline, bounds: bounds, context) { return }
+    if gradient.shape == .axial, paintBands(gradient.stops, along: gradient.u, in: outline, bounds: bounds, context) {
+      return
+    }
     forEachPaint(of: gradient) { fill(outline, with: $0, in: context) }
   }
 

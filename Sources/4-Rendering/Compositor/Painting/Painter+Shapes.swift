@@ -22,26 +22,37 @@ extension Painter {
     let extent = direct.shape.extent
     guard color.w > 0, visibleArea(in: context)?.intersects(extent) == true else { return }
     if canDrawCoverage(in: context), case let area = pixels(of: extent, in: context),
-      direct.isNew || !context.isMoving || direct.edgeCount * Self.pixelsPerEdge < area.area || !direct.shape.isQuick(at: .zero)
+      direct.isNew || !context.isMoving || direct.edgeCount * Self.pixelsPerEdge < area.area
+        || !direct.shape.isQuick(at: .zero)
     {
       return withCoverage(of: direct, over: area, in: context) { $0(Paint(color: color)) }
     }
     let isSteady = !direct.isNew && direct.source(in: tiles.service).isWorthALateFrame
-    if isSteady { paint(direct.source(in: tiles.service), color: color, in: context) } else { paintTransient(direct, color: color, in: context) }
+    if isSteady {
+      paint(direct.source(in: tiles.service), color: color, in: context)
+    } else {
+      paintTransient(direct, color: color, in: context)
+    }
   }
 
-  private func paint(_ part: inout LayerShapes.Part, of node: Node, color: Property, gradient: GradientProperties, in context: Context) {
+  private func paint(
+    _ part: inout LayerShapes.Part, of node: Node, color: Property, gradient: GradientProperties, in context: Context
+  ) {
     let extent = part.extent
     guard !extent.isEmpty else { return }
     guard node.shown.hasGradient(gradient) else {
       return paint(&part, color: node.shown.color(color).premultiplied, in: context)
     }
-    let placed = PlacedGradient(node.shown, gradient, ofShapeIn: extent, scale: context.toTarget.lengthScale(at: extent.center))
+    let placed = PlacedGradient(
+      node.shown, gradient, ofShapeIn: extent, scale: context.toTarget.lengthScale(at: extent.center))
     if let direct = part.direct, canDrawCoverage(in: context) {
-      return withCoverage(of: direct, over: pixels(of: extent, in: context), in: context) { forEachPaint(of: placed, $0) }
+      return withCoverage(of: direct, over: pixels(of: extent, in: context), in: context) {
+        forEachPaint(of: placed, $0)
+      }
     }
     // In the shape's own plane, so that the picture serves wherever the shape moves.
-    let picture = offscreen(of: node, color == .fillColor ? .fill : .stroke, extent: extent, sigma: 0, in: context) { inner in
+    let picture = offscreen(of: node, color == .fillColor ? .fill : .stroke, extent: extent, sigma: 0, in: context) {
+      inner in
       let visible = list.clips[Int(inner.clip)].visible
       let shape = passes.runOffscreen(visible, whole: passes.current.whole) { clip in
         paint(&part, color: .one, in: Context(toTarget: inner.toTarget, clip: clip))
@@ -66,7 +77,9 @@ extension Painter {
   }
 
   /// `body` gets a function that fills the shape with a paint.
-  private func withCoverage(of direct: DirectShape, over area: PixelRect, in context: Context, _ body: ((Paint) -> Void) -> Void) {
+  private func withCoverage(
+    of direct: DirectShape, over area: PixelRect, in context: Context, _ body: ((Paint) -> Void) -> Void
+  ) {
     guard area.intersects(list.clips[Int(context.clip)].visible), let fromTarget = context.toTarget.inverse,
       let coverage = direct.coverage(under: context.toTarget, in: area, by: rasterizer)
     else { return }
@@ -86,12 +99,17 @@ extension Painter {
   /// Rasterises what the pass can show of the shape into a texture that lasts for this frame.
   private func paintTransient(_ direct: DirectShape, color: SIMD4<Float>, in context: Context) {
     guard let visible = visibleArea(in: context)?.intersection(direct.shape.extent) else { return }
-    let scale = context.toTarget.isAffine ? context.toTarget.lengthScale(at: visible.center) : rasterScale(at: visible.center, in: context)
+    let scale =
+      context.toTarget.isAffine
+      ? context.toTarget.lengthScale(at: visible.center) : rasterScale(at: visible.center, in: context)
     let longest = max(visible.width * scale.x, visible.height * scale.y)
-    let level = Level(outline: visible, near: scale * min(Double(passes.largestSurface - SurfacePool.sideStep) / longest, 1))
+    let level = Level(
+      outline: visible, near: scale * min(Double(passes.largestSurface - SurfacePool.sideStep) / longest, 1))
     let window = level.pixels.outset(by: Level.apron)
     let map = Projection(scaleX: level.scale.x, scaleY: level.scale.y)
-    guard max(window.width, window.height) <= passes.largestSurface, let coverage = direct.coverage(under: map, in: window, by: rasterizer), let texture = tiles.load(transient: coverage)
+    guard max(window.width, window.height) <= passes.largestSurface,
+      let coverage = direct.coverage(under: map, in: window, by: rasterizer),
+      let texture = tiles.load(transient: coverage)
     else {
       missingContent += 1
       return

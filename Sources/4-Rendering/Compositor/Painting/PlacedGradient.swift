@@ -32,7 +32,8 @@ struct PlacedGradient {
       return
     }
     place(
-      type, from: Point(0.5, type == .axial ? 0 : 0.5), to: Point(type == .axial ? 0.5 : 1, type == .conic ? 0.5 : 1), unitSquare: extent,
+      type, from: Point(0.5, type == .axial ? 0 : 0.5), to: Point(type == .axial ? 0.5 : 1, type == .conic ? 0.5 : 1),
+      unitSquare: extent,
       pixels: Point(extent.width * scale.x, extent.height * scale.y))
   }
 

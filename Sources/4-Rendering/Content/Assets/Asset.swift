@@ -3,6 +3,7 @@ import Wire
 /// An uploaded file, recognised by its contents.
 public enum Asset: Sendable {
   case picture(Picture)
+  case lottie(any LottieUpload)
   case font(UploadedFont)
 
   /// Reading a larger file is a heavy job, whatever is in it.
@@ -36,6 +37,7 @@ public enum Asset: Sendable {
   public var bytes: [UInt8] {
     switch self {
     case .picture(let picture): picture.bytes
+    case .lottie(let file): file.bytes
     case .font(let font): font.bytes
     }
   }
@@ -44,7 +46,15 @@ public enum Asset: Sendable {
   public var json: JSON {
     switch self {
     case .picture(let picture): ["size": JSON(numbers: [picture.size.width, picture.size.height])]
+    case .lottie(let file): file.json
     case .font(let font): ["family": .string(font.family)]
     }
   }
+}
+
+/// A Lottie file. It is read by a module that knows about layers.
+public protocol LottieUpload: AnyObject, Sendable {
+  var bytes: [UInt8] { get }
+  /// The result of the `asset` method.
+  var json: JSON { get }
 }

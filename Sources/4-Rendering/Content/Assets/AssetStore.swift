@@ -99,6 +99,8 @@ public final class AssetStore: Sendable {
   public func picture(named name: String) -> Lookup {
     switch upload(named: name) {
     case .picture(let picture): return .ready(picture)
+    case .lottie:
+      return .failed(.badAsset(name, "it is a Lottie file, not an image; a lottie layer takes it as its source"))
     case .font: return .failed(.badAsset(name, "it is a font, not an image"))
     case nil: break
     }
@@ -115,6 +117,17 @@ public final class AssetStore: Sendable {
     } catch {
       return .failed(error)
     }
+  }
+
+  /// Finds a file in the assets folders. `read` belongs on a worker.
+  public func file(named name: String) throws(RequestError) -> (
+    version: Int, size: Int, read: @Sendable () throws -> [UInt8]
+  ) {
+    let file = try AssetFile(finding: name, in: state.withLock { $0.folders })
+    guard file.size <= Self.largestFile else {
+      throw .badAsset(name, "it is larger than \(Self.largestFile >> 20) MiB")
+    }
+    return (file.hashValue, file.size, { try file.read(name: name) })
   }
 
   /// Changes whenever the file of this name in the assets folders does. Nil if there is none.

@@ -54,7 +54,8 @@ struct Centerline: ~Copyable {
     var isDrawn = false
     func finish(isClosed: Bool) {
       if isDrawn {
-        subpaths.append(Subpath(start: start, chords: firstChord..<chords.count, length: subpathLength, isClosed: isClosed))
+        subpaths.append(
+          Subpath(start: start, chords: firstChord..<chords.count, length: subpathLength, isClosed: isClosed))
       }
       length += subpathLength
       subpathLength = 0

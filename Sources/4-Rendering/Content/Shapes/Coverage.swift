@@ -36,7 +36,9 @@ public final class Coverage {
             start.update(repeating: .max, count: count)
             continue
           }
-          for column in 0..<count { start[column] = UInt32(alphas.start[Int(run.alphas) + column]) &* Self.oneInEachChannel }
+          for column in 0..<count {
+            start[column] = UInt32(alphas.start[Int(run.alphas) + column]) &* Self.oneInEachChannel
+          }
         }
       }
     }

@@ -40,7 +40,9 @@ public final class ScanConverter {
 
   /// Rasterises `area` of the outline as the affine `map` places it. Returns about how many cells that took, or nil if
   /// it would take more than `mostWork`.
-  public func convert(_ outline: EdgeList, map: Projection, area: PixelRect, mostWork: Int, into coverage: Coverage) -> Int? {
+  public func convert(_ outline: EdgeList, map: Projection, area: PixelRect, mostWork: Int, into coverage: Coverage)
+    -> Int?
+  {
     collect(outline, map: map * Projection(shift: -area.rect.origin), size: area.rect.size)
     work += area.height + edges.count * (area.height / Self.bandHeight)
     guard work <= mostWork else { return nil }
@@ -68,7 +70,9 @@ public final class ScanConverter {
   private func collect(_ outline: EdgeList, map: Projection, size: Size) {
     edges.resize(to: 0)
     work = outline.count
-    let (across, down, shift) = (Point(map.row1.x, map.row1.y), Point(map.row2.x, map.row2.y), Point(map.row3.x, map.row3.y))
+    let (across, down, shift) = (
+      Point(map.row1.x, map.row1.y), Point(map.row2.x, map.row2.y), Point(map.row3.x, map.row3.y)
+    )
     for index in 0..<outline.count {
       let edge = outline.edges.start[index]
       let start = across * edge.start.x + down * edge.start.y + shift
@@ -111,7 +115,8 @@ public final class ScanConverter {
 
   private func accumulate(from bandTop: Int, to bandBottom: Int) {
     let (cells, touched, cellsPerRow, wordsPerRow) = (cells.start, touched.start, cellsPerRow, wordsPerRow)
-    for edge in UnsafeBufferPointer(start: edges.start, count: edges.count) where edge.top < bandBottom && edge.bottom > bandTop {
+    for edge in UnsafeBufferPointer(start: edges.start, count: edges.count)
+    where edge.top < bandBottom && edge.bottom > bandTop {
       func x(at y: Int) -> Int { (edge.x &+ edge.slope &* (y &- edge.top)) &>> Self.slopeBits }
       let end = min(edge.bottom, bandBottom)
       var y = max(edge.top, bandTop)
@@ -121,7 +126,8 @@ public final class ScanConverter {
         let next = min((y | (Self.subpixels - 1)) &+ 1, end)
         let endX = x(at: next)
         Self.deposit(
-          (next &- y) &* edge.direction, from: min(startX, endX), to: max(startX, endX), cells: cells + row &* cellsPerRow,
+          (next &- y) &* edge.direction, from: min(startX, endX), to: max(startX, endX),
+          cells: cells + row &* cellsPerRow,
           touched: touched + row &* wordsPerRow)
         y = next
         startX = endX
@@ -131,7 +137,8 @@ public final class ScanConverter {
 
   /// Adds the part of an edge that lies in one row. It goes `height` subpixels down between two columns.
   @inline(__always) private static func deposit(
-    _ height: Int, from left: Int, to right: Int, cells: UnsafeMutablePointer<Int32>, touched: UnsafeMutablePointer<UInt64>
+    _ height: Int, from left: Int, to right: Int, cells: UnsafeMutablePointer<Int32>,
+    touched: UnsafeMutablePointer<UInt64>
   ) {
     /// The part of the pixel to the left of the edge's middle is not covered yet, so it is left to the next cell.
     func add(_ height: Int, toCell cell: Int, middle: Int) {
@@ -183,7 +190,9 @@ public final class ScanConverter {
           sum &+= cells[start &+ index]
           cells[start &+ index] = sum
         }
-        for index in 0..<count { alphas[index] = Self.alpha(of: exchange(&cells[start &+ index], with: 0), isEvenOdd: isEvenOdd) }
+        for index in 0..<count {
+          alphas[index] = Self.alpha(of: exchange(&cells[start &+ index], with: 0), isEvenOdd: isEvenOdd)
+        }
         column = start &+ count
       }
     }
@@ -193,10 +202,12 @@ public final class ScanConverter {
   @inline(__always) private func addEvenRun(_ alpha: UInt8, from start: Int, to end: Int, to coverage: Coverage) {
     guard alpha != 0, start < end else { return }
     guard alpha == .max else {
-      return coverage.addRun(from: start, to: end, reserving: end &- start).update(repeating: alpha, count: end &- start)
+      return coverage.addRun(from: start, to: end, reserving: end &- start).update(
+        repeating: alpha, count: end &- start)
     }
     coverage.runs.append(
-      CoverageRuns.Run(start: Int32(truncatingIfNeeded: start), end: Int32(truncatingIfNeeded: end), alphas: CoverageRuns.Run.solid))
+      CoverageRuns.Run(
+        start: Int32(truncatingIfNeeded: start), end: Int32(truncatingIfNeeded: end), alphas: CoverageRuns.Run.solid))
   }
 
   @inline(__always) private static func alpha(of sum: Int32, isEvenOdd: Bool) -> UInt8 {
@@ -207,11 +218,14 @@ public final class ScanConverter {
 
 extension Coverage {
   /// Returns where the run's alphas go.
-  @inline(__always) fileprivate func addRun(from start: Int, to end: Int, reserving count: Int) -> UnsafeMutablePointer<UInt8> {
+  @inline(__always) fileprivate func addRun(from start: Int, to end: Int, reserving count: Int) -> UnsafeMutablePointer<
+    UInt8
+  > {
     let first = alphas.end
     alphas.resize(to: alphas.count &+ count)
     if start < end {
-      runs.append(CoverageRuns.Run(start: Int32(truncatingIfNeeded: start), end: Int32(truncatingIfNeeded: end), alphas: first))
+      runs.append(
+        CoverageRuns.Run(start: Int32(truncatingIfNeeded: start), end: Int32(truncatingIfNeeded: end), alphas: first))
     }
     return alphas.start + Int(first)
   }

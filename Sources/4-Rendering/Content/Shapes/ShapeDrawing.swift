@@ -88,7 +88,9 @@ public struct MeasuredShape: Sendable {
 
   /// Only the part that is stroked changes in many animations, and no measure depends on that.
   public func replacing(_ new: ShapeSpec) -> MeasuredShape {
-    guard case .stroke(var stroke) = spec.style, case .stroke(let newStroke) = new.style else { return MeasuredShape(new) }
+    guard case .stroke(var stroke) = spec.style, case .stroke(let newStroke) = new.style else {
+      return MeasuredShape(new)
+    }
     stroke.range = newStroke.range
     guard stroke == newStroke, spec.path == new.path else { return MeasuredShape(new) }
     var shape = self

@@ -19,8 +19,12 @@ public final class ShapeOutliner {
       edges.removeAll(rule: .nonZero)
       line.follow(spec.path, radius: stroke.width / 2, tolerance: tolerance)
       let period = stroke.period
-      let isDashed = period > 0 && (line.length / period + Double(line.subpaths.count)) * Double(stroke.dashes.count) < Self.mostDashes
-      var pen = Pen(stroker: Stroker(stroke, tolerance: tolerance, into: edges), dashes: isDashed ? stroke.dashes : [], phase: stroke.phase)
+      let isDashed =
+        period > 0
+        && (line.length / period + Double(line.subpaths.count)) * Double(stroke.dashes.count) < Self.mostDashes
+      var pen = Pen(
+        stroker: Stroker(stroke, tolerance: tolerance, into: edges), dashes: isDashed ? stroke.dashes : [],
+        phase: stroke.phase)
       draw(stroke.range, with: &pen)
     }
   }

@@ -16,6 +16,14 @@ final class Commits {
     var request: Request?
     /// Set if the animations ended before the commit was on screen.
     var finished: Bool?
+    let warnings: [ContentWarning]
+
+    /// What every answer has.
+    var result: JSONObject {
+      var result: JSONObject = ["transaction": JSON(number)]
+      if !warnings.isEmpty { result["warnings"] = JSON(strings: warnings.map(\.text)) }
+      return result
+    }
   }
 
   /// Back-pressure: a client may run ahead of the screen by 2,048 small commits, or 8 MiB of large ones.
@@ -69,7 +77,7 @@ final class Commits {
       if let finished = entry.finished { complete(entry, finished: finished, time: time) }
       guard entry.wait != .completed, let request = entry.request else { continue }
       entries[number]?.request = nil
-      var result: JSONObject = ["transaction": JSON(number)]
+      var result = entry.result
       if entry.wait == .presented { result["shown"] = .bool(entry.scenes.allSatisfy(isShown)) }
       request.reply(.object(result))
     }
@@ -96,7 +104,7 @@ final class Commits {
       number: number, name: transaction.name,
       scenes: transaction.scenes.isEmpty ? [request.params["scene"]?.string ?? Commit.mainScene] : transaction.scenes,
       connection: connection, cost: max(request.byteCount, Self.leastCost), wait: wait,
-      request: isWaiting ? request : nil)
+      request: isWaiting ? request : nil, warnings: transaction.warnings)
     request.releaseParams()
     connection.backlog += entry.cost
     entries[number] = entry
@@ -104,7 +112,7 @@ final class Commits {
     if isAhead, wait != .completed { return }
 
     let proceed = {
-      if isWaiting { request.stepAside() } else { request.reply(["transaction": JSON(number)]) }
+      if isWaiting { request.stepAside() } else { request.reply(.object(entry.result)) }
     }
     // The next request may depend on what the stage makes of this one, and on a manual clock events precede replies.
     let expectsEvents = isClockManual && (connection.subscription != nil || connection.owedReplies > 1)
@@ -115,7 +123,7 @@ final class Commits {
     entries[entry.number] = nil
     announce(.completed, entry, time: time) { _ in ("finished", finished) }
     if entry.wait == .completed {
-      entry.request?.reply(["transaction": JSON(entry.number), "finished": .bool(finished)])
+      entry.request?.reply(.object(JSONObject(entry.result.members + [("finished", .bool(finished))])))
     }
   }
 

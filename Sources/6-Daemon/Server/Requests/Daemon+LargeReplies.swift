@@ -3,6 +3,7 @@ import Engine
 import LayerSyntax
 import Layers
 import Memory
+import Rasters
 import Wire
 
 // The methods whose results are put together on a worker, within the limit `memoryBytes`.
@@ -24,6 +25,22 @@ extension Daemon {
       } catch {
         request.fail(error)
       }
+    }
+  }
+
+  func importLottie(_ request: Request, _ params: Params) throws {
+    let name = try params.fields.required("name") { try $0.asString() }
+    guard case .lottie(let file as LottieFile) = host.library.store.upload(named: name) else {
+      throw RequestError(.noSuchAsset, "no Lottie file has been uploaded as \(name.quoted)", path: [.key("name")])
+    }
+    let composition = file.composition
+    let memory = try MemoryBudget.shared.reserve(
+      composition.sceneFileBytes + file.bytes.count, .request, for: "the scene file")
+    reply(to: request, holding: memory) {
+      let images = composition.images.compactMap { slot in
+        (slot.latest as? PreparedImage).map { (slot.name, JSON.string(Base64.encode($0.picture.bytes))) }
+      }
+      return ["layer": composition.sceneFile, "images": .object(JSONObject(images))]
     }
   }
 

@@ -19,6 +19,7 @@ extension Daemon: RequestHandler {
     case .info: try info(request, params())
     case .get: try get(request, params())
     case .dump: try dump(request, params())
+    case .import: try importLottie(request, params())
     case .hitTest: try hitTest(request, params())
     case .convert: try convert(request, params())
     case .snapshot: try snapshot(request, params())
@@ -44,7 +45,7 @@ extension Daemon: RequestHandler {
   }
 
   private static let schema: JSON = SceneSchema.json
-  private static let features: [String] = ["layout", "bindings"]
+  private static let features: [String] = ["layout", "bindings", "lottie"]
   private static let advanceFrames: ClosedRange<Int> = 0...1_000_000_000
   private static let advanceSeconds: ClosedRange<Double> = 0...1e15
 

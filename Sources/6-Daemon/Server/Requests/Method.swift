@@ -3,7 +3,7 @@ import Wire
 
 enum Method: String, CaseIterable {
   case info, commit, get, dump, hitTest, convert, asset, measure, snapshot, subscribe, touch, output, stats, advance
-  case schema, key, visibility
+  case schema, key, visibility, `import`
 
   init(named name: String) throws {
     guard let method = Method(rawValue: name) else {
@@ -18,6 +18,7 @@ enum Method: String, CaseIterable {
     case .info, .stats, .schema, .commit, .measure: []
     case .get: ["id", "keyPath"]
     case .dump: ["id", "resolved"]
+    case .import: ["name"]
     case .hitTest: ["point"]
     case .convert: ["point", "from", "to"]
     case .asset: ["name", "data"]

@@ -94,6 +94,7 @@ extension Asset {
   var object: any AnyObject & Sendable {
     switch self {
     case .picture(let picture): picture
+    case .lottie(let file): file
     case .font(let font): font
     }
   }

@@ -16,6 +16,7 @@ final class ContentLibrary {
   private static let mostRecentText: Int = 32 << 10
 
   let store: AssetStore
+  let compositions: CompositionFinder
   let uploads: Uploads
   let inbox: Inbox
   let rasters: RasterService
@@ -28,6 +29,7 @@ final class ContentLibrary {
     self.rasters = rasters
     self.model = model
     store = AssetStore(folders: settings.assetFolders, pixelLimit: settings.limits.content.imagePixels)
+    compositions = CompositionFinder(store: store, pixelLimit: settings.limits.content.imagePixels)
     uploads = Uploads(store: store, inbox: inbox, limits: settings.limits)
   }
 
@@ -44,6 +46,7 @@ final class ContentLibrary {
 
   func configure(_ settings: Settings) {
     store.configure(folders: settings.assetFolders, pixelLimit: settings.limits.content.imagePixels)
+    compositions.pixelLimit = settings.limits.content.imagePixels
     uploads.limits = settings.limits
   }
 }

@@ -27,7 +27,8 @@ final class Preparation: ContentProvider {
   private let client: Connection?
   /// Nil when blocking.
   private let jobs: JobWindow?
-  /// In these two tables, a nil value is being made.
+  /// In these three tables, a nil value is being made.
+  private var compositions: [String: Result<Composition, any Error>?] = [:]
   private var files: [String: Result<Picture, any Error>?] = [:]
   private var layouts: [TextSpec: Result<PreparedText, any Error>?] = [:]
   private var images: [String: PreparedImage] = [:]
@@ -95,7 +96,7 @@ final class Preparation: ContentProvider {
     switch slot.kind {
     case .image: return try image(named: slot.name)
 
-    case .lottie: throw RequestError(.notAvailable, "Lottie files cannot be played yet")
+    case .lottie: return try mustAwaitUpload(named: slot.name) ? nil : composition(named: slot.name)
 
     case .video: throw RequestError(.notAvailable, "videos cannot be played yet")
     }
@@ -121,6 +122,22 @@ final class Preparation: ContentProvider {
       files.updateValue(nil, forKey: name)
       make(workload, { try load().get() }, keep: { [self] in files[name] = $0 })
       return try files[name]??.get()
+    }
+  }
+
+  private func composition(named name: String) throws -> Composition? {
+    if let file = compositions[name], library.store.upload(named: name) == nil { return try file?.get() }
+    switch try library.compositions.find(name) {
+    case .ready(let composition): return composition
+    case .unloaded(let workload, let version, let load):
+      compositions.updateValue(nil, forKey: name)
+      make(workload, load) { [self] result in
+        compositions[name] = result
+        if case .success(let composition) = result {
+          library.compositions.remember(composition, as: name, version: version)
+        }
+      }
+      return try compositions[name]??.get()
     }
   }
 

@@ -90,6 +90,7 @@ final class SceneHost {
 
   func accept(_ transaction: Transaction) {
     lastTransaction = transaction.number
+    library.uploads.warn(transaction.warnings)
     publish(transaction)
     if !transaction.scenes.isEmpty { onChange(transaction.scenes) }
   }

@@ -1,4 +1,5 @@
 import Content
+import Layers
 import Memory
 import Wire
 
@@ -35,6 +36,7 @@ final class Uploads {
   var limits: DaemonLimits
   /// Called with a new asset, or with nil for a release. The request is answered when it calls `done`.
   var install: (_ name: String, Asset?, _ done: @escaping () -> Void) -> Void = { $2() }
+  var warn: ([ContentWarning]) -> Void = { _ in }
   private let store: AssetStore
   private let inbox: Inbox
   private var queues: [String: [Entry]] = [:]
@@ -123,12 +125,15 @@ final class Uploads {
   private func load(_ bytes: [UInt8], for entry: Entry) {
     let stored = store.upload(named: entry.name)
     let pixelLimit = limits.content.imagePixels
-    onWorker(Asset.workload(of: bytes), for: entry) { [name = entry.name, memory = entry.memory] in
+    onWorker(Asset.readingWorkload(of: bytes), for: entry) { [name = entry.name, memory = entry.memory] in
       if let stored, stored.bytes == bytes { return stored }
       memory?.charge(total: 0)
-      return try Asset(name: name, bytes: bytes, pixelLimit: pixelLimit)
+      return try Asset.read(name: name, bytes: bytes, pixelLimit: pixelLimit)
     } then: { [self] (asset: Asset) in
       entry.memory = nil
+      warn(
+        (asset.json["warnings"]?.array ?? []).compactMap(\.string).map { ContentWarning(name: entry.name, message: $0) }
+      )
       install(entry.name, asset) { self.finish(entry, .success(asset.json)) }
     }
   }

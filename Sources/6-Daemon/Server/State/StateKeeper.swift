@@ -92,7 +92,7 @@ final class StateKeeper {
   private func recoverAsset(named name: String, from file: String) {
     let pixelLimit = host.library.uploads.limits.content.imagePixels
     host.library.inbox.onWorker(.heavy) { [folder] in
-      try Asset(name: name, bytes: folder.read(dataFile: file), pixelLimit: pixelLimit)
+      try Asset.read(name: name, bytes: folder.read(dataFile: file), pixelLimit: pixelLimit)
     } then: { [self] result in
       guard case .success(let asset) = result, lostAssets[name] == file else { return }
       host.assets.install(asset, named: name) { [log] in log.info("state", "the asset \(name.quoted) is back") }

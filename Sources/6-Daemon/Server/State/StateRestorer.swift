@@ -65,7 +65,7 @@ struct StateRestorer {
   private mutating func restoreAsset(named name: String, from file: String) {
     do {
       let pixelLimit = host.library.uploads.limits.content.imagePixels
-      let asset = try Asset(name: name, bytes: folder.read(dataFile: file), pixelLimit: pixelLimit)
+      let asset = try Asset.read(name: name, bytes: folder.read(dataFile: file), pixelLimit: pixelLimit)
       host.library.store.store(asset, named: name)
       restored.assets.append((name, asset, file))
     } catch {

@@ -54,7 +54,7 @@ struct Command: Sendable {
   }
 
   static let groups: [(title: String, commands: [Command])] = [
-    ("Scene files", [.apply, .check, .render, .dump, .schema]),
+    ("Scene files", [.apply, .check, .render, .dump, .importLottie, .schema]),
     (
       "Layers",
       [.add, .set, .animate, .stop, .move, .remove, .splice, .reveal, .focus, .control, .behave, .commit, .asset]

@@ -32,8 +32,16 @@ extension Invocation {
   /// Prints the result of a commit. It warns if the commit was waited for, and nobody could see it.
   func show(commitResult result: JSON, as text: () -> String? = { nil }) throws {
     try show(result, as: text)
+    passOnWarnings(of: result)
     if result["shown"] == false, !has(.json) {
       Console.note("warning: the change is not visible, because the scene's output is off or absent")
+    }
+  }
+
+  /// With `--json` they are in the result.
+  func passOnWarnings(of result: JSON) {
+    for warning in has(.json) ? [] : result["warnings"]?.array ?? [] {
+      Console.note("warning: \((warning.string ?? "").printable)")
     }
   }
 

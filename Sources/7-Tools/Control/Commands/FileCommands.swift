@@ -3,7 +3,7 @@ import Platform
 import Wire
 
 /// Nobody looks at the picture, so a small one saves time.
-private let sizeForChecking: (width: Int, height: Int) = (64, 64)
+let sizeForChecking: (width: Int, height: Int) = (64, 64)
 
 extension Command {
   static let apply: Command = Command(
@@ -71,7 +71,8 @@ extension Command {
   }
 
   static let asset: Command = Command(
-    "asset", "NAME [FILE]", "upload an image or a font under a name", options: [.release], example: "logo logo@2x.png"
+    "asset", "NAME [FILE]", "upload an image, a font or another file under a name", options: [.release],
+    example: "logo logo@2x.png"
   ) { invocation in
     let name = invocation.operands[0]
     guard invocation.has(.release) == (invocation.operand(1) == nil) else {
@@ -81,6 +82,7 @@ extension Command {
       return try invocation.show(invocation.call("asset", ["name": name.json, "data": .null]))
     }
     let result = try LocalAssets.upload(path, as: name, over: invocation.connect())
+    invocation.passOnWarnings(of: result)
     try invocation.show(result) { result["size"]?.dimensions ?? result.brief("family") }
   }
 }

@@ -35,13 +35,15 @@ struct LocalAssets {
   @discardableResult
   static func upload(_ path: String, as name: String, over connection: Connection) throws -> JSON {
     do {
-      return try connection.call("asset", ["name": name.json, "data": Base64.encode(File.read(path)).json])
+      let saved = try File.read(path)
+      let bytes = path.fileExtension == "json" ? LottieImages.embedding(in: saved, from: path.folder) : saved
+      return try connection.call("asset", ["name": name.json, "data": Base64.encode(bytes).json])
     } catch let error as RequestError {
       throw Failure(SourceError(file: path, message: error.message), reason: error.reason)
     }
   }
 
-  /// Each `contents`, wherever it is, the values of each animation of `contents`, and those of the variables and
+  /// Each `contents` and `source`, wherever it is, the values of each animation of `contents`, and those of the variables and
   /// items' fields that a `contents` uses.
   static func images(in json: JSON) -> Set<String> {
     var values = contents(in: json)
@@ -55,7 +57,8 @@ struct LocalAssets {
   }
 
   private static func contents(in json: JSON) -> [JSON] {
-    var values = [json["contents"]] + (json["contents"]?["output"]?.array ?? [])
+    var values =
+      [json["contents"], json["source"]] + (json["source"]?.array ?? []) + (json["contents"]?["output"]?.array ?? [])
     if json["keyPath"] == "contents" { values += [json["from"], json["to"]] + (json["values"]?.array ?? []) }
     return values.compactMap(\.self) + json.parts.flatMap(contents)
   }

@@ -1,2 +1,3 @@
 // Only the declarations: the library is loaded when a file first needs it.
-#include <zip.h>
+#include <archive.h>
+#include <archive_entry.h>
