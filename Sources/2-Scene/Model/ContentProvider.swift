@@ -9,6 +9,8 @@ public protocol ContentProvider {
   func image(named name: String) throws -> (any PreparedContent)?
   /// The same for the `source` of a Lottie or a video layer.
   func source(of slot: ImageSlot) throws -> (any PreparedContent)?
+  /// Asked of each video layer that begins to play.
+  func hasFirstFrame(of values: LayerValues) -> Bool
   func layout(_ spec: TextSpec) throws -> (any PreparedContent)?
   /// Asked of each layer that is about to show something new, once all is laid out. `scale` is pixels per point, and
   /// `window` is the part of the layer that is on the screen or near it.
@@ -18,6 +20,8 @@ public protocol ContentProvider {
 }
 
 extension ContentProvider {
+  public func hasFirstFrame(of values: LayerValues) -> Bool { true }
+
   public func content(of slot: ImageSlot) throws -> (any PreparedContent)? {
     try slot.kind == .image ? image(named: slot.name) : source(of: slot)
   }

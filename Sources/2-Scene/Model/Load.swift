@@ -16,18 +16,20 @@ struct Load: AdditiveArithmetic {
   var variableUsers: Int = 0
   /// The layers that have a schedule.
   var schedules: Int = 0
+  /// The video layers that have a source.
+  var videos: Int = 0
 
   static func + (a: Load, b: Load) -> Load {
     Load(
       layers: a.layers + b.layers, dynamicItems: a.dynamicItems + b.dynamicItems, particles: a.particles + b.particles,
       bytes: a.bytes + b.bytes, drawings: a.drawings + b.drawings, variableUsers: a.variableUsers + b.variableUsers,
-      schedules: a.schedules + b.schedules)
+      schedules: a.schedules + b.schedules, videos: a.videos + b.videos)
   }
 
   static func - (a: Load, b: Load) -> Load {
     Load(
       layers: a.layers - b.layers, dynamicItems: a.dynamicItems - b.dynamicItems, particles: a.particles - b.particles,
       bytes: a.bytes - b.bytes, drawings: a.drawings - b.drawings, variableUsers: a.variableUsers - b.variableUsers,
-      schedules: a.schedules - b.schedules)
+      schedules: a.schedules - b.schedules, videos: a.videos - b.videos)
   }
 }

@@ -163,7 +163,7 @@ final class ModelLayer: Sibling {
       layers: 1 + Double(composition?.layerCount ?? 0), dynamicItems: Double(state.itemCounts.count),
       particles: particles, bytes: bytes,
       drawings: draws ? 1 : 0, variableUsers: state.variableUses.isEmpty && values.template == nil ? 0 : 1,
-      schedules: values.schedule == nil ? 0 : 1)
+      schedules: values.schedule == nil ? 0 : 1, videos: type == .video && values[object: .source] != .none ? 1 : 0)
     copies = type == .replicator ? values[.instanceCount].clamped(1, Load.cap) : 1
     updateSubtreeLoad()
   }

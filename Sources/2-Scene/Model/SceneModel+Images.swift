@@ -78,6 +78,7 @@ extension Edit {
       pixelRequests.redraw(layer)
       // Another composition has other layers, which count toward the limits.
       if layer.type == .lottie, enterScene(of: layer) != nil { change(layer) { _ in } }
+      if layer.type == .video, layer.state.resolved[object: .source].sources.contains(slot) { playVideo(in: layer) }
       if layer.state.layout.role != .none, image.size != old?.size { layout.note(layer) }
     }
   }

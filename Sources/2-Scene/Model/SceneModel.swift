@@ -148,6 +148,7 @@ public final class SceneModel {
 
   private func complete(_ edit: Edit) throws {
     try rollingBackOnError(edit, ScrollPass(edit: edit).run)
+    if !edit.isWaiting { edit.awaitFirstFrames() }
     if !edit.isWaiting, !edit.pixelRequests.isEmpty { try rollingBackOnError(edit, PixelPass(edit: edit).run) }
   }
 

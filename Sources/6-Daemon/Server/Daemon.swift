@@ -4,6 +4,7 @@ import Layers
 import Memory
 import Platform
 import Stage
+import Video
 
 /// The I/O thread: it owns the model and the clients, and connects them to the render thread and the workers.
 final class Daemon {
@@ -48,7 +49,9 @@ final class Daemon {
     poller = try Poller()
     inbox = try Inbox()
     render = try RenderThread(settings: settings, inbox: inbox, log: log)
-    host = SceneHost(settings: settings, inbox: inbox, rasters: render.rasters, publish: render.activate)
+    host = SceneHost(
+      settings: settings, inbox: inbox, rasters: render.rasters, videos: VideoService(render: render, log: log),
+      publish: render.activate)
     timekeeper = try Timekeeper(settings: settings, render: render)
     host.model.clock = { [timekeeper] in timekeeper.now }
     timedChanges = TimedChanges(host: host, render: render, timekeeper: timekeeper, log: log)

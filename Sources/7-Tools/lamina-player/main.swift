@@ -1,1 +1,3 @@
 import Player
+
+PlayerProgram.main(Array(CommandLine.arguments.dropFirst()))

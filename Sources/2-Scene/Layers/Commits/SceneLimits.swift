@@ -9,6 +9,7 @@ public struct SceneLimits: Equatable, Sendable {
   public var dynamicItems: Int = 5000
   public var textureBytes: Int = 256 << 20
   public var scenes: Int = 4096
+  public var videos: Int = 16
   /// The commits that `later` has left waiting.
   public var pendingCommits: Int = 10_000
   /// The layers and animations that the ops of one commit go over beyond those that they name.

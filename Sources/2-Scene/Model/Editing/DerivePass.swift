@@ -15,6 +15,7 @@ struct DerivePass {
 
   /// `action` is the op's own `animation`.
   func set(_ assignments: [Assignment], on layer: ModelLayer, action: Action?) throws {
+    let assignments = assignments.rewindingNewSource(of: layer)
     var specified = layer.state.specified
     try write(assignments, to: &specified, of: layer)
     let oldSize = layer.state.resolved.bounds.size
@@ -191,6 +192,7 @@ struct DerivePass {
         send(.whole(.fittedSides), cause: cause, isDerived: true)
       }
     }
+    edit.noteVideoChange(of: layer, at: paths)
     edit.pixelRequests.noteChange(of: layer, from: old)
     edit.combinations.note(new, after: old)
     if let transition, edit.transaction.snapshots[layer.handle] == nil {

@@ -26,6 +26,8 @@ final class Edit {
   var now: Instant
   /// The layers whose bindings are new, and have yet to be checked.
   var newlyBound: [ModelLayer] = []
+  /// The video layers that begin to play.
+  var startedVideos: [LayerHandle: ModelLayer] = [:]
   var lists: ListWork = ListWork()
   var pixelRequests: PixelRequests = PixelRequests()
   var layout: LayoutChanges = LayoutChanges()

@@ -41,6 +41,9 @@ final class EditBudget {
       layers: growth.layers > 0 ? model.load.layers : 0, items: growth.dynamicItems > 0 ? model.load.dynamicItems : 0,
       // Saved state may hold a birth rate that an animation arrived at.
       particles: growth.particles > 0 && !isRestoring ? model.load.particles : 0)
+    if growth.videos > 0, model.load.videos > model.limits.videos, !isRestoring {
+      throw RequestError.limit("videos", model.limits.videos, "the number of video layers with a source")
+    }
     try checkMemory(of: scene)
   }
 

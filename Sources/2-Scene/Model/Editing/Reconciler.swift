@@ -113,6 +113,7 @@ final class Reconciler {
     if layer.type == .scroll { edit.lists.noteNew(layer, hasOffset: description.mentions(.contentOffset)) }
     try values.initialize(layer, to: specified)
     edit.record(.insert(layer.handle, id: layer.id, scene: scene.name, layer.state.resolved, place))
+    if layer.type == .video { edit.playVideo(in: layer) }
     motion.setActions(description.actions, of: layer)
     try edit.budget.checkMemory(of: scene)
     try describeChildren(of: layer, by: description, isNew: true)

@@ -65,6 +65,9 @@ final class RenderThread {
     tell(request(inbox.expect(body)))
   }
 
+  /// Returns a function with which any thread can have the stage brought up to date.
+  func makeWaker() -> @Sendable () -> Void { { [commands] in commands.send(.request(.synchronize { _ in })) } }
+
   func synchronize(then body: @escaping () -> Void) { ask(RenderRequest.synchronize) { _ in body() } }
 
   /// Gives the display back.

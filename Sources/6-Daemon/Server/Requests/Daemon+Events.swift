@@ -16,7 +16,9 @@ extension Daemon {
     case .writeBack: break
     case .presented(let transaction, let time, let lit):
       commits.presented(upTo: transaction, time: time) { outputs?.index(ofSceneOutput: $0).map(lit.contains) ?? false }
-    case .started(let origin): timekeeper.noteStart(origin: origin)
+    case .started(let origin):
+      timekeeper.noteStart(origin: origin)
+      if render.clock == .real { host.library.videos.noteStart(origin: origin) }
     case .alarm(let time, let end): followUps.whenDone { [timedChanges] in timedChanges.takeAlarm(at: time, end: end) }
     case .heartbeat: Systemd.notify("WATCHDOG=1")
     case .log(.info, let event, let message): log.info(event, message)

@@ -96,6 +96,7 @@ extension Asset {
     case .picture(let picture): picture
     case .lottie(let file): file
     case .font(let font): font
+    case .video(let video): video
     }
   }
 }

@@ -3,6 +3,7 @@ import Layers
 import Model
 import Rasters
 import Typography
+import Video
 
 /// Where commits find their images and text.
 final class ContentLibrary {
@@ -20,13 +21,16 @@ final class ContentLibrary {
   let uploads: Uploads
   let inbox: Inbox
   let rasters: RasterService
+  let videos: VideoService
+  private(set) var assetFolders: [String] = []
   var layouts: RecentCache<LayoutKey, PreparedText> = RecentCache(
     mostEntries: mostRecentLayouts, budget: mostRecentText)
   private let model: SceneModel
 
-  init(settings: Settings, inbox: Inbox, rasters: RasterService, model: SceneModel) {
+  init(settings: Settings, inbox: Inbox, rasters: RasterService, videos: VideoService, model: SceneModel) {
     self.inbox = inbox
     self.rasters = rasters
+    self.videos = videos
     self.model = model
     store = AssetStore(folders: settings.assetFolders, pixelLimit: settings.limits.content.imagePixels)
     compositions = CompositionFinder(store: store, pixelLimit: settings.limits.content.imagePixels)
@@ -48,5 +52,11 @@ final class ContentLibrary {
     store.configure(folders: settings.assetFolders, pixelLimit: settings.limits.content.imagePixels)
     compositions.pixelLimit = settings.limits.content.imagePixels
     uploads.limits = settings.limits
+    assetFolders = settings.assetFolders
+    var video = VideoService.Settings()
+    video.player = settings.player
+    video.sources = VideoSources(settings.videoSources)
+    video.mostVideos = settings.limits.scene.videos
+    videos.configure(video)
   }
 }

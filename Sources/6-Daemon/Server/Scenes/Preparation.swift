@@ -3,6 +3,7 @@ import Dispatch
 import Geometry
 import Layers
 import Model
+import Platform
 import Rasters
 import Typography
 import Wire
@@ -43,6 +44,7 @@ final class Preparation: ContentProvider {
   private var isMakingPixels: Bool = false
   private var unfinishedJobs: Int = 0
   private let parallelJobs: DispatchGroup = DispatchGroup()
+  private lazy var videos: VideoPreparation = VideoPreparation(for: self, library: library)
   private var retry: (() -> Void)?
 
   init(library: ContentLibrary, for requester: Requester) {
@@ -98,9 +100,11 @@ final class Preparation: ContentProvider {
 
     case .lottie: return try mustAwaitUpload(named: slot.name) ? nil : composition(named: slot.name)
 
-    case .video: throw RequestError(.notAvailable, "videos cannot be played yet")
+    case .video: return try mustAwaitUpload(named: slot.name) ? nil : videos.clip(for: slot)
     }
   }
+
+  func hasFirstFrame(of values: LayerValues) -> Bool { videos.hasFirstFrame(of: values) }
 
   private func mustAwaitUpload(named name: String) -> Bool {
     if let known = awaitsUpload[name] { return known }
@@ -208,7 +212,7 @@ final class Preparation: ContentProvider {
 
   // MARK: Jobs
 
-  private func make<Value: Sendable>(
+  func make<Value: Sendable>(
     _ workload: Workload, _ work: @escaping @Sendable () throws -> Value,
     keep: @escaping (Result<Value, any Error>) -> Void
   ) {
@@ -218,6 +222,28 @@ final class Preparation: ContentProvider {
       keep($0)
       done()
     }
+  }
+
+  /// For work that is not a worker's. `start` is given the function that any thread may call with the result.
+  func receive<Value: Sendable>(
+    then keep: @escaping (Value) -> Void, _ start: (@escaping @Sendable (Value) -> Void) -> Void
+  ) {
+    guard jobs != nil else {
+      let result = Lock<Value?>(nil)
+      let arrival = DispatchSemaphore(value: 0)
+      start { value in
+        result.withLock { $0 = value }
+        arrival.signal()
+      }
+      arrival.wait()
+      return result.withLock { $0 }.map(keep) ?? ()
+    }
+    let done = job {}
+    start(
+      library.inbox.expect { value in
+        keep(value)
+        done()
+      })
   }
 
   /// Counts one more thing to wait for, and returns what to call when it is there.

@@ -4,6 +4,7 @@ import Layers
 import Memory
 import Model
 import Rasters
+import Video
 import Wire
 
 /// Every change to the model goes through here, so that each has its content and reaches the stage in order.
@@ -19,10 +20,13 @@ final class SceneHost {
   private let publish: (Transaction) -> Void
   private let jobs: JobWindow = JobWindow()
 
-  init(settings: Settings, inbox: Inbox, rasters: RasterService, publish: @escaping (Transaction) -> Void) {
+  init(
+    settings: Settings, inbox: Inbox, rasters: RasterService, videos: VideoService,
+    publish: @escaping (Transaction) -> Void
+  ) {
     self.publish = publish
     model = SceneModel(limits: settings.limits.scene)
-    library = ContentLibrary(settings: settings, inbox: inbox, rasters: rasters, model: model)
+    library = ContentLibrary(settings: settings, inbox: inbox, rasters: rasters, videos: videos, model: model)
     library.uploads.install = { [unowned self] in assets.install($1, named: $0, then: $2) }
     configure(settings)
     setOutputs([])

@@ -49,6 +49,7 @@ struct DaemonLimits: Sendable {
     Limit(name: "particles", path: \.scene.particles, range: 1...10_000_000),
     Limit(name: "dynamicItems", path: \.scene.dynamicItems, range: 1...1_000_000),
     Limit(name: "scenes", path: \.scene.scenes),
+    Limit(name: "videos", path: \.scene.videos, range: 1...256),
     Limit(name: "pendingCommits", path: \.scene.pendingCommits, range: 1...100_000),
     Limit(name: "commitWork", path: \.scene.commitWork),
     Limit(name: "imagePixels", path: \.content.imagePixels),

@@ -2,6 +2,7 @@ import Compositor
 import Dates
 import Display
 import Input
+import Video
 import Wire
 
 /// A setting that is both a flag and a key of `[daemon]`.
@@ -51,6 +52,14 @@ struct Option: Sendable {
     },
     Option(list: \.sceneFiles, name: "scene", shape: "FILE", help: "a scene to show from the first frame"),
     Option(list: \.assetFolders, name: "assets", shape: "DIR", help: "a folder of images for scenes"),
+    Option(list: \.videoSources, name: "video-sources", shape: "PREFIX,...", help: "how playable URLs begin") {
+      let prefixes = $0.text.split { $0 == "," || $0.isWhitespace }.map(String.init)
+      try prefixes.forEach(VideoSources.check)
+      return prefixes
+    },
+    Option(name: "player", shape: "PATH", help: "lamina-player, or its socket (beside laminad)") {
+      $0.player = $1.path
+    },
     Option(name: "state", shape: "DIR", help: "where to keep scenes over a restart") { $0.stateFolder = $1.path },
     Option(name: "log-format", shape: "auto|text|json", help: "auto is the journal under systemd, else text") {
       $0.logFormat = try $1.choice("log format")
@@ -66,8 +75,11 @@ struct Option: Sendable {
 }
 
 extension Option {
-  fileprivate init(list: WritableKeyPath<Settings, [String]> & Sendable, name: String, shape: String, help: String) {
-    self.init(name: name, shape: shape, help: help + "; repeatable", list: list) { $0[keyPath: list].append($1.path) }
+  fileprivate init(
+    list: WritableKeyPath<Settings, [String]> & Sendable, name: String, shape: String, help: String,
+    read: @escaping @Sendable (OptionValue) throws -> [String] = { [$0.path] }
+  ) {
+    self.init(name: name, shape: shape, help: help + "; repeatable", list: list) { $0[keyPath: list] += try read($1) }
   }
 }
 

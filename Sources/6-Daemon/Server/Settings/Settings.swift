@@ -26,6 +26,9 @@ struct Settings: Sendable {
   var date: UnixTime?
   var sceneFiles: [String] = []
   var assetFolders: [String] = []
+  var videoSources: [String] = []
+  /// Nil is the program beside the daemon's own.
+  var player: String?
   var stateFolder: String?
   /// Nil is the default of xkbcommon.
   var keyboardLayout: String?

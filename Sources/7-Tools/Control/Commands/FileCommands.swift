@@ -28,7 +28,7 @@ extension Command {
     for path in invocation.operands {
       do {
         let file = try SceneFile(path: path)
-        let daemon = try PrivateDaemon(showing: [], size: sizeForChecking, invocation)
+        let daemon = try PrivateDaemon(showing: [], checking: file, size: sizeForChecking, invocation)
         let errors = try SceneChecker.errors(in: file, over: daemon.connection, scene: invocation[.scene])
         guard errors.isEmpty else {
           errors.forEach(invocation.complain)

@@ -24,7 +24,20 @@ struct SceneFile {
     try assets.upload(for: file.json, from: path.folder, over: connection)
     var params = params
     params["ops"] = [.object(JSONObject(given: ["op": "apply", "scene": scene?.json, "layer": file.json]))]
-    return try file.locating(under: Self.pathInCommit) { try connection.call("commit", params) }
+    return try file.locating(under: Self.pathInCommit) {
+      do {
+        return try connection.call("commit", params)
+      } catch var error as RequestError where error.reason == .noSuchAsset {
+        guard largeFiles.contains(where: { error.message.contains($0.quoted) }) else { throw error }
+        error.message += "; the file is too large to upload, so copy it into an assets folder of the daemon"
+        throw error
+      }
+    }
+  }
+
+  /// The names of the files beside it that the daemon has to read by itself.
+  var largeFiles: [String] {
+    LocalAssets.sources(in: file.json).filter { FileStamp(path.folder + $0)?.isTooLargeToUpload == true }
   }
 }
 

@@ -32,10 +32,15 @@ final class PrivateDaemon {
   }
 
   /// Headless and on the manual clock. Files are thus checked and drawn by exactly the code that will show them.
-  convenience init(showing files: [SceneFile], size: (width: Int, height: Int), _ invocation: Invocation) throws {
+  /// `checked` is a file that the caller will apply.
+  convenience init(
+    showing files: [SceneFile], checking checked: SceneFile? = nil, size: (width: Int, height: Int),
+    _ invocation: Invocation
+  ) throws {
     let flags = ["--backend", "headless", "--clock", "manual", "--size", "\(size.width)x\(size.height)"]
     let date = invocation[.date].map { ["--date=\($0)"] } ?? []
-    try self.init(flags: flags + date + invocation.all(.assets).flatMap { ["--assets", $0] })
+    let folders = (files + [checked].compactMap(\.self)).filter { !$0.largeFiles.isEmpty }.map { $0.path.folder + "." }
+    try self.init(flags: flags + date + (folders + invocation.all(.assets)).flatMap { ["--assets", $0] })
     for file in files {
       var assets = LocalAssets()
       try file.apply(over: connection, scene: invocation[.scene], params: ["animation": false], assets: &assets)
