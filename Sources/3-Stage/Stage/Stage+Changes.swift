@@ -79,6 +79,7 @@ extension Stage {
       if let node = handle.map({ nodes[$0] }) ?? roots[scene] { notify(.focus(isWanted: handle != nil), on: node) }
     case .image(let slot, let image): show(image, in: slot)
     case .stream(let handle, let stream): show(stream, in: handle)
+    case .video(let handle, let command): videos.perform(command, on: handle, in: self)
     case .outputs(let areas): setScreens(areas)
     }
   }

@@ -25,6 +25,7 @@ public final class Stage {
   public var reportsAnimations: Bool = true
   public var simulators: [any Simulator]
   public let live: LiveLayers = LiveLayers()
+  let videos: VideoLayers = VideoLayers()
   public var limits: SceneLimits
   /// For bound texts.
   public var typesetter: Typesetter = { _ in nil }
@@ -74,7 +75,7 @@ public final class Stage {
   public init(time: Double = 0, limits: SceneLimits = SceneLimits()) {
     self.time = time
     self.limits = limits
-    simulators = [Emitters(), AnimatedImages(), Compositions(), live]
+    simulators = [Emitters(), AnimatedImages(), Compositions(), videos, live]
     lastTick = Self.tick(at: time)
   }
 

@@ -2,6 +2,7 @@ import Content
 import Glibc
 import Platform
 import Rasters
+import Video
 import Wire
 
 /// All of `laminad`.
@@ -41,7 +42,8 @@ public enum Program {
   private static func check(_ arguments: Arguments) throws {
     let settings = try arguments.settings()
     for warning in folderWarnings(settings) { StandardStream.error.write(line: "warning: \(warning)") }
-    let host = SceneHost(settings: settings, inbox: try Inbox(), rasters: RasterService {}) { _ in }
+    let videos = VideoService(hasManualClock: true, wakeStage: {}, warn: { _ in })
+    let host = SceneHost(settings: settings, inbox: try Inbox(), rasters: RasterService {}, videos: videos) { _ in }
     _ = try SceneFile.applyAll(in: settings, to: host, animated: false)
     for path in [arguments.configPath].compactMap(\.self) + settings.sceneFiles {
       StandardStream.output.write(line: "\(path): ok")

@@ -97,6 +97,7 @@ public enum Change: Sendable {
   case image(ImageSlot, any PreparedContent)
   /// For a `video` or `surface` layer. What it showed stays until the stream has a frame. Nil empties the layer.
   case stream(LayerHandle, LiveStream?)
+  indirect case video(LayerHandle, VideoCommand)
   case outputs([OutputArea])
 }
 

@@ -251,8 +251,8 @@ extension Property {
       Row(.unit, .null, "How far the segment has played. Once set or bound, it replaces time.").of(.lottie).affecting(
         .compositing)
     case .rate: setting(.number(0...16), 1, "The speed of playback; 0 pauses.").of(.video)
-    case .currentTime: setting(.duration, 0, "The position in the clip. Setting it seeks.").of(.video)
-    case .volume: setting(.unit, 0, "The loudness of the sound.").of(.video)
+    case .currentTime: setting(.duration, 0, "Seconds into the clip or the list. Setting it seeks.").of(.video)
+    case .volume: Row(.unit, 0, "The loudness of the sound.").of(.video).affecting(.compositing)
     case .colorRange:
       setting(.choice(of: ColorRange.self), "auto", "Overrides the range that the clip declares.").of(.video)
     case .appId: setting(.name, .null, "Shows the newest window whose app id matches; * is a wildcard.").of(.surface)

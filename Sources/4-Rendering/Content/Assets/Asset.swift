@@ -5,6 +5,7 @@ public enum Asset: Sendable {
   case picture(Picture)
   case lottie(any LottieUpload)
   case font(UploadedFont)
+  case video(UploadedVideo)
 
   /// Reading a larger file is a heavy job, whatever is in it.
   private static let mostQuickBytes: Int = 4 << 20
@@ -17,6 +18,8 @@ public enum Asset: Sendable {
       self = .picture(try Picture(name: name, bytes: bytes, pixelLimit: pixelLimit))
     } else if UploadedFont.recognizes(bytes) {
       self = .font(try UploadedFont(name: name, bytes: bytes))
+    } else if UploadedVideo.recognizes(bytes) {
+      self = .video(try UploadedVideo(name: name, bytes: bytes))
     } else if bytes.isEmpty {
       throw .badAsset(name, "it is empty")
     } else {
@@ -39,6 +42,7 @@ public enum Asset: Sendable {
     case .picture(let picture): picture.bytes
     case .lottie(let file): file.bytes
     case .font(let font): font.bytes
+    case .video(let video): video.bytes
     }
   }
 
@@ -48,6 +52,7 @@ public enum Asset: Sendable {
     case .picture(let picture): ["size": JSON(numbers: [picture.size.width, picture.size.height])]
     case .lottie(let file): file.json
     case .font(let font): ["family": .string(font.family)]
+    case .video: [:]
     }
   }
 }

@@ -37,19 +37,24 @@ struct AssetFile: Hashable, Sendable {
   }
 
   /// Opens each step of the path without following links, in case one has been put there since the file was found.
+  func open() throws(SystemError) -> FileDescriptor {
+    let steps = path.split(separator: "/").map(String.init)
+    // O_PATH, which Swift's Glibc lacks, passes through folders that may be searched but not listed.
+    let pathOnly: Int32 = 0o10_000_000
+    func open(_ step: String, in folder: Int32, isLast: Bool) throws(SystemError) -> FileDescriptor {
+      let flags = (isLast ? O_RDONLY | O_NONBLOCK | O_NOCTTY : pathOnly) | O_NOFOLLOW | O_CLOEXEC
+      return FileDescriptor(owning: try systemCall("open it") { openat(folder, step, flags) })
+    }
+    var file = try open("/" + (steps.first ?? ""), in: AT_FDCWD, isLast: steps.count <= 1)
+    for index in steps.indices.dropFirst() {
+      file = try open(steps[index], in: file.raw, isLast: index == steps.count - 1)
+    }
+    return file
+  }
+
   func read(name: String) throws(RequestError) -> [UInt8] {
     do throws(SystemError) {
-      let steps = path.split(separator: "/").map(String.init)
-      // O_PATH, which Swift's Glibc lacks, passes through folders that may be searched but not listed.
-      let pathOnly: Int32 = 0o10_000_000
-      func open(_ step: String, in folder: Int32, isLast: Bool) throws(SystemError) -> FileDescriptor {
-        let flags = (isLast ? O_RDONLY | O_NONBLOCK | O_NOCTTY : pathOnly) | O_NOFOLLOW | O_CLOEXEC
-        return FileDescriptor(owning: try systemCall("open it") { openat(folder, step, flags) })
-      }
-      var file = try open("/" + (steps.first ?? ""), in: AT_FDCWD, isLast: steps.count <= 1)
-      for index in steps.indices.dropFirst() {
-        file = try open(steps[index], in: file.raw, isLast: index == steps.count - 1)
-      }
+      let file = try open()
       var bytes = [UInt8](repeating: 0, count: size)
       var filled = 0
       while filled < size {

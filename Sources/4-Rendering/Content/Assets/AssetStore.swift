@@ -102,6 +102,7 @@ public final class AssetStore: Sendable {
     case .lottie:
       return .failed(.badAsset(name, "it is a Lottie file, not an image; a lottie layer takes it as its source"))
     case .font: return .failed(.badAsset(name, "it is a font, not an image"))
+    case .video: return .failed(.badAsset(name, "it is a video, not an image; a video layer takes it as its source"))
     case nil: break
     }
     let pixelLimit = state.withLock { $0.pixelLimit }

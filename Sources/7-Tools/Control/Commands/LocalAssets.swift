@@ -5,13 +5,18 @@ import Wire
 
 /// Enough of a file's status to tell that it has been saved again.
 struct FileStamp: Equatable {
+  /// In base64, a larger file would not fit the default of the limit `messageBytes`.
+  static let mostUploadedBytes: Int = 47 << 20
+
   private let identity: [Int]
+  let isTooLargeToUpload: Bool
 
   /// Nil if there is no regular file.
   init?(_ path: String) {
     var status = stat()
     guard stat(path, &status) == 0, status.st_mode & S_IFMT == S_IFREG else { return nil }
     identity = [Int(truncatingIfNeeded: status.st_ino), status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec]
+    isTooLargeToUpload = status.st_size > Self.mostUploadedBytes
   }
 }
 
@@ -23,10 +28,14 @@ struct LocalAssets {
 
   /// An image that is not in `folder` is left to the daemon's own assets. A file is sent again only if it changes.
   mutating func upload(for description: JSON, from folder: String, over connection: Connection) throws {
-    for name in Self.images(in: description).union(Self.namesFont(description) ? Self.fonts(in: folder) : []).sorted() {
+    let sources = Self.sources(in: description)
+    for name in Self.images(in: description).union(sources).union(
+      Self.namesFont(description) ? Self.fonts(in: folder) : []
+    ).sorted() {
       let path = name.hasPrefix("/") ? name : folder + name
       paths.insert(path)
       guard let stamp = FileStamp(path), stamp != uploaded[path] else { continue }
+      if stamp.isTooLargeToUpload, sources.contains(name) { continue }
       try Self.upload(path, as: name, over: connection)
       uploaded[path] = stamp
     }
@@ -45,15 +54,24 @@ struct LocalAssets {
 
   /// Each `contents` and `source`, wherever it is, the values of each animation of `contents`, and those of the variables and
   /// items' fields that a `contents` uses.
-  static func images(in json: JSON) -> Set<String> {
-    var values = contents(in: json)
+  static func images(in json: JSON) -> Set<String> { names(of: contents(in: json), in: json) }
+
+  /// The same for each `source` of a Lottie or a video layer.
+  static func sources(in json: JSON) -> Set<String> {
+    func values(in json: JSON) -> [JSON] { [json["source"]].compactMap(\.self) + json.parts.flatMap(values) }
+    return names(of: values(in: json), in: json)
+  }
+
+  private static func names(of given: [JSON], in json: JSON) -> Set<String> {
+    var values = given
     var names: Set<String> = []
     // A variable may stand for another.
     while case let new = Set(values.compactMap { $0["var"]?.string }).subtracting(names), !new.isEmpty {
       names.formUnion(new)
       values += definitions(of: new, in: json)
     }
-    return Set(values.compactMap { $0.string ?? $0["default"]?.string })
+    // A video's source may be a list.
+    return Set(values.map { $0["default"] ?? $0 }.flatMap { $0.array ?? [$0] }.compactMap(\.string))
   }
 
   private static func contents(in json: JSON) -> [JSON] {
