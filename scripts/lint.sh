@@ -6,6 +6,7 @@ cd "$(dirname "$0")/.."
 files() { find . -name .build -prune -o -name .git -prune -o -type f \( "$@" \) -print0; }
 
 scripts/check_imports.py
+scripts/wayland/generate.sh --check
 files -name '*.swift' | xargs -0 swift format lint --strict --parallel
 files -name '*.sh' -o -name '*.bash' -o -path './.ci/*' -o -path './scripts/debian/p*' | xargs -0 shellcheck
 .build/venv/bin/ruff check --quiet .

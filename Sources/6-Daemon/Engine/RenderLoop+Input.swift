@@ -12,9 +12,12 @@ extension RenderLoop {
   }
 
   func take(_ touch: ClientTouch, on output: Int) {
-    seat.touch(
-      touch.phase, slot: touch.slot, atPixel: touch.pixel, on: display.outputs[output].touchOutput,
-      time: inputTime(touch.arrival))
+    let (place, time) = (display.outputs[output].touchOutput, inputTime(touch.arrival))
+    if let button = touch.button {
+      seat.mouse(touch.phase, button: button, atPixel: touch.pixel, on: place, time: time)
+    } else {
+      seat.touch(touch.phase, slot: touch.slot, atPixel: touch.pixel, on: place, time: time)
+    }
     answerInput(on: output, since: touch.arrival)
   }
 

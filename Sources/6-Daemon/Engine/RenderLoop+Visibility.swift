@@ -6,7 +6,7 @@ import Rasters
 import Stage
 import Wire
 
-/// The layers that have `watched`, and what their clients were last told.
+/// The layers that have `watched` or show a window, and what their clients were last told.
 final class WatchList: Simulator {
   /// By serial.
   var entries: [Int: (node: Node, reported: LayerVisibility?)] = [:]
@@ -25,14 +25,20 @@ final class WatchList: Simulator {
   func note(_ change: NodeChange, on node: Node, in stage: Stage) {
     if case .removed = change {
       if !entries.isEmpty { entries[node.serial] = nil }
-    } else if node.model.mayDiffer(.watched) {
-      entries[node.serial] = node.model.flag(.watched) ? entries[node.serial] ?? (node, nil) : nil
+    } else if node.model.mayDiffer(.watched) || node.isWatched {
+      entries[node.serial] = node.isWatched ? entries[node.serial] ?? (node, nil) : nil
+      if !node.model.flag(.watched) { entries[node.serial]?.reported = nil }
     }
   }
 
   func tick(to time: Double, in stage: Stage) {}
   func present(fraction: Double, in stage: Stage) {}
   func didSample(in stage: Stage) { isOutdated = true }
+}
+
+extension Node {
+  /// A window that is covered need not draw.
+  fileprivate var isWatched: Bool { model.flag(.watched) || model.type == .surface }
 }
 
 // The method `visibility`, its events, and the snapshot of one layer.
@@ -60,9 +66,10 @@ extension RenderLoop {
     var end = Double.infinity
     while clock.now < end, let serial = watchList.unchecked.popLast() {
       guard let (node, reported) = watchList.entries[serial] else { continue }
-      let visibility = visibility(of: node, surveys: &surveys) { $0.model.flag(.watched) }
+      let visibility = visibility(of: node, surveys: &surveys) { $0.isWatched }
       if manualClock == nil { end = min(end, clock.now + Self.checkTime) }
-      guard visibility != reported else { continue }
+      seat.surfaces.note(visibility, of: node, in: stage)
+      guard visibility != reported, node.model.flag(.watched) else { continue }
       watchList.entries[serial]?.reported = visibility
       stage.events.append(
         StageEvent(.other(name: "visibility", fields: visibility.fields), time: stage.time, node: node))

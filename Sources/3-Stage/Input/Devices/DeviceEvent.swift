@@ -1,7 +1,21 @@
+import CEvdev
 import Geometry
 
 public enum TouchPhase: String, CaseIterable, Sendable {
   case down, move, up, cancel
+}
+
+/// The buttons that the method `touch` can work.
+public enum MouseButton: String, CaseIterable, Sendable {
+  case left, right, middle
+
+  var code: Int {
+    switch self {
+    case .left: Int(BTN_LEFT)
+    case .right: Int(BTN_RIGHT)
+    case .middle: Int(BTN_MIDDLE)
+    }
+  }
 }
 
 /// What an input device reported.
@@ -15,6 +29,8 @@ public struct DeviceEvent: Equatable, Sendable {
     case pointerPlaced(at: Point)
     /// The primary button.
     case button(isDown: Bool)
+    /// By its evdev code.
+    case otherButton(code: Int, isDown: Bool)
     /// In points.
     case wheel(Point)
     /// A wheel that is no part of a mouse, in clicks. It scrolls by `wheel` where no layer can get the focus.

@@ -135,10 +135,11 @@ public final class InputDevices {
       let x = libinput_event_pointer_get_absolute_x_transformed(event, 1)
       return .pointerPlaced(at: Point(x, libinput_event_pointer_get_absolute_y_transformed(event, 1)))
     case LIBINPUT_EVENT_POINTER_BUTTON:
-      guard libinput_event_pointer_get_button(event) == BTN_LEFT else { return nil }
+      let code = Int(libinput_event_pointer_get_button(event))
       // With several mice, the first press and the last release count.
       let isDown = libinput_event_pointer_get_button_state(event) == LIBINPUT_BUTTON_STATE_PRESSED
-      return libinput_event_pointer_get_seat_button_count(event) == (isDown ? 1 : 0) ? .button(isDown: isDown) : nil
+      guard libinput_event_pointer_get_seat_button_count(event) == (isDown ? 1 : 0) else { return nil }
+      return code == BTN_LEFT ? .button(isDown: isDown) : .otherButton(code: code, isDown: isDown)
     default:
       func value(_ axis: libinput_pointer_axis) -> Double {
         libinput_event_pointer_has_axis(event, axis) == 0 ? 0 : libinput_event_pointer_get_scroll_value(event, axis)

@@ -13,14 +13,22 @@ final class Focus {
   private(set) var field: Node?
   private(set) var nextBlink: Double = .infinity
   private unowned let stage: Stage
+  /// Its `focused` stays like `field`.
+  private let surfaces: SurfaceLayers
   /// Where the focus was before it went to another scene, and to which it returns.
   private weak var lastInOtherScene: Node?
   private var blinkStart: Double = 0
 
-  init(on stage: Stage) { self.stage = stage }
+  init(on stage: Stage, surfaces: SurfaceLayers) {
+    self.stage = stage
+    self.surfaces = surfaces
+  }
 
   func set(_ new: Node?, at time: Double) {
-    if new?.sendsKey == nil { setField(new?.model.isField == true ? new : nil) }
+    if new?.sendsKey == nil {
+      setField(new?.model.isField == true ? new : nil)
+      surfaces.focused = new?.isSurface == true ? new : nil
+    }
     guard new !== node else { return }
     let old = exchange(&node, with: new)
     if let old { stage.setFocused(old, false) }
@@ -60,6 +68,7 @@ final class Focus {
 
   func noteRemoval(of removed: Node) {
     if removed === field { setField(nil) }
+    if removed === surfaces.focused { surfaces.focused = nil }
     if removed === node { set(nil, at: stage.time) }
   }
 
@@ -67,6 +76,7 @@ final class Focus {
   func check() {
     func isUsable(_ node: Node) -> Bool { node.model.isFocusable && !node.isOutOfTouch }
     if let field, !field.model.isField || !isUsable(field) { setField(nil) }
+    if let surface = surfaces.focused, !isUsable(surface) { surfaces.focused = nil }
     if let node { set(isUsable(node) ? node : nil, at: stage.time) }
   }
 

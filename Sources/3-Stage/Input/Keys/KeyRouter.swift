@@ -1,6 +1,7 @@
 import Geometry
 import Layers
 import Stage
+import Windows
 import Wire
 
 /// Gives keystrokes to the field, the focus and the clients, and carries out the taps that focus, type or toggle.
@@ -11,6 +12,7 @@ final class KeyRouter: Simulator {
   private unowned let stage: Stage
   private let focus: Focus
   private let stops: StopGlides
+  private let surfaces: SurfaceLayers
   private var keyboard: Keyboard = Keyboard()
   private var fieldTouch: FieldTouch = FieldTouch()
   /// They wait until the touch has let go of its layer's pressed values.
@@ -26,10 +28,11 @@ final class KeyRouter: Simulator {
   /// What the last op `focus` of the commit asks for.
   private var wanted: Node??
 
-  init(on stage: Stage, stops: StopGlides) {
+  init(on stage: Stage, stops: StopGlides, surfaces: SurfaceLayers) {
     self.stage = stage
     self.stops = stops
-    focus = Focus(on: stage)
+    self.surfaces = surfaces
+    focus = Focus(on: stage, surfaces: surfaces)
   }
 
   var focusedNode: Node? { focus.node }
@@ -45,6 +48,9 @@ final class KeyRouter: Simulator {
 
   func take(_ report: GestureReport, on node: Node) { gestures.append((report, node)) }
 
+  /// A window gets the focus with the press, since a program may act on that before any tap.
+  func focusWindow(of node: Node) { if node.model.isFocusable { focus.set(node, at: stage.time) } }
+
   /// Returns false if there is no layer that can get the focus.
   func turnEncoder(by steps: Int, at time: Double) -> Bool {
     guard let search = FocusSearch(on: stage) else { return false }
@@ -58,7 +64,11 @@ final class KeyRouter: Simulator {
   }
 
   func forgetKeymap() { keyboard.forgetKeymap() }
-  func stopRepeatingClientKey() { keyboard.stopRepeating(from: .client) }
+
+  /// A program repeats a key by itself until that is released.
+  func stopRepeatingClientKey() {
+    if let key = keyboard.stopRepeating(from: .client) { surfaces.send(.key(.key(key.code, isDown: false))) }
+  }
 
   // MARK: Simulator
 
@@ -105,6 +115,7 @@ final class KeyRouter: Simulator {
     var hasMoved = false
     for stroke in exchange(&keyboard.strokes, with: []) {
       report(stroke)
+      if passToWindow(stroke) { continue }
       guard let move = perform(stroke), !(stroke.isRepeat && hasMoved), let search else { continue }
       releasePressed()
       focus.move(move, by: search, at: stroke.time)
@@ -129,15 +140,32 @@ final class KeyRouter: Simulator {
     stage.post("key", fields, on: nil, at: stroke.time)
   }
 
+  /// While the focus is on an on-screen keyboard, the arrows and Enter of a real one work that.
+  private func isMeant(for receiver: Node, _ stroke: Keystroke) -> Bool {
+    receiver === focus.node || stroke.source == .screen || (stroke.focusMove == nil && !stroke.taps)
+  }
+
+  /// Returns whether a window has used the stroke up.
+  private func passToWindow(_ stroke: Keystroke) -> Bool {
+    // The modifiers also count for a window that gets the focus later.
+    defer { if let modifiers = stroke.newModifiers { surfaces.send(.key(.modifiers(modifiers))) } }
+    guard let node = surfaces.focused, surfaces.window(of: node) != nil, !stroke.isDown || isMeant(for: node, stroke)
+    else { return false }
+    if stroke.key == .unknown {
+      if !stroke.text.isEmpty { surfaces.send(.key(.text(stroke.text))) }
+    } else if !stroke.isRepeat {
+      surfaces.send(.key(.key(stroke.key.code, isDown: stroke.isDown)))
+    }
+    return stroke.isDown
+  }
+
   /// Returns the move of the focus that is left to do.
   private func perform(_ stroke: Keystroke) -> FocusMove? {
     guard stroke.isDown else {
       if pressed?.key == stroke.key { releasePressed() }
       return nil
     }
-    // While the focus is on an on-screen keyboard, the arrows and Enter of a real one work that.
-    let isForField = focus.field === focus.node || stroke.source == .screen || (stroke.focusMove == nil && !stroke.taps)
-    if focus.field != nil, isForField, let edit = stroke.fieldEdit {
+    if let field = focus.field, isMeant(for: field, stroke), let edit = stroke.fieldEdit {
       focus.edit(edit, at: stroke.time)
       return nil
     }
@@ -212,7 +240,7 @@ extension GestureRule {
   static let selection: GestureRule = unreported(.pan) { $0.axis = .x }
   static let keyHold: GestureRule = unreported(.longPress) { $0.duration = keyHoldDelay }
 
-  private static func unreported(_ type: Gesture, _ configure: (inout GestureRule) -> Void) -> GestureRule {
+  static func unreported(_ type: Gesture, _ configure: (inout GestureRule) -> Void) -> GestureRule {
     var rule = GestureRule(type)
     rule.isReported = false
     configure(&rule)

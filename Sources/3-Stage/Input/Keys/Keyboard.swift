@@ -72,8 +72,9 @@ struct Keyboard {
     repeating = nil
   }
 
-  mutating func stopRepeating(from source: Keystroke.Source) {
-    if repeating?.source == source { repeating = nil }
+  /// Returns the key that has been repeating.
+  mutating func stopRepeating(from source: Keystroke.Source) -> Key? {
+    repeating?.source == source ? repeating.take()?.key : nil
   }
 
   mutating func repeatHeldKey(until now: Double) {
@@ -95,22 +96,23 @@ struct Keyboard {
   private mutating func press(_ key: Key, from source: Keystroke.Source, at time: Double) {
     // A client may have died with a key down, which must not keep a person from typing.
     if source == .device { releaseKeys(at: time) { $0.source == .client } }
-    let stroke = downStroke(of: key, from: source, at: time)
-    strokes.append(stroke)
+    var stroke = downStroke(of: key, from: source, at: time)
     if !held.contains(where: { $0.key == key }) {
       held.append((key, source))
-      keymap?.update(key.code, isDown: true)
+      stroke.newModifiers = keymap?.update(key.code, isDown: true)
     }
+    strokes.append(stroke)
     guard !key.isModifier else { return }
     repeating = keymap?.repeats(key.code) == true && !stroke.isDead ? (key, source, time + Self.repeatDelay) : nil
   }
 
   private mutating func release(_ key: Key, from source: Keystroke.Source, at time: Double) {
-    strokes.append(Keystroke(key: key, isDown: false, source: source, time: time))
+    var stroke = Keystroke(key: key, isDown: false, source: source, time: time)
     if let index = held.firstIndex(where: { $0.key == key }) {
       held.remove(at: index)
-      keymap?.update(key.code, isDown: false)
+      stroke.newModifiers = keymap?.update(key.code, isDown: false)
     }
+    strokes.append(stroke)
     if repeating?.key == key { repeating = nil }
     if !key.isModifier { releaseLatchedModifiers(at: time) }
   }

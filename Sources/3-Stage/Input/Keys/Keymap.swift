@@ -1,5 +1,6 @@
 import CXKB
 import Glibc
+import Windows
 import Wire
 
 /// A keyboard layout from xkbcommon, with the state of its modifiers and dead keys. Compiling one reads files, so a
@@ -59,9 +60,17 @@ public final class Keymap: @unchecked Sendable {
 
   func repeats(_ code: Int) -> Bool { xkb_keymap_key_repeats(keymap, Self.keycode(code)) != 0 }
 
-  /// Call this once for each time that a key goes down or up.
-  func update(_ code: Int, isDown: Bool) {
-    xkb_state_update_key(state, Self.keycode(code), isDown ? XKB_KEY_DOWN : XKB_KEY_UP)
+  /// Call this once for each time that a key goes down or up. Returns the modifiers if they have changed.
+  @discardableResult func update(_ code: Int, isDown: Bool) -> KeyModifiers? {
+    guard xkb_state_update_key(state, Self.keycode(code), isDown ? XKB_KEY_DOWN : XKB_KEY_UP).rawValue != 0 else {
+      return nil
+    }
+    var modifiers = KeyModifiers()
+    modifiers.depressed = xkb_state_serialize_mods(state, XKB_STATE_MODS_DEPRESSED)
+    modifiers.latched = xkb_state_serialize_mods(state, XKB_STATE_MODS_LATCHED)
+    modifiers.locked = xkb_state_serialize_mods(state, XKB_STATE_MODS_LOCKED)
+    modifiers.layout = xkb_state_serialize_layout(state, XKB_STATE_LAYOUT_EFFECTIVE)
+    return modifiers
   }
 
   /// What a press of the key types, which may be a control character. It is nil for a key that only begins, continues

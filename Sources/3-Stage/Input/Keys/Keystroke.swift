@@ -1,5 +1,6 @@
 import CEvdev
 import Layers
+import Windows
 
 /// A key that goes down or up, with what the keymap makes of it.
 struct Keystroke {
@@ -14,6 +15,8 @@ struct Keystroke {
   var text: String = ""
   /// Whether it belongs to a sequence of dead keys that has given no text.
   var isDead: Bool = false
+  /// The state of the keymap after it, if it has changed that.
+  var newModifiers: KeyModifiers?
   var hasShift: Bool = false
   var hasControl: Bool = false
   /// Whether it is Control with the key that types an A.

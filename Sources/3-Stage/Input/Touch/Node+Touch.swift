@@ -16,9 +16,12 @@ extension Node {
   var sendsKey: KeyInput? { if case .key(let input) = model[object: .sendsKey] { input } else { nil } }
   var isInteractionEnabled: Bool { model.flag(.userInteractionEnabled) }
 
-  var takesTouches: Bool {
+  var takesTouches: Bool { hasTouchRules || model.isFocusable }
+
+  /// Whether it has a use for touches besides getting the focus.
+  var hasTouchRules: Bool {
     model.type == .scroll || model[object: .gestures] != .none || model[object: .pressed] != .none || draggable != nil
-      || model.isFocusable || sendsKey != nil
+      || sendsKey != nil
   }
 
   /// The gestures that a touch which begins at this point of the output can become. The more particular come first.
@@ -27,6 +30,7 @@ extension Node {
     var rules = listed.filter { !$0.isPlain } + listed.filter(\.isPlain)
     let answersTap = model.isFocusable || sendsKey != nil || draggable?.toggles == true
     if answersTap, !rules.contains(where: \.isSingleTap) { rules.append(.activation) }
+    if isSurface { rules.append(.windowTouch) }
     if model.isField, draggable == nil { rules.append(.selection) }
     if case .key(let key) = sendsKey, !key.isModifier, !rules.contains(where: { $0.type == .longPress }) {
       rules.append(.keyHold)

@@ -4,6 +4,7 @@ import Stage
 
 /// Brings device events and clients' touches and keys to the stage, in the points of the output that they belong to.
 public final class Seat {
+  public let surfaces: SurfaceLayers = SurfaceLayers()
   private let stage: Stage
   private let router: TouchRouter
   private let keys: KeyRouter
@@ -15,12 +16,12 @@ public final class Seat {
   public init(on stage: Stage, bodies: any BodyDragging) {
     self.stage = stage
     let stops = StopGlides()
-    keys = KeyRouter(on: stage, stops: stops)
-    router = TouchRouter(bodies: bodies, stops: stops, keys: keys)
+    keys = KeyRouter(on: stage, stops: stops, surfaces: surfaces)
+    router = TouchRouter(bodies: bodies, stops: stops, keys: keys, windows: WindowRouter(layers: surfaces))
   }
 
-  /// Keys come second, since taps can type.
-  public var simulators: [any Simulator] { [router, keys] }
+  /// Keys come after touches, since taps can type. Both need to know which window each layer shows.
+  public var simulators: [any Simulator] { [surfaces, router, keys] }
 
   /// The output on which keys have an effect.
   public var keyOutput: String? { keys.focusedNode.flatMap(stage.outputName) ?? defaultOutput }
@@ -31,6 +32,7 @@ public final class Seat {
       if let screen = stage.screen(named: old.name) { router.cancelTouches(on: screen, in: stage) }
     }
     outputs = new
+    surfaces.outputs = new
     defaultOutput = new.indices.contains(defaultIndex) ? new[defaultIndex].name : nil
   }
 
@@ -39,6 +41,15 @@ public final class Seat {
     guard let screen = stage.screen(named: output.name) else { return }
     let point = pixel.map { $0 / output.scale }
     router.touch(phase, FingerID(.client, slot: slot), at: point, on: screen, time: time, in: stage)
+  }
+
+  /// A client's mouse. The phase `move` places it, and the others first place it and then work the button.
+  public func mouse(
+    _ phase: TouchPhase, button: MouseButton, atPixel pixel: Point?, on output: TouchOutput, time: Double
+  ) {
+    guard let screen = stage.screen(named: output.name) else { return }
+    if let pixel { moveMouse(to: pixel / output.scale, on: screen, time: time) }
+    if phase != .move { press(button.code, phase, on: screen, time: time) }
   }
 
   /// A client's wheel, which turns by `change` points over a pixel of the upright picture.
@@ -72,9 +83,6 @@ public final class Seat {
     guard let output = outputs.first(where: { $0.name == event.output ?? defaultOutput }),
       let screen = stage.screen(named: output.name)
     else { return nil }
-    func touch(_ phase: TouchPhase, _ finger: FingerID, at point: Point?) {
-      router.touch(phase, finger, at: point, on: screen, time: time, in: stage)
-    }
     func point(at place: Point) -> Point {
       let upright = output.upright(place)
       return Point(upright.x * screen.shown.bounds.width, upright.y * screen.shown.bounds.height)
@@ -82,18 +90,29 @@ public final class Seat {
     switch event.kind {
     case .touch(let phase, let slot, let place):
       cursor.hide(in: stage)
-      touch(phase, FingerID(.screen, slot: slot), at: place.map(point))
+      router.touch(phase, FingerID(.screen, slot: slot), at: place.map(point), on: screen, time: time, in: stage)
     case .pointerMoved(let shift):
-      cursor.move(to: cursor.point(on: screen) + shift / output.scale, on: screen, in: stage)
-      touch(.move, FingerID(.pointer), at: cursor.point(on: screen))
-    case .pointerPlaced(let place):
-      cursor.move(to: point(at: place), on: screen, in: stage)
-      touch(.move, FingerID(.pointer), at: cursor.point(on: screen))
-    case .button(let isDown): touch(isDown ? .down : .up, FingerID(.pointer), at: cursor.point(on: screen))
+      moveMouse(to: cursor.point(on: screen) + shift / output.scale, on: screen, time: time)
+    case .pointerPlaced(let place): moveMouse(to: point(at: place), on: screen, time: time)
+    case .button(let isDown): press(MouseButton.left.code, isDown ? .down : .up, on: screen, time: time)
+    case .otherButton(let code, let isDown): press(code, isDown ? .down : .up, on: screen, time: time)
     case .wheel(let change), .encoder(_, let change):
       router.scroll(by: change, at: cursor.point(on: screen), on: screen, in: stage)
     case .key: break
     }
     return output.name
+  }
+
+  private func moveMouse(to point: Point, on screen: Node, time: Double) {
+    cursor.move(to: point, on: screen, in: stage)
+    router.touch(.move, FingerID(.pointer), at: cursor.point(on: screen), on: screen, time: time, in: stage)
+  }
+
+  private func press(_ button: Int, _ phase: TouchPhase, on screen: Node, time: Double) {
+    let point = cursor.point(on: screen)
+    guard button == MouseButton.left.code else {
+      return router.press(button, isDown: phase == .down, at: point, on: screen)
+    }
+    router.touch(phase, FingerID(.pointer), at: point, on: screen, time: time, in: stage)
   }
 }

@@ -8,12 +8,14 @@ final class TouchRouter: Simulator {
   private let scrollers: Scrollers = Scrollers()
   private let stops: StopGlides
   private let keys: KeyRouter
+  private let windows: WindowRouter
   private var sessions: [TouchSession] = []
 
-  init(bodies: any BodyDragging, stops: StopGlides, keys: KeyRouter) {
+  init(bodies: any BodyDragging, stops: StopGlides, keys: KeyRouter, windows: WindowRouter) {
     self.stops = stops
     self.bodies = bodies
     self.keys = keys
+    self.windows = windows
   }
 
   /// `point` is in the screen's points; nil is where the finger was. Phases that make no sense are ignored.
@@ -24,6 +26,8 @@ final class TouchRouter: Simulator {
       // A client may have died with a finger down, which must not keep a person from using that layer.
       cancelSessions(at: time) { $0.recognizer.hand.fingers.contains { $0.id.source == .client } }
     }
+    if finger.source == .pointer, let point { hover(at: point, on: screen) }
+    if finger.source == .screen { windows.hideMouse() }
     for session in sessions {
       let hand = session.recognizer.hand
       guard let last = hand.index(of: finger).map({ hand.fingers[$0].point }) else { continue }
@@ -38,14 +42,23 @@ final class TouchRouter: Simulator {
       case .down, .cancel: cancelSessions(at: time) { $0 === session }
       }
     }
-    if phase == .down, let point, let target = Self.target(at: point, on: screen) {
-      session(for: target, in: stage).down(finger, at: point, time: time)
-    }
+    guard phase == .down, let point else { return }
+    let target = windows.target(at: point, on: screen)
+    windows.notePress(on: target)
+    if let target { session(for: target, in: stage).down(finger, at: point, time: time) }
+  }
+
+  /// A button of the mouse other than the primary one.
+  func press(_ button: Int, isDown: Bool, at point: Point, on screen: Node) {
+    hover(at: point, on: screen)
+    if isDown, let target = windows.target(at: point, on: screen), target.isSurface { keys.focusWindow(of: target) }
+    windows.press(button: button, isDown: isDown)
   }
 
   /// Turns a wheel over `point`.
   func scroll(by change: Point, at point: Point, on screen: Node, in stage: Stage) {
-    guard let target = Self.target(at: point, on: screen),
+    hover(at: point, on: screen)
+    guard !windows.turnWheel(by: change), let target = windows.target(at: point, on: screen),
       let node = scrollers.choose(around: target, for: -change, at: point, sameAxisOnly: true)
     else { return }
     scrollers.scroller(for: node).nudge(by: node.vector(change, at: point), at: stage.time)
@@ -92,10 +105,16 @@ final class TouchRouter: Simulator {
     scrollers.present(in: stage)
   }
 
-  func didSample(in stage: Stage) { scrollers.didSample(in: stage) }
+  func didSample(in stage: Stage) {
+    scrollers.didSample(in: stage)
+    windows.updateHover(isDragging: isMouseDragging)
+  }
 
-  private static func target(at point: Point, on screen: Node) -> Node? {
-    screen.frontmostDescendant(touchedAt: point) { $0.takesTouches && !$0.isOutOfTouch }?.node
+  private var isMouseDragging: Bool { sessions.contains { $0.recognizer.hand.index(of: FingerID(.pointer)) != nil } }
+
+  private func hover(at point: Point, on screen: Node) {
+    windows.placeMouse(at: point, on: screen)
+    windows.updateHover(isDragging: isMouseDragging)
   }
 
   /// A finger on content that is being scrolled joins in, and so does a further finger on the same layer, or in
@@ -106,7 +125,8 @@ final class TouchRouter: Simulator {
     }
     if let joined = sessions.first(where: { $0.wantsFinger(on: target) }) { return joined }
     sessions.append(
-      TouchSession(target: target, on: stage, bodies: bodies, scrollers: scrollers, stops: stops, keys: keys))
+      TouchSession(
+        target: target, on: stage, bodies: bodies, scrollers: scrollers, stops: stops, keys: keys, windows: windows))
     return sessions[sessions.count - 1]
   }
 

@@ -18,6 +18,7 @@ final class TouchSession {
   private let scrollers: Scrollers
   private let stops: StopGlides
   private let keys: KeyRouter
+  private let windows: WindowRouter
   private var watchers: Watchers = Watchers()
   /// Whether the target has taken the touch from a layer inside it, and so owns all fingers there.
   private(set) var hasTakenOver: Bool = false
@@ -56,7 +57,8 @@ final class TouchSession {
   }
 
   init(
-    target: Node, on stage: Stage, bodies: any BodyDragging, scrollers: Scrollers, stops: StopGlides, keys: KeyRouter
+    target: Node, on stage: Stage, bodies: any BodyDragging, scrollers: Scrollers, stops: StopGlides, keys: KeyRouter,
+    windows: WindowRouter
   ) {
     self.target = target
     self.stage = stage
@@ -64,6 +66,7 @@ final class TouchSession {
     self.scrollers = scrollers
     self.stops = stops
     self.keys = keys
+    self.windows = windows
   }
 
   func down(_ finger: FingerID, at point: Point, time: Double) {
@@ -309,6 +312,10 @@ final class TouchSession {
 
   private func report(_ phase: TouchPhase, _ finger: FingerID, at point: Point, time: Double) {
     postGestures()
+    if recognizer.wanted.contains(.windowTouch) {
+      if phase == .down { keys.focusWindow(of: target) }
+      windows.touch(phase, finger, at: point, on: target)
+    }
     guard recognizer.reports(.touch), !keys.conceals(target) else { return }
     let local = JSON(vector: target.point(point) ?? .zero)
     let fields: JSONObject = ["phase": .string(phase.rawValue), "slot": JSON(finger.slot), "point": local]

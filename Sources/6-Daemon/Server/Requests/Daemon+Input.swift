@@ -23,7 +23,9 @@ extension Daemon {
       ? try params.fields.required("point") { try $0.asPoint() }
       : try params.fields.optional("point") { try $0.asPoint() }
     let slot = try params.fields.optional("slot") { try $0.asInteger(in: Self.touchSlots) } ?? 0
-    let touch = ClientTouch(phase, slot: slot, at: point, on: try params.string("output"), arrival: monotonicTime())
+    var touch = ClientTouch(phase, slot: slot, at: point, on: try params.string("output"), arrival: monotonicTime())
+    try params.fields.atMostOne(of: "slot", "button")
+    touch.button = try params.fields.optional("button") { try $0.asChoice("button") }
     askAndAwaitEdits(request, { .touch(touch, $0) }, result: { () in [:] })
   }
 

@@ -25,7 +25,7 @@ enum Method: String, CaseIterable {
     case .snapshot: ["output", "id"]
     case .visibility: ["id"]
     case .subscribe: ["events"]
-    case .touch: ["phase", "point", "slot", "output", "delta"]
+    case .touch: ["phase", "point", "slot", "output", "delta", "button"]
     case .key: ["name", "down", "text"]
     case .output: ["name", "power", "brightness", "rotation"]
     case .advance: ["seconds", "frames"]

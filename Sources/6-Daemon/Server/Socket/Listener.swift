@@ -14,10 +14,10 @@ final class Listener {
   }
 
   /// Call this before any thread starts, as it changes the umask for a moment.
-  init(path: String) throws {
+  init(path: String, flag: String = "--socket") throws {
     self.path = path
     if let slash = path.lastIndex(of: "/"), slash != path.startIndex { mkdir(String(path[..<slash]), 0o755) }
-    try Self.removeStaleSocket(at: path)
+    try Self.removeStaleSocket(at: path, flag: flag)
     let socket = try Self.makeSocket()
     let mask = umask(0o117)
     defer { umask(mask) }
@@ -55,7 +55,7 @@ final class Listener {
   }
 
   /// A killed daemon leaves its socket behind. A socket that answers, or any other file, is not ours to remove.
-  private static func removeStaleSocket(at path: String) throws {
+  private static func removeStaleSocket(at path: String, flag: String) throws {
     var status = stat()
     guard lstat(path, &status) == 0 else { return }
     guard status.st_mode & S_IFMT == S_IFSOCK else { throw Failure("\(path) exists and is not a socket") }
@@ -67,6 +67,6 @@ final class Listener {
       try systemCall("remove the stale socket \(path)") { unlink(path) }
       return
     }
-    throw Failure("another daemon is listening at \(path); stop it, or choose another --socket")
+    throw Failure("another daemon is listening at \(path); stop it, or choose another \(flag)")
   }
 }

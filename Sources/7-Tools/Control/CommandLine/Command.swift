@@ -59,7 +59,7 @@ struct Command: Sendable {
       "Layers",
       [.add, .set, .animate, .stop, .move, .remove, .splice, .reveal, .focus, .control, .behave, .commit, .asset]
     ),
-    ("Queries", [.get, .tree, .hit, .visibility, .measure, .info, .events]),
+    ("Queries", [.get, .tree, .hit, .visibility, .measure, .info, .windows, .events]),
     ("The screen", [.snapshot, .view, .touch, .swipe, .key, .type, .output, .doctor]),
     ("Frame timings", [.stats, .top, .trace, .report]),
     ("Anything else", [.call, .complete]),

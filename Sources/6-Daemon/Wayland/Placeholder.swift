@@ -1,1 +1,0 @@
-// Remove this file when the module has its first source file.
