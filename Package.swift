@@ -116,6 +116,8 @@ let base: [Target] = [
 
   module("Live", in: .base, uses: ["Geometry", "Memory", "Platform", "CLinux"]),
 
+  module("Windows", in: .base, uses: ["Geometry", "Live", "Platform"]),
+
   module("PlayerProtocol", in: .base, uses: ["Platform", "Wire", "CLinux"]),
 ]
 
@@ -143,7 +145,7 @@ let stage: [Target] = [
 
   module(
     "Input", in: .stage,
-    uses: ["Geometry", "Layers", "Motion", "Platform", "Stage", "Wire", "CEvdev", "CInput", "CUdev", "CXKB"]),
+    uses: ["Geometry", "Layers", "Motion", "Platform", "Stage", "Windows", "Wire", "CEvdev", "CInput", "CUdev", "CXKB"]),
   tests(of: "Input", uses: ["Dynamics", "LayerSyntax", "Model", "Typography"]),
 ]
 
@@ -193,7 +195,7 @@ let daemon: [Target] = [
     uses: [
       "Compositor", "Content", "Dates", "Display", "Dynamics", "Geometry", "Input", "Layers", "Live", "Platform",
       "Rasters",
-      "Stage", "Typography", "Wire",
+      "Stage", "Typography", "Windows", "Wire",
     ]),
   tests(of: "Engine", uses: ["LayerSyntax", "Model"]),
 
@@ -202,7 +204,7 @@ let daemon: [Target] = [
     uses: ["Geometry", "Layers", "Live", "Memory", "Platform", "PlayerProtocol", "Wire", "CChildProcess", "CLinux"]),
 
   module(
-    "Wayland", in: .daemon, uses: ["Geometry", "Live", "Memory", "Platform", "Wire", "CLinux", "CWayland", "CXKB"]),
+    "Wayland", in: .daemon, uses: ["Geometry", "Live", "Memory", "Platform", "Windows", "CLinux", "CWayland", "CXKB"]),
 
   module(
     "Server", in: .daemon,
@@ -210,7 +212,7 @@ let daemon: [Target] = [
       "Compositor", "Content", "Dates", "Display", "DisplayGL", "Engine", "Geometry", "Input", "KernelRecords",
       "LayerSyntax", "Layers", "Live", "Lottie", "Memory", "Model", "Motion", "Platform", "Rasters", "RenderCPU",
       "RenderGL", "Stage",
-      "Typography", "Video", "Wayland", "Wire", "CLinux", "CSystemd",
+      "Typography", "Video", "Wayland", "Windows", "Wire", "CLinux", "CSystemd",
     ]),
   tests(of: "Server"),
 

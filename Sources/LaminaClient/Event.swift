@@ -26,6 +26,7 @@ public struct Event: Equatable, Sendable {
     public static var settled: Kind { Kind() }
     public static var focus: Kind { Kind() }
     public static var text: Kind { Kind() }
+    public static var surface: Kind { Kind() }
     /// The library sends this when the connection is lost. Any transient scene has then ended.
     public static var disconnected: Kind { Kind() }
     /// The library sends this when it has connected again. See `restarted`.

@@ -82,6 +82,8 @@ public struct EngineStatus: Sendable {
 public struct ClientTouch: Sendable {
   let phase: TouchPhase
   let slot: Int
+  /// Set if it stands for the mouse, and not for a finger.
+  public var button: MouseButton?
   let pixel: Point?
   let output: String?
   /// The time of the request, on the engine's clock.

@@ -6,6 +6,7 @@ import Layers
 import Platform
 import Rasters
 import Stage
+import Windows
 
 /// The render thread's loop. It owns the stage, decides when frames are drawn, and sleeps with no timer when nothing
 /// moves. Its clock, its display and its renderer are passed in.
@@ -16,6 +17,8 @@ public final class RenderLoop {
     public var hasManualClock: Bool = false
     /// Seconds between `RenderEvent.heartbeat`s; nil for none.
     public var heartbeatInterval: Double?
+    /// Nil without a Wayland socket.
+    public var windows: WindowExchange?
 
     public init() {}
   }
@@ -82,6 +85,7 @@ public final class RenderLoop {
     stage.simulators += [physics] + seat.simulators + [watchList]
     stage.typesetter = { spec in (try? TextLayout.withinBudget(spec)).map(PreparedText.init) }
     connectStreams(wakingThrough: commands)
+    connectWindows(through: options.windows)
     outputsChanged()
     takeDisplayEvents()
   }
@@ -267,6 +271,7 @@ public final class RenderLoop {
       pacers[index].scheduler.setRefresh(output.refresh)
     }
     seat.setOutputs(display.outputs.map(\.touchOutput), defaultIndex: display.defaultOutput)
+    tellWindowsOfOutputs()
     send(.outputs(outputs, time: presentTime))
   }
 }

@@ -23,6 +23,7 @@ final class Daemon {
   let typing: Typing
   let timekeeper: Timekeeper
   let timedChanges: TimedChanges
+  let windows: WindowHost?
   private(set) var settings: Settings
   var statistics: FrameStatistics = FrameStatistics()
   /// For `--log-frames all`: those among the events that are being taken. They go to the log together.
@@ -41,14 +42,18 @@ final class Daemon {
   private var heapTrimmer: HeapTrimmer = HeapTrimmer()
   private var isStopping = false
 
-  init(arguments: Arguments, settings: Settings, listener: Listener, signals: Signals, log: Log) throws {
+  init(arguments: Arguments, settings: Settings, listener: Listener, wayland: Listener?, signals: Signals, log: Log)
+    throws
+  {
     self.arguments = arguments
     self.settings = settings
     self.signals = signals
     self.log = log
     poller = try Poller()
     inbox = try Inbox()
-    render = try RenderThread(settings: settings, inbox: inbox, log: log)
+    windows = try wayland.map { try WindowHost(listener: $0, settings: settings) }
+    render = try RenderThread(settings: settings, inbox: inbox, windows: windows?.exchange, log: log)
+    try windows?.start(settings: settings, redraw: render.redraw, log: log)
     host = SceneHost(
       settings: settings, inbox: inbox, rasters: render.rasters, videos: VideoService(render: render, log: log),
       publish: render.activate)
@@ -66,6 +71,7 @@ final class Daemon {
     if let descriptor = timekeeper.descriptor { try poller.add(descriptor) }
     try poller.add(signals.descriptor.raw)
     try poller.add(inbox.mailbox.wakeup.descriptor)
+    if let descriptor = windows?.descriptor { try poller.add(descriptor) }
     if let descriptor = state?.descriptor { try poller.add(descriptor) }
   }
 
@@ -125,6 +131,7 @@ final class Daemon {
       case inbox.mailbox.wakeup.descriptor: hasEvents = true
       case signals.descriptor.raw: hasSignal = true
       case timekeeper.descriptor: followWallClock()
+      case windows?.descriptor: announceWindows()
       case state?.descriptor: state?.takeFolderChanges()
       default: server.note(descriptor, is: readiness)
       }
@@ -177,7 +184,10 @@ final class Daemon {
       let postponed = new.keepFixedValues(of: settings)
       host.configure(new)
       sceneFiles = try SceneFile.applyAll(in: new, unless: Set(sceneFiles), to: host, animated: true)
-      if new.keyboardLayout != settings.keyboardLayout { render.tell(.forgetKeymap) }
+      if new.keyboardLayout != settings.keyboardLayout {
+        render.tell(.forgetKeymap)
+        windows?.exchange.send(.keyboardLayout(new.keyboardLayout))
+      }
       settings = new
       server.limits = new.limits.client
       log.use(new.logFormat)

@@ -56,15 +56,18 @@ public enum Program {
     allowMostDescriptors()
     let inherited = Systemd.takeSocket().flatMap { settings.socket == nil ? $0 : nil }
     let listener = try inherited.map(Listener.init) ?? Listener(path: settings.socket ?? SocketPath.forDaemon)
+    defer { listener.removeFile() }
+    let wayland = try settings.wayland.map { try Listener.wayland(at: $0, like: listener) }
+    defer { wayland?.removeFile() }
     // For the names of days and months in clocks. Numbers keep their decimal point.
     setlocale(LC_TIME, "")
     let log = try Log(format: settings.logFormat)
     defer { log.flush() }
-    defer { listener.removeFile() }
     FontLibrary.shared.onMissingFont { log.warning("font", "no font is named \($0.quoted); another stands in") }
     for warning in folderWarnings(settings) { log.warning("assets", warning) }
     do {
-      let daemon = try Daemon(arguments: arguments, settings: settings, listener: listener, signals: signals, log: log)
+      let daemon = try Daemon(
+        arguments: arguments, settings: settings, listener: listener, wayland: wayland, signals: signals, log: log)
       try daemon.run {
         log.info("ready", "laminad \(Product.version) is listening at \(listener.path ?? "the socket from systemd")")
         Systemd.notify("READY=1")

@@ -107,7 +107,9 @@ extension Property {
     case .draggable: setting(.draggable, false, "Lets a finger move the layer.")
     case .userInteractionEnabled: setting(.bool, true, "False takes the subtree out of touch and the focus.")
     case .hitPath: setting(.path, .null, "The shape that takes touches, in place of the bounds.")
-    case .focusable: setting(.bool, false, "Lets keys, an encoder or a tap give the layer the focus.")
+    case .focusable:
+      setting(.bool, false, "Lets keys, an encoder or a tap give the layer the focus.").defaulting(
+        to: true, in: .surface)
     case .focused: setting(.pressed, .null, "Values shown while the layer has the focus, by key path.")
     case .sendsKey: setting(.key, .null, "The text or the key that a tap types.")
     case .transitionProgress: Row(.real, 1, "How far a transition has come.").scoped(.derived)

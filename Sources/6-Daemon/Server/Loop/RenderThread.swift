@@ -1,9 +1,11 @@
 import Dispatch
 import Display
+import DisplayGL
 import Engine
 import Layers
 import Platform
 import Rasters
+import Windows
 
 /// The I/O thread's end of the render thread.
 final class RenderThread {
@@ -21,7 +23,7 @@ final class RenderThread {
   private let hasEnded: DispatchSemaphore = DispatchSemaphore(value: 0)
 
   /// Returns while the display is still being opened. The first event is `outputs`, or `failed`.
-  init(settings: Settings, inbox: Inbox, log: Log) throws {
+  init(settings: Settings, inbox: Inbox, windows: WindowExchange?, log: Log) throws {
     clock = settings.clock
     self.inbox = inbox
     commands = try Mailbox(capacity: Self.mailboxCapacity)
@@ -29,7 +31,8 @@ final class RenderThread {
     _ = try NamedThread(name: "lamina-render", stackSize: Self.stackSize) {
       [commands, rasters, events = inbox.mailbox, hasEnded] in
       do {
-        try RenderThread.runEngine(settings: settings, rasters: rasters, commands: commands, events: events, log: log)
+        try RenderThread.runEngine(
+          settings: settings, rasters: rasters, commands: commands, events: events, windows: windows, log: log)
       } catch {
         events.send(.failed("\(error)"))
       }
@@ -38,7 +41,8 @@ final class RenderThread {
   }
 
   private static func runEngine(
-    settings: Settings, rasters: RasterService, commands: Mailbox<RenderCommand>, events: Mailbox<RenderEvent>, log: Log
+    settings: Settings, rasters: RasterService, commands: Mailbox<RenderCommand>, events: Mailbox<RenderEvent>,
+    windows: WindowExchange?, log: Log
   ) throws {
     let choice = RendererChoice(settings: settings) { log.warning("display", $0) }
     let display = try settings.display.open(drawingWith: choice, store: Systemd.descriptorStore)
@@ -46,12 +50,17 @@ final class RenderThread {
     var options = RenderLoop.Options()
     options.hasManualClock = settings.clock == .manual
     options.heartbeatInterval = Systemd.watchdogTimeout.map { $0 / Self.heartbeatsPerWatchdogTimeout }
+    options.windows = windows
+    if let windows, choice.isGL, let device = GLDriver.currentDevice() { windows.send(.renderDevice(device)) }
     let loop = RenderLoop(
       options: options, limits: settings.limits.scene, clock: MonotonicClock(), display: display, painter: painter,
       commands: commands, events: events)
     if display.hasScreens { InputThread.start(commands: commands, log: log) }
     try loop.run()
   }
+
+  /// Any thread may call it.
+  var redraw: @Sendable () -> Void { { [commands] in commands.send(.redraw) } }
 
   func activate(_ transaction: Transaction) { commands.sendQuietly(.activate(transaction)) }
 

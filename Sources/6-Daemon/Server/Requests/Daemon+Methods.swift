@@ -62,13 +62,15 @@ extension Daemon: RequestHandler {
   }
 
   private func info(_ request: Request, _: Params) {
-    let hasPlayer = host.library.videos.isPlayerInstalled
-    ask(request, RenderRequest.status) { [instance, scenes = host.model.sceneNames, settings] status in
+    var features = Self.features + (windows?.features ?? [])
+    if Picture.supportsSVG { features.append("svg") }
+    if host.library.videos.isPlayerInstalled { features.append("video") }
+    ask(request, RenderRequest.status) { [instance, scenes = host.model.sceneNames, settings, windows, features] status in
       [
         "protocol": JSON(Product.protocolVersion), "version": .string(Product.version), "time": .number(status.time),
         "outputs": status.outputs.json, "scenes": JSON(strings: scenes), "limits": settings.limits.json,
         "renderer": .string(status.rendererName), "instance": .string(instance),
-        "features": JSON(strings: Self.features + (Picture.supportsSVG ? ["svg"] : []) + (hasPlayer ? ["video"] : [])),
+        "features": JSON(strings: features), "surfaces": windows?.json ?? [],
       ]
     }
   }

@@ -16,6 +16,9 @@ struct Option: Sendable {
 
   static let all: [Option] = [
     Option(name: "socket", shape: "PATH", help: "where to listen") { $0.socket = $1.path },
+    Option(name: "wayland", shape: "PATH", help: "a socket for Wayland programs, or its name in $XDG_RUNTIME_DIR") {
+      $0.wayland = $1.text.contains("/") ? $1.path : $1.text
+    },
     Option(name: "backend", shape: "auto|drm|headless", help: "auto takes a display if there is one") {
       $0.display.backend = try $1.choice("backend")
     },

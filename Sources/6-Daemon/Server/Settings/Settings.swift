@@ -18,6 +18,8 @@ struct Settings: Sendable {
   }
 
   var socket: String?
+  /// A path, or a name in `$XDG_RUNTIME_DIR`.
+  var wayland: String?
   var display: DisplayOptions = DisplayOptions()
   /// Nil if nothing names one, which means `auto`.
   var renderer: Renderer?
@@ -53,6 +55,7 @@ struct Settings: Sendable {
       self[keyPath: path] = running[keyPath: path]
     }
     keep("socket", \.socket)
+    keep("wayland", \.wayland)
     keep("backend", \.display.backend)
     keep("renderer", \.renderer)
     keep("device", \.display.device)

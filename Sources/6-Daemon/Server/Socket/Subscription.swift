@@ -3,7 +3,7 @@ import Wire
 enum EventName: String, CaseIterable, Sendable {
   case presented, completed, animationStarted, animationStopped, frame, output, touch, gesture, scroll, key, contact,
     rest
-  case settled, focus, text, later, visibility, media
+  case settled, focus, text, later, visibility, media, surface
 }
 
 /// The events that a client has asked for.
