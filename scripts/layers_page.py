@@ -73,9 +73,10 @@ def reference(schema: Json) -> str:
 
 
 def pictures(page: str) -> Iterator[tuple[str, Image.Image]]:
-    with Daemon("--assets", SCENES, "--scene", SCENES / "gallery.json", size="1280x720") as daemon:
-        daemon.advance(MOMENT)
-        yield "pictures/gallery.png", daemon.picture()
+    for gallery in ("gallery", "gallery-files"):
+        with Daemon("--assets", SCENES, "--scene", SCENES / f"{gallery}.json", size="1280x720") as daemon:
+            daemon.advance(MOMENT)
+            yield f"pictures/{gallery}.png", daemon.picture()
     with Daemon("--date", DATE, size="480x140") as daemon:
         for image in (SCENES / "gallery").iterdir():
             daemon.upload(image.stem, image.read_bytes())

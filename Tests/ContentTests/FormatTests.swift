@@ -79,11 +79,9 @@ private func offsets(of marker: UInt8, in file: [UInt8]) -> [Int] {
 
 @Suite struct RefusalTests {
   @Test(arguments: [
-    ("GIF89a\u{1}\0", "GIF"), ("BMxxxx\0\0\0\0", "BMP"), ("II*\0\u{8}", "TIFF"), ("MM\0*", "TIFF"),
-    ("\0\0\0\u{18}ftypmif1\0\0\0\0mif1avif", "AVIF"), ("\0\0\0\u{10}ftypheic\0\0\0\0", "HEIC"),
-    ("\0\0\0\u{10}ftypisom\0\0\0\0", "MP4"), ("\0\0\0\u{c}JXL \r\n", "JPEG XL"), ("%PDF-1.7", "PDF"),
-    ("\0\0\u{1}\0\u{1}\0", "ICO"), ("<?xml version='1.0'?>\n<svg/>", "SVG"), ("<!DOCTYPE html><svg/>", "HTML"),
-    ("BMW not found", "but text"),
+    ("II*\0\u{8}", "TIFF"), ("MM\0*", "TIFF"), ("\0\0\0\u{10}ftypisom\0\0\0\0", "MP4"),
+    ("\0\0\0\u{c}JXL \r\n", "JPEG XL"), ("%PDF-1.7", "PDF"), ("\0\0\u{1}\0\u{1}\0", "ICO"),
+    ("<!DOCTYPE html><svg/>", "HTML"), ("BMW not found", "but text"),
   ])
   func theFormatThatWasFoundIsNamed(start: String, name: String) {
     let bytes = Array(start.utf8)

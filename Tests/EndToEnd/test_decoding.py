@@ -68,7 +68,7 @@ def test_a_progressive_jpeg_that_lacks_its_last_scan_is_truncated(daemon: Daemon
     assert "truncated" in daemon.refusal("asset", name="a", data=encoded(file[: file.rindex(b"\xff\xda")])).message
 
 
-@pytest.mark.parametrize("kind", ["GIF", "BMP", "TIFF", "ICO", "PDF", "PPM"])
+@pytest.mark.parametrize("kind", ["TIFF", "ICO", "PDF", "PPM"])
 def test_a_refusal_names_the_format(daemon: Daemon, kind: str) -> None:
     message = daemon.refusal("asset", name="a", data=encoded(saved(flat(), kind))).message
     assert kind in message and "PNG, JPEG or WebP" in message

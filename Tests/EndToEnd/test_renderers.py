@@ -57,6 +57,16 @@ def test_the_gallery_looks_the_same_on_both(tmp_path):
     assert_alike(gallery("--renderer", "cpu")[1], gallery("--renderer", "gles")[1], tmp_path)
 
 
+def test_the_gallery_of_files_looks_the_same_on_both(tmp_path):
+    pictures = []
+    for renderer in ("cpu", "gles"):
+        scene = ["--scene", ROOT / "config/scenes/gallery-files.json", "--assets", ROOT / "config/scenes"]
+        with Daemon(*scene, "--renderer", renderer, size="1280x720") as daemon:
+            daemon.advance(1.3)
+            pictures.append(daemon.picture())
+    assert_alike(*pictures, tmp_path)
+
+
 def test_wide_vectors_and_threads_change_no_byte():
     assert gallery("--renderer", "cpu")[1] == gallery("--renderer", "cpu", "--disable", "simd,threads")[1]
 

@@ -13,6 +13,11 @@ public struct ImagePlan {
     public let resizesY: Bool
   }
 
+  /// What is stretched further is a thin strip, which has no detail along it.
+  private static let mostPatchZoom: Double = 16
+  /// Rounds up to a power of two, but tolerates a ninth of enlargement.
+  private static let patchZoomBias: Double = 1.8
+
   /// It may be replaced by another frame of the same animation.
   public var image: PreparedImage
   /// The part that is shown, in the image's pixels.
@@ -87,6 +92,19 @@ public struct ImagePlan {
     guard image.picture.animation == nil || source.isQuick(at: scale) else { return nil }
     let unit = Pattern.Unit(part: patch.part, repeatsX: patch.resizesX, repeatsY: patch.resizesY)
     return image.patterns.source(for: unit, of: source).flatMap { $0.level(for: scale).hasSeveralTiles ? nil : $0 }
+  }
+
+  /// A finer level for a part of a vector nine-patch that is stretched. It goes by powers of two, so that resizing the
+  /// layer needs few. Nil if `level`, which suits the corners, will do.
+  public func finerLevel(for patch: Patch, than level: Level) -> Level? {
+    guard source.kind == .vectorImage, center != nil, !isTiled else { return nil }
+    func zoom(_ part: Double, over place: Double, pixels: Int) -> Double {
+      let most = min(Self.mostPatchZoom, Double(level.tileSize / pixels))
+      return min(Self.patchZoomBias * place * pixelsPerPoint / part, most).clamped(1, .infinity).binade
+    }
+    let x = zoom(patch.part.width, over: patch.place.width, pixels: level.pixels.width)
+    let y = zoom(patch.part.height, over: patch.place.height, pixels: level.pixels.height)
+    return x > 1 || y > 1 ? source.level(for: Point(level.scale.x * x, level.scale.y * y)) : nil
   }
 
   /// The pixels of the image that show within `window`, which is in the layer's coordinates.

@@ -27,6 +27,7 @@ public final class PreparedImage: PreparedContent {
   }
 
   public var size: Size { picture.size }
+  public var warnings: [String] { picture.warnings }
 
   /// Makes the tiny level that is drawn when nothing better is ready. Nil once that exists.
   public var thumbnailJob: RasterJob? { source.thumbnailJob }

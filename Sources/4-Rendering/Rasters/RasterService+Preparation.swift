@@ -56,10 +56,13 @@ extension RasterService {
       level = plan.source.level(for: level.scale / 2)
     }
     var jobs = jobs(for: plan.source, level: level, over: part)
-    guard plan.isTiled, !part.isEmpty else { return jobs }
+    guard !plan.stretchesWhole, !part.isEmpty else { return jobs }
     plan.forEachPatch { patch in
-      guard let pattern = plan.pattern(for: patch, at: level.scale) else { return }
-      jobs += tileJobs(for: pattern, level: pattern.level(for: level.scale), over: .everything)
+      if let pattern = plan.pattern(for: patch, at: level.scale) {
+        jobs += tileJobs(for: pattern, level: pattern.level(for: level.scale), over: .everything)
+      } else if let finer = plan.finerLevel(for: patch, than: level) {
+        jobs += tileJobs(for: plan.source, level: finer, over: patch.part)
+      }
     }
     return jobs
   }

@@ -176,7 +176,7 @@ def test_a_truncated_file_is_refused_by_name(daemon: Daemon, name: str) -> None:
 
 
 def test_an_unknown_format_and_a_bomb_are_refused(daemon: Daemon) -> None:
-    assert "PNG, JPEG or WebP" in daemon.refusal("asset", name="a.png", data=encoded(saved(PHOTO, "GIF"))).message
+    assert "PNG, JPEG or WebP" in daemon.refusal("asset", name="a.png", data=encoded(saved(PHOTO, "TIFF"))).message
     bomb = daemon.refusal("asset", name="bomb", data=encoded(png(50000, 50000, 8, bytes(1000))))
     assert bomb.code == -32001 and "50000x50000" in bomb.message
 

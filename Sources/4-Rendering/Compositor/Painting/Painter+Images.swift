@@ -102,8 +102,15 @@ extension Painter {
         isComplete = isComplete && isWhole
         return
       }
-      let across = patch.resizesX ? margin(patch.part.width, over: patch.place.width, density: level.density.x) : 0
-      let down = patch.resizesY ? margin(patch.part.height, over: patch.place.height, density: level.density.y) : 0
+      var brush = brush
+      if let finer = plan.finerLevel(for: patch, than: level) {
+        let (loaded, isLoaded) = tiles.loadLevel(
+          of: plan.source, near: finer.scale, over: patch.part, mayRunLate: false)
+        if isLoaded { brush.level = loaded } else { noteMiss(patch.place, in: context) }
+      }
+      let density = brush.level.density
+      let across = patch.resizesX ? margin(patch.part.width, over: patch.place.width, density: density.x) : 0
+      let down = patch.resizesY ? margin(patch.part.height, over: patch.place.height, density: density.y) : 0
       let part = patch.part.outset(x: -across, y: -down)
       isComplete = stretch(part, over: patch.place, with: brush, within: limit, in: context) && isComplete
     }
@@ -179,7 +186,7 @@ extension Painter {
 /// What all patches of a layer's image are painted with.
 struct ImageBrush {
   let plan: ImagePlan
-  let level: Level
+  var level: Level
   let node: Node
   let tint: Color
   /// Whether enlarged pixels keep their edges.

@@ -26,6 +26,8 @@ public final class ImageAnimation: Sendable {
   }
 
   private static let formats: [any AnimatedFormat.Type] = [GIFFormat.self, APNGFormat.self, AnimatedWebPFormat.self]
+  /// Those of animated AVIF and HEIC files, whose frames libheif does not read.
+  private static let sequenceBrands: [String] = ["avis", "hevc", "hevx", "msf1"]
   /// Old files ask for no delay and rely on slow machines, so browsers show such a frame for a tenth of a second.
   private static let longestIgnoredDelay: Double = 0.0101
   private static let substituteDelay: Double = 0.1
@@ -61,6 +63,9 @@ public final class ImageAnimation: Sendable {
   static func read(_ file: ImageFile, name: String, budget: MemoryBudget, warnings: inout [String])
     throws(RequestError) -> ImageAnimation?
   {
+    if Self.sequenceBrands.contains(where: { file.bytes.has("ftyp" + $0, at: 4) }) {
+      warnings.append("only a still image is shown, because animated \(file.format) files are not played")
+    }
     guard let format = formats.first(where: { $0.recognizes(file.bytes) }) else { return nil }
     let list: FrameList
     do { list = try format.frames(of: file.bytes, limit: mostFrames + 1) } catch {

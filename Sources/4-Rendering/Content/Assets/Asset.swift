@@ -49,6 +49,8 @@ public enum Asset: Sendable {
   /// The result of the `asset` method.
   public var json: JSON {
     switch self {
+    case .picture(let picture) where !picture.warnings.isEmpty:
+      ["size": JSON(numbers: [picture.size.width, picture.size.height]), "warnings": JSON(strings: picture.warnings)]
     case .picture(let picture): ["size": JSON(numbers: [picture.size.width, picture.size.height])]
     case .lottie(let file): file.json
     case .font(let font): ["family": .string(font.family)]

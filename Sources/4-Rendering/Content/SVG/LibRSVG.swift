@@ -1,10 +1,11 @@
+import CPango
 import CRSVG
 import Glibc
 import Platform
 
 /// The functions of librsvg, which only a decoder process loads.
 struct LibRSVG {
-  typealias Handle = UnsafeMutablePointer<RsvgHandle>?
+  typealias Handle = UnsafeMutableRawPointer?
   typealias ErrorSlot = UnsafeMutablePointer<UnsafeMutablePointer<GError>?>?
   typealias Out<Value> = UnsafeMutablePointer<Value>?
 

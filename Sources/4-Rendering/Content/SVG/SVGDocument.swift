@@ -1,3 +1,4 @@
+import CPango
 import CRSVG
 import Geometry
 import Wire
@@ -74,7 +75,6 @@ final class SVGDocument {
 
   /// Its `width` and `height`. What those leave open comes from its `viewBox`, or else from what it draws.
   private var naturalSize: Size {
-    var size = Size.zero
     var (pixelWidth, pixelHeight) = (0.0, 0.0)
     if library.getSizeInPixels(handle, &pixelWidth, &pixelHeight) != 0 { return Size(pixelWidth, pixelHeight) }
     var (width, height, box) = (RsvgLength(), RsvgLength(), RsvgRectangle())
@@ -87,10 +87,9 @@ final class SVGDocument {
       return Size(box.width * zoom, box.height * zoom)
     }
     var viewport = RsvgRectangle(x: 0, y: 0, width: Self.defaultSize.width, height: Self.defaultSize.height)
-    if library.getGeometry(handle, nil, &viewport, &box, nil, nil) != 0 {
-      size = Size(box.x + box.width, box.y + box.height)
-    }
-    return size.isEmpty ? Self.defaultSize : size
+    guard library.getGeometry(handle, nil, &viewport, &box, nil, nil) != 0 else { return Self.defaultSize }
+    let reach = Size(box.x + box.width, box.y + box.height)
+    return reach.isEmpty ? Self.defaultSize : reach
   }
 
   private static func check(_ call: (LibRSVG.ErrorSlot) -> gboolean) throws(DecodingFailure) {
@@ -102,11 +101,14 @@ final class SVGDocument {
 
   /// Drops libxml2's codes from "XML parse error: Error domain 1 code 76 on line 3 column 9 of data: Tag mismatch".
   private static func cause(in message: String) -> String {
+    if message.hasSuffix("NoMemory") { return "drawing it needs too much memory" }
     let longest = 200
     let words = message.split(whereSeparator: \.isWhitespace)
     guard let line = words.firstIndex(of: "line"), let data = words.firstIndex(of: "data:"), line + 1 < data else {
       return String(words.joined(separator: " ").prefix(longest))
     }
-    return "line \(words[line + 1]): \(words[(data + 1)...].joined(separator: " ").prefix(longest))"
+    // Its advice to "use XML_PARSE_HUGE option" is for programmers.
+    let cause = words[(data + 1)...].dropLast(words.contains("XML_PARSE_HUGE") ? 3 : 0)
+    return "line \(words[line + 1]): \(cause.joined(separator: " ").prefix(longest))"
   }
 }

@@ -29,9 +29,8 @@ struct LocalAssets {
   /// An image that is not in `folder` is left to the daemon's own assets. A file is sent again only if it changes.
   mutating func upload(for description: JSON, from folder: String, over connection: Connection) throws {
     let sources = Self.sources(in: description)
-    for name in Self.images(in: description).union(sources).union(
-      Self.namesFont(description) ? Self.fonts(in: folder) : []
-    ).sorted() {
+    let fonts = Self.fontFiles(for: description, in: folder)
+    for name in Self.images(in: description).union(sources).union(fonts).sorted() {
       let path = name.hasPrefix("/") ? name : folder + name
       paths.insert(path)
       guard let stamp = FileStamp(path), stamp != uploaded[path] else { continue }
@@ -52,7 +51,7 @@ struct LocalAssets {
     }
   }
 
-  /// Each `contents` and `source`, wherever it is, the values of each animation of `contents`, and those of the variables and
+  /// Each `contents`, wherever it is, the values of each animation of `contents`, and those of the variables and
   /// items' fields that a `contents` uses.
   static func images(in json: JSON) -> Set<String> { names(of: contents(in: json), in: json) }
 
@@ -75,8 +74,7 @@ struct LocalAssets {
   }
 
   private static func contents(in json: JSON) -> [JSON] {
-    var values =
-      [json["contents"], json["source"]] + (json["source"]?.array ?? []) + (json["contents"]?["output"]?.array ?? [])
+    var values = [json["contents"]] + (json["contents"]?["output"]?.array ?? [])
     if json["keyPath"] == "contents" { values += [json["from"], json["to"]] + (json["values"]?.array ?? []) }
     return values.compactMap(\.self) + json.parts.flatMap(contents)
   }
@@ -87,16 +85,19 @@ struct LocalAssets {
       + json.parts.flatMap { definitions(of: names, in: $0) }
   }
 
-  private static func namesFont(_ json: JSON) -> Bool { json["font"] != nil || json.parts.contains(where: namesFont) }
-
-  /// A layer names a family, not a file, so all the fonts nearby are sent.
-  private static func fonts(in folder: String) -> [String] {
-    ["", "fonts/"].flatMap { inner in ((try? File.names(in: folder + inner + ".")) ?? []).map { inner + $0 } }
-      .filter {
-        ["ttf", "otf", "ttc", "woff", "woff2"].contains($0.fileExtension)
-          && !$0.dropFirst($0.folder.count).hasPrefix(".")
-      }
+  /// Those that a `font` names. A layer can also name a family, so all the fonts nearby are sent too.
+  private static func fontFiles(for description: JSON, in folder: String) -> [String] {
+    let fonts = fonts(in: description)
+    guard !fonts.isEmpty else { return [] }
+    let named = fonts.compactMap(\.string).flatMap { $0.split(separator: ",") }
+      .map { $0.split(whereSeparator: " \"'".contains).joined(separator: " ") }
+    let nearby = ["", "fonts/"].flatMap { inner in
+      ((try? File.names(in: folder + inner + ".")) ?? []).filter { !$0.hasPrefix(".") }.map { inner + $0 }
+    }
+    return (named + nearby).filter { ["ttf", "otf", "ttc", "woff", "woff2"].contains($0.fileExtension) }
   }
+
+  private static func fonts(in json: JSON) -> [JSON] { [json["font"]].compactMap(\.self) + json.parts.flatMap(fonts) }
 }
 
 extension JSON {
