@@ -7,7 +7,7 @@ declare -A packages=(
   [build]="pkg-config g++ libbox2d-dev libdrm-dev libegl-dev libevdev-dev libgbm-dev libgles-dev libinput-dev
     libmicrohttpd-dev libpango1.0-dev libpng-dev libsystemd-dev libjpeg-dev libudev-dev libwebp-dev libxkbcommon-dev
     libegl-mesa0 libgl1-mesa-dri fonts-dejavu-core fonts-noto-color-emoji libx11-data xkb-data libglib2.0-dev tzdata
-    libgif-dev libheif-dev liblcms2-dev librsvg2-dev libarchive-dev libwayland-dev libgstreamer-plugins-base1.0-dev"
+    libgif-dev libheif-dev liblcms2-dev librsvg2-2 libarchive-dev libwayland-dev libgstreamer-plugins-base1.0-dev"
   [test]="python3 python3-cairo python3-jsonschema python3-numpy python3-pil python3-pytest
     chromium glslang-tools jq libjpeg-turbo-progs libturbojpeg0-dev man-db qemu-user socat
     ffmpeg gstreamer1.0-libav gstreamer1.0-plugins-bad gstreamer1.0-plugins-base gstreamer1.0-plugins-good

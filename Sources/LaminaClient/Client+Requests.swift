@@ -81,7 +81,7 @@ extension Client {
     return try await call("measure", params)
   }
 
-  /// Uploads a PNG, JPEG or WebP file for `contents` to name, and returns its size.
+  /// Uploads an image file for `contents` to name, and returns its size.
   @discardableResult
   public func upload(image file: [UInt8], as name: String) async throws -> Size {
     try await call("asset", ["name": name.json, "data": Base64.encode(file).json]).read("size")

@@ -19,7 +19,7 @@ import Testing
   }
 
   @Test(arguments: [
-    "", "reddish", "#12345", "#ggg", "rgb()", "rgb(1,2)", "rgb(1 2 3 4)", "rgb(1 2 3 /)", "lab(1 2 3)",
+    "", "reddish", "#12345", "#ggg", "rgb()", "rgb(1,2)", "rgb(1 2 3 4)", "rgb(1 2 3 /)", "lab(1 2)",
     "color(p3 1 1 1)",
   ])
   func refusesBadColours(text: String) {

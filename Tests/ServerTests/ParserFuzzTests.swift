@@ -99,7 +99,10 @@ private func text(_ bytes: [UInt8]) -> String { String(decoding: bytes, as: UTF8
   }
 
   @Test func acceptedColoursAreInRange() {
-    Mutator.feed("#12ab34cd", "rgba(1, 2, 3, 0.5)", "hsl(120deg 50% 25% / 10%)", "hwb(1turn 5% 9%)", "teal") { bytes in
+    Mutator.feed(
+      "#12ab34cd", "rgba(1, 2, 3, 0.5)", "hsl(120deg 50% 25% / 10%)", "hwb(1turn 5% 9%)", "teal", "oklch(0.6 0.2 25)",
+      "color-mix(in hsl longer hue, lab(50 none 9) 30%, color-mix(in lch, red, color(rec2020 1 0 2 / 0)))"
+    ) { bytes in
       let color = try Color(css: text(bytes))
       #expect(color == color.clamped)
     }
