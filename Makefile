@@ -12,7 +12,7 @@ PYTEST := /usr/bin/python3 -m pytest
 .PHONY: build demo test test-unit test-end-to-end test-system lint install deb bench fuzz soak sanitize clean help
 .PHONY: build-arm64 test-arm64 test-boards
 
-build: ## Build laminad and laminactl in .build/release
+build: ## Build laminad, laminactl and lamina-player in .build/release
 	@scripts/setup.sh build
 	swift build -c release --static-swift-stdlib
 
@@ -57,7 +57,7 @@ lint: ## Check the imports and format of Swift, and lint shell and Python
 install: $(if $(shell command -v swift),build) ## Install under PREFIX (/usr/local), within DESTDIR
 	DESTDIR="$(DESTDIR)" PREFIX="$(PREFIX)" SYSCONFDIR="$(SYSCONFDIR)" scripts/install.sh
 
-deb: $(if $(filter-out $(NATIVE_ARCH),$(ARCH)),build-$(ARCH),build) ## Build .build/lamina_VERSION_ARCH.deb; ARCH=arm64 cross-builds
+deb: $(if $(filter-out $(NATIVE_ARCH),$(ARCH)),build-$(ARCH),build) ## Build the Debian packages in .build; ARCH=arm64 cross-builds
 	@scripts/setup.sh deb
 	scripts/build-deb.sh $(ARCH)
 

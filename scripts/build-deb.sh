@@ -1,5 +1,6 @@
 #!/bin/bash
-# Packs the release build as .build/lamina_VERSION_ARCH.deb. Usage: build-deb.sh [ARCH]
+# Packs the release build as .build/lamina_VERSION_ARCH.deb and .build/lamina-player_VERSION_ARCH.deb.
+# Usage: build-deb.sh [ARCH]
 # As with Debian's own tools, DEBFULLNAME and DEBEMAIL name the maintainer.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -9,7 +10,6 @@ architecture=${1:-$(dpkg --print-architecture)}
 version=$(sed -n 's/.*let version: String = "\(.*\)"/\1/p' Sources/1-Base/Wire/Product.swift)
 maintainer="${DEBFULLNAME:-The Lamina authors} <${DEBEMAIL:-nobody@lamina.invalid}>"
 work=$PWD/.build/deb-$architecture
-tree=$work/debian/lamina
 programs=.build/release
 strip="strip"
 library_options=()
@@ -39,21 +39,27 @@ fill() {
   echo "${text//@MAINTAINER@/"$maintainer"}"
 }
 
-rm -rf "$work" .build/lamina_*_"$architecture".deb
-mkdir -p "$work"
-[ "$architecture" = "$(dpkg --print-architecture)" ] || use_sysroot
-PROGRAMS=$programs DESTDIR=$tree PREFIX=/usr SYSCONFDIR=/etc scripts/install.sh
-"$strip" --strip-debug "$tree"/usr/bin/*
-install -D -t "$tree/DEBIAN" scripts/debian/{postinst,prerm,postrm}
+build_package() {
+  local package=$1 tree=$work/debian/$1 libraries
+  PROGRAMS=$programs DESTDIR=$tree PREFIX=/usr SYSCONFDIR=/etc scripts/install.sh "$package"
+  "$strip" --strip-debug "$tree"/usr/bin/*
+  install -D -t "$tree/DEBIAN" scripts/debian/"$package"/{postinst,prerm,postrm}
 
-# The libraries that the programs link are looked up; the control file names those loaded at run time.
+  # The libraries that the programs link are looked up; the control file names those loaded at run time.
+  libraries=$(cd "$work" && dpkg-shlibdeps -O --warnings=0 "${library_options[@]}" "$tree"/usr/bin/*)
+
+  fill changelog >"$tree/usr/share/doc/$package/changelog"
+  find "$tree/usr/share" -type f \( -path '*/share/man/*' -o -name changelog \) -exec gzip -9n {} +
+  [ ! -d "$tree/etc" ] || find "$tree/etc" -type f -printf '/etc/%P\n' >"$tree/DEBIAN/conffiles"
+  (cd "$tree" && find usr -type f -exec md5sum {} + >DEBIAN/md5sums)
+  fill "$package/control" >"$tree/DEBIAN/control"
+
+  dpkg-deb --root-owner-group -Zgzip -z6 --build "$tree" ".build/${package}_${version}_$architecture.deb"
+}
+
+rm -rf "$work" .build/lamina{,-player}_*_"$architecture".deb
+mkdir -p "$work/debian"
 touch "$work/debian/control"
-libraries=$(cd "$work" && dpkg-shlibdeps -O --warnings=0 "${library_options[@]}" "$tree"/usr/bin/*)
-
-fill changelog >"$tree/usr/share/doc/lamina/changelog"
-find "$tree/usr/share/man" "$tree/usr/share/doc/lamina/changelog" -type f -exec gzip -9n {} +
-echo /etc/lamina/lamina.conf >"$tree/DEBIAN/conffiles"
-(cd "$tree" && find usr -type f -exec md5sum {} + >DEBIAN/md5sums)
-fill control >"$tree/DEBIAN/control"
-
-dpkg-deb --root-owner-group -Zgzip -z6 --build "$tree" ".build/lamina_${version}_$architecture.deb"
+[ "$architecture" = "$(dpkg --print-architecture)" ] || use_sysroot
+build_package lamina
+build_package lamina-player

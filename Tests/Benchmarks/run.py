@@ -22,6 +22,7 @@ import lists
 import restarts
 import scaling
 import smoothness
+import videos
 from harness import LAMINAD, Daemon
 from measuring import WORK, Options
 from scenes import SCENES
@@ -49,9 +50,10 @@ SECTIONS: dict[str, Callable[[Options], None]] = {
     "shaders": smoothness.run_shaders,
     "lists": lists.run,
     "restarts": restarts.run,
+    **videos.SECTIONS,
     "dynamics": run_dynamics,
 }
-GROUPS = {"renderers": list(comparison.SECTIONS), "growth": list(growth.SECTIONS)}
+GROUPS = {"renderers": list(comparison.SECTIONS), "growth": list(growth.SECTIONS), "video": list(videos.SECTIONS)}
 
 
 def describe_machine() -> str:

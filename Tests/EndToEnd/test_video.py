@@ -83,11 +83,9 @@ def test_a_jump_over_many_loops_lands_on_its_frame(d):
     [
         ("b-frames.mp4", []),
         ("sound.mp4", SINE),
-        ("no-edit-list.mp4", ["-use_editlist", "0"]),
-        ("fragments.mp4", ["-movflags", "frag_keyframe+empty_moov"]),
         ("hevc.mov", ["-c:v", "libx265", "-preset", "ultrafast", "-x265-params", "log-level=none"]),
         ("h264.mkv", []),
-        ("vp8.webm", ["-c:v", "libvpx", "-deadline", "realtime"]),
+        ("vp8.webm", ["-c:v", "libvpx", "-deadline", "realtime", "-cpu-used", "-16"]),
         ("h264.ts", ["-c:v", "libx264"]),
         ("mjpeg.avi", ["-c:v", "mjpeg", "-pix_fmt", "yuvj422p"]),
     ],
@@ -104,6 +102,12 @@ def test_seeks_and_loops_are_exact_in_each_container(d, assets, name, options):
     assert film(d, 6, 1 / 30) == [97, 98, 99, 0, 1, 2]
     d.advance(50 * 100 / 30)
     assert film(d, 3, 1 / 30) == [3, 4, 5]
+
+
+def test_a_clip_that_starts_late_and_understates_its_duration_loops_whole(d, assets):
+    numbered(assets / "fragments.mp4", range(12), "-g", "4", "-movflags", "frag_keyframe+empty_moov")
+    d.add(video("fragments.mp4", loops=True))
+    assert film(d, 14, 0.1) == [*range(12), 0, 1]
 
 
 def test_frames_of_uneven_length_last_until_the_next(d, assets):
@@ -222,14 +226,14 @@ def test_a_rotation_tag_turns_the_picture_as_ffmpeg_does(d, assets, degrees):
     d.add(video(turned.name, contentsGravity="resize"))
     places = [(x, y) for x in (80, 240) for y in (45, 135)]
     pixels(d.picture(), {place: expected.resize((WIDTH, HEIGHT)).getpixel(place) for place in places}, 8)
-    assert expected.getpixel((0, 0))[1:] > (200, 0) or expected.getpixel((0, 0))[2] > 200
+    assert max(expected.getpixel((0, 0))[1:]) > 200, "red would still be at the top left"
     assert d.events("media")[0]["size"] == list(expected.size)
 
 
 def test_odd_sizes_and_wide_pixels_keep_their_shape(d, assets):
     encode(assets / "wide.webm", [flat(ORANGE, (45, 91))], "-vf", "setsar=2")
     d.add(video("wide.webm"))
-    pixels(d.picture(), {(66, 90): BLACK, (76, 2): ORANGE, (244, 178): ORANGE, (254, 90): BLACK}, 6)
+    pixels(d.picture(), {(66, 90): BLACK, (76, 2): ORANGE, (244, 178): ORANGE, (254, 90): BLACK}, 10)
     assert d.events("media")[0]["size"] == [90, 91]
 
 

@@ -40,8 +40,8 @@ class System:
 HOST = System(Path("/"), ROOT / ".build/kernel")
 
 
-def package() -> Path:
-    return next(ROOT.glob(f".build/lamina_*_{architecture()}.deb"))
+def package(name: str = "lamina") -> Path:
+    return next(ROOT.glob(f".build/{name}_*_{architecture()}.deb"))
 
 
 def architecture() -> str:
@@ -71,6 +71,7 @@ def write_initramfs(path: Path, system: System, gpu_module: str) -> None:
 def write_payload(folder: Path, system: System, config: str) -> None:
     shutil.copytree(GUEST_FILES, folder)
     shutil.copy(package(), folder / "lamina.deb")
+    shutil.copy(package("lamina-player"), folder / "lamina-player.deb")
     (folder / "lamina.conf").write_text(config)
     for made in (
         os.path.dirname(PATIENT_DROP_IN),

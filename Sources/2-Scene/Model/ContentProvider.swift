@@ -10,7 +10,7 @@ public protocol ContentProvider {
   /// The same for the `source` of a Lottie or a video layer.
   func source(of slot: ImageSlot) throws -> (any PreparedContent)?
   /// Asked of each video layer that begins to play.
-  func hasFirstFrame(of values: LayerValues) -> Bool
+  func firstFrame(of values: LayerValues) -> FirstFrame
   func layout(_ spec: TextSpec) throws -> (any PreparedContent)?
   /// Asked of each layer that is about to show something new, once all is laid out. `scale` is pixels per point, and
   /// `window` is the part of the layer that is on the screen or near it.
@@ -20,7 +20,7 @@ public protocol ContentProvider {
 }
 
 extension ContentProvider {
-  public func hasFirstFrame(of values: LayerValues) -> Bool { true }
+  public func firstFrame(of values: LayerValues) -> FirstFrame { .absent }
 
   public func content(of slot: ImageSlot) throws -> (any PreparedContent)? {
     try slot.kind == .image ? image(named: slot.name) : source(of: slot)

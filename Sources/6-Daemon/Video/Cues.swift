@@ -8,7 +8,7 @@ final class Cue {
     let time: Double
     let isProbe: Bool
     let requester: ObjectIdentifier
-    let done: @Sendable (Result<Void, any Error>) -> Void
+    let done: @Sendable (Result<VideoFrame, any Error>) -> Void
   }
 
   let request: Request
@@ -81,7 +81,7 @@ final class Cues {
     guard let decoder = cue.decoder else { return true }
     let clip = cue.request.clip
     if let frame = decoder.frames.first {
-      cue.request.done(Result { try park(cue, with: frame, now: now) })
+      cue.request.done(Result { try park(cue, with: frame, now: now) }.map { frame })
       return true
     }
     guard let failure = decoder.failure ?? (decoder.hasEnded ? .badSource("it has no frame") : nil) else {

@@ -64,10 +64,8 @@ public final class VideoClip: PreparedVideo {
     set { state.withLock { $0.duration = newValue } }
   }
 
-  /// Whether a layer that starts at `time` has its picture at once.
-  public func isCued(at time: Double) -> Bool { poster(at: time) != nil }
-
-  func poster(at time: Double) -> VideoFrame? { state.withLock { $0.posters[time] } }
+  /// The first frame of a decoder that waits for a layer to start at `time`.
+  public func poster(at time: Double) -> VideoFrame? { state.withLock { $0.posters[time] } }
 
   func setPoster(_ frame: VideoFrame?, at time: Double) {
     // The old one is released outside the lock.

@@ -3,7 +3,7 @@ import Layers
 import Live
 
 /// A decoded picture. The player gets its memory back when the last copy of this goes.
-struct VideoFrame: Sendable {
+public struct VideoFrame: Sendable {
   let buffer: LiveBuffer
   let orientation: LiveOrientation
   /// Upright, and with square pixels.
@@ -12,7 +12,7 @@ struct VideoFrame: Sendable {
   let time: Double
   let endTime: Double
 
-  func liveFrame(in range: ColorRange) -> LiveFrame {
+  public func liveFrame(in range: ColorRange) -> LiveFrame {
     LiveFrame(buffer(in: range), orientation: orientation, size: size)
   }
 

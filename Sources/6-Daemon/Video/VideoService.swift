@@ -78,7 +78,7 @@ public final class VideoService: Sendable {
   /// `isProbe` says that most likely none will. `done` is called on the video thread.
   public func cue(
     _ clip: VideoClip, at time: Double, isProbe: Bool, for requester: ObjectIdentifier,
-    done: @escaping @Sendable (Result<Void, any Error>) -> Void
+    done: @escaping @Sendable (Result<VideoFrame, any Error>) -> Void
   ) {
     let request = Cue.Request(clip: clip, time: time, isProbe: isProbe, requester: requester, done: done)
     change { $0.mail.cues.append(request) }

@@ -12,6 +12,9 @@ final class ClipDecoder: Sendable {
 
   private struct Closed: Error {}
 
+  /// In seconds. Without a signal, a pipeline can have failed to open, or be waiting for its sound to be taken.
+  private static let longestWaitForFrame: Double = 0.25
+
   let sound: SoundTrack?
   private let number: Int
   private let start: Double
@@ -62,7 +65,9 @@ final class ClipDecoder: Sendable {
       pipeline.stop()
     }
     pipeline.start()
-    let reader = try FrameReader(pipeline: pipeline, wait: wait)
+    let reader = try FrameReader(pipeline: pipeline) { [self] in
+      if try !wait(seconds: Self.longestWaitForFrame) { sound?.setReadsAhead(true) }
+    }
     let isLive = pipeline.isLive
     reporter.send(.opened(decoder: number, duration: isLive ? nil : reader.duration, isLive: isLive))
     sound?.begin(at: start, origin: reader.origin, isLive: isLive)
@@ -81,6 +86,7 @@ final class ClipDecoder: Sendable {
     let exporter = FrameExporter()
     var count = 0
     while let decoded = try reader.next() {
+      sound?.setReadsAhead(false)
       while !isLive, !isFrameWanted { try wait() }
       guard isFrameWanted else { continue }
       var (frame, owner) = try exporter.export(decoded.sample, containerColors: pipeline.containerColors)
@@ -99,10 +105,10 @@ final class ClipDecoder: Sendable {
 
   private var isFrameWanted: Bool { orders.withLock { $0.wanted > 0 } }
 
-  /// Sleeps until the pipeline or the daemon has done something.
-  private func wait() throws {
+  /// Sleeps until the pipeline or the daemon has done something. Returns false if neither has in time.
+  @discardableResult private func wait(seconds: Double = .infinity) throws -> Bool {
     if orders.withLock({ $0.isClosed }) { throw Closed() }
-    wake.wait()
+    return wake.wait(seconds: seconds)
   }
 }
 

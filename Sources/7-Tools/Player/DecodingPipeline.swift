@@ -13,6 +13,7 @@ final class DecodingPipeline {
     var hasSound: Bool = false
     var isAdaptive: Bool = false
     var source: Element?
+    var demuxer: Element?
     var containerColors: String?
   }
 
@@ -99,8 +100,16 @@ final class DecodingPipeline {
   /// Nil if no frame is ready. The frames that were decoded before an error come first.
   func pull() throws -> Sample? {
     if let sample = sink.pullSample() { return sample }
+    let isDamaged = hasDemuxerGivenUp
     if let error = findings.withLock({ $0.error }) { throw DecodingError(error) }
+    if isDamaged { throw DecodingError("it is damaged, or has no track that can be played") }
     return nil
+  }
+
+  /// decodebin loses the error of a demuxer that fails while it is being started, and nothing else tells of that.
+  private var hasDemuxerGivenUp: Bool {
+    guard let demuxer = findings.withLock({ $0.hasVideo ? nil : $0.demuxer }) else { return false }
+    return demuxer.withSinkPad(gst_pad_get_task_state) == GST_TASK_PAUSED && demuxer.raw.pointee.numsrcpads == 0
   }
 
   /// Returns false if the source cannot seek.
@@ -159,6 +168,11 @@ final class DecodingPipeline {
 
   private func configure(inner element: Element) {
     let name = element.factoryName
+    if gst_element_get_factory(element.raw).map(Element.classes)?.contains("Demuxer") == true {
+      findings.withLock { $0.demuxer = element }
+    }
+    // Otherwise decodebin holds a camera's frames back while it waits for more tracks.
+    if name == "multipartdemux" { element.set("single-stream", to: "true") }
     if name.hasPrefix("avdec_") { element.set("max-threads", to: "\(min(usableProcessorCount(), Self.mostThreads))") }
     guard name == "h264parse" || name == "h265parse" else { return }
     element.probeSinkPad(GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM) { [weak self] info in

@@ -14,6 +14,16 @@ public enum VideoCommand: Sendable {
   /// An empty list empties the layer.
   case play([any PreparedVideo], from: Double)
   case seek(to: Double)
+  /// Follows `play`, so that the layer has a picture before its playback delivers one.
+  case showFirstFrame(LiveFrame)
+}
+
+/// The picture with which a video layer begins.
+public enum FirstFrame {
+  case pending
+  /// That of a URL is not waited for.
+  case absent
+  case ready(LiveFrame)
 }
 
 /// The properties of a video layer that may change in any frame.

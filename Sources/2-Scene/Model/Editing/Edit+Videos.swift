@@ -21,7 +21,11 @@ extension Edit {
   /// The last step of an edit, when the limit on videos has been checked.
   func awaitFirstFrames() {
     for layer in startedVideos.values where model.layers[layer.handle] != nil {
-      if !content.hasFirstFrame(of: layer.state.resolved) { isWaiting = true }
+      switch content.firstFrame(of: layer.state.resolved) {
+      case .pending: isWaiting = true
+      case .absent: break
+      case .ready(let frame): record(.video(layer.handle, .showFirstFrame(frame)))
+      }
     }
   }
 }

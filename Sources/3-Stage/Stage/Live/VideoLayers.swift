@@ -38,6 +38,7 @@ final class VideoLayers: Simulator {
     guard let node = stage.node(layer) else { return }
     switch command {
     case .seek(let position): entry(of: node)?.position = position
+    case .showFirstFrame(let frame): entry(of: node)?.stream.submit(frame)
     case .play(let playlist, _) where playlist.isEmpty:
       entries.removeAll { $0.node === node }
       stage.show(nil, in: layer)

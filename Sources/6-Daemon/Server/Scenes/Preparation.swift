@@ -104,7 +104,7 @@ final class Preparation: ContentProvider {
     }
   }
 
-  func hasFirstFrame(of values: LayerValues) -> Bool { videos.hasFirstFrame(of: values) }
+  func firstFrame(of values: LayerValues) -> FirstFrame { videos.firstFrame(of: values) }
 
   private func mustAwaitUpload(named name: String) -> Bool {
     if let known = awaitsUpload[name] { return known }

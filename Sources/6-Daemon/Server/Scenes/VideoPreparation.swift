@@ -13,10 +13,9 @@ final class VideoPreparation {
 
   private unowned let preparation: Preparation
   private let library: ContentLibrary
-  /// A nil value is being opened.
+  /// In these two tables, a nil value is being decoded.
   private var clips: [String: Result<VideoClip, any Error>?] = [:]
-  /// Whether each is done.
-  private var cues: [CueKey: Bool] = [:]
+  private var cues: [CueKey: Result<VideoFrame, any Error>?] = [:]
 
   init(for preparation: Preparation, library: ContentLibrary) {
     self.preparation = preparation
@@ -32,15 +31,16 @@ final class VideoPreparation {
   }
 
   /// A file that fails at this point has been found playable before, so its layer is left to report that.
-  func hasFirstFrame(of values: LayerValues) -> Bool {
+  func firstFrame(of values: LayerValues) -> FirstFrame {
     let beginning = Playlist(values.playlist).beginning(at: values[.currentTime], loops: values.flag(.loops))
-    guard let (clip, time) = beginning, clip.isFile else { return true }
+    guard let (clip, time) = beginning, clip.isFile else { return .absent }
     let key = CueKey(clip: ObjectIdentifier(clip), time: time)
-    if cues[key] == nil, !clip.isCued(at: time) {
-      cues[key] = false
-      cue(clip, at: time, isProbe: false) { [self] _ in cues[key] = true }
+    if cues[key] == nil {
+      cues[key] = .some(clip.poster(at: time).map(Result.success))
+      if case nil? = cues[key] { cue(clip, at: time, isProbe: false) { [self] in cues[key] = $0 } }
     }
-    return cues[key] ?? true
+    guard case let result?? = cues[key] else { return .pending }
+    return (try? .ready(result.get().liveFrame(in: values.choice(.colorRange)))) ?? .absent
   }
 
   /// An edit that had to wait must not bring back an upload that has been replaced meanwhile.
@@ -86,12 +86,12 @@ final class VideoPreparation {
         clips[name] = opened
         return
       }
-      cue(clip, at: 0, isProbe: true) { [self] result in clips[name] = result.map { clip } }
+      cue(clip, at: 0, isProbe: true) { [self] result in clips[name] = result.map { _ in clip } }
     }
   }
 
   private func cue(
-    _ clip: VideoClip, at time: Double, isProbe: Bool, then body: @escaping (Result<Void, any Error>) -> Void
+    _ clip: VideoClip, at time: Double, isProbe: Bool, then body: @escaping (Result<VideoFrame, any Error>) -> Void
   ) {
     preparation.receive(then: body) { [self] done in
       service.cue(clip, at: time, isProbe: isProbe, for: ObjectIdentifier(self), done: done)

@@ -100,7 +100,6 @@ final class Playback: VideoPlayback {
     clock = FrameQueue.Clock(stageTime: time, playTime: position)
     hold = .starting
     positionShift = 0
-    if let (clip, time) = playlist.beginning(at: position, loops: false) { due = clip.poster(at: time) ?? due }
     // The frames are released outside the lock.
     _ = queue.state.withLock { state in
       state.orders.seekNumber += 1

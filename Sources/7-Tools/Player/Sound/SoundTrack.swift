@@ -8,9 +8,14 @@ final class SoundTrack: Sendable {
     var beginning: (start: Double, origin: Double, isLive: Bool)?
     var timing: SoundTiming?
     var speaker: Speaker?
+    var sink: Element?
+    var readsAhead: Bool = false
     var isStopped: Bool = false
   }
 
+  private static let buffersAhead: Int = 8
+  /// Some minutes of sound.
+  private static let mostBuffersAhead: Int = 10_000
   /// In seconds: how long before it is heard a sample goes to the speaker.
   private static let lead: Double = 0.15
   /// In seconds. A live source's sound is timed anew if it comes so far ahead.
@@ -22,8 +27,10 @@ final class SoundTrack: Sendable {
   /// The element into which the sound is decoded.
   func makeSink() throws -> Element {
     let sink = try Element(
-      "appsink", ["sync": "false", "async": "false", "max-buffers": "8", "enable-last-sample": "false"])
+      "appsink",
+      ["sync": "false", "async": "false", "max-buffers": "\(Self.buffersAhead)", "enable-last-sample": "false"])
     sink.onSample(wake.signal)
+    state.withLock { $0.sink = sink }
     _ = try NamedThread(name: "lamina-sound") { [self] in play(from: sink) }
     return sink
   }
@@ -36,6 +43,16 @@ final class SoundTrack: Sendable {
       state.timing = timing
       state.speaker = speaker
     }
+  }
+
+  /// The next frame, or the end of the video, may lie behind more sound than the pipeline's queues hold. The daemon
+  /// holds its clock until it has that frame, so the sound would never be taken.
+  func setReadsAhead(_ readsAhead: Bool) {
+    let sink = state.withLock {
+      $0.sink != nil && exchange(&$0.readsAhead, with: readsAhead) != readsAhead ? $0.sink : nil
+    }
+    sink?.set("drop", to: "\(readsAhead)")
+    sink?.set("max-buffers", to: "\(readsAhead ? Self.mostBuffersAhead : Self.buffersAhead)")
   }
 
   func stop() { change { $0.isStopped = true } }
