@@ -1,4 +1,4 @@
-"""What a full-screen video costs beside GStreamer alone, and whether loops and changes of clip leave anything behind."""
+"""What a full-screen video costs beside GStreamer alone, and whether loops and changes of clip leak."""
 
 import itertools
 import os

@@ -18,8 +18,8 @@ def serve(port: str, color: str) -> None:
     camera = rtsp.RTSPMediaFactory()
     camera.set_launch(
         f"( videotestsrc is-live=true pattern=solid-color foreground-color=0xff{color}"
-        " ! video/x-raw,width=320,height=180,framerate=15/1 ! vp8enc deadline=1 keyframe-max-dist=5 ! rtpvp8pay name=pay0"
-        " audiotestsrc is-live=true ! alawenc ! rtppcmapay name=pay1 )"
+        " ! video/x-raw,width=320,height=180,framerate=15/1 ! vp8enc deadline=1 keyframe-max-dist=5"
+        " ! rtpvp8pay name=pay0 audiotestsrc is-live=true ! alawenc ! rtppcmapay name=pay1 )"
     )
     token, permissions, login = rtsp.RTSPToken(), rtsp.RTSPPermissions(), rtsp.RTSPAuth()
     token.set_string("media.factory.role", "viewer")

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 from clips import BT709, HEIGHT, SIZE, WIDTH, encode, ffmpeg, flat, number_in, numbered, shown_number, states, video
-from harness import BLACK, BLUE, GREEN, RED, WHITE, Daemon, eventually, linear, near, pixels
+from harness import BIN, BLACK, BLUE, GREEN, RED, WHITE, Daemon, eventually, linear, near, pixels
 from PIL import Image, ImageSequence
 from programs import laminactl, write_json
 
@@ -322,6 +322,16 @@ def test_a_video_plays_again_after_a_restart_even_if_its_file_comes_late(assets,
         shutil.copy(assets / "a.mp4", late)
         eventually(lambda: any("is back" in record["message"] for record in daemon.log("state")))
         assert film(daemon, 4, 0.1) == [100, 101, 102, 0]
+
+
+def test_a_restored_video_plays_once_the_player_is_installed(assets, tmp_path):
+    with Daemon("--state", tmp_path / "state") as daemon:
+        daemon.upload("clip", (assets / "b.webm").read_bytes())
+        daemon.add(video("clip"))
+    with Daemon("--state", tmp_path / "state", "--player", tmp_path / "player", size=SIZE) as daemon:
+        assert shown_number(daemon) is None
+        (tmp_path / "player").symlink_to(BIN / "lamina-player")
+        eventually(lambda: shown_number(daemon) == 100)
 
 
 def test_laminactl_finds_the_files_beside_a_scene(daemon, assets, tmp_path):

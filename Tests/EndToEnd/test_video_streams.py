@@ -66,7 +66,8 @@ def server(tmp_path):
 
 
 def allowing(*prefixes, clock="real", flags=()):
-    daemon = Daemon(*flags, size=SIZE, clock=clock, config=f"[daemon]\nvideo-sources = {', '.join(prefixes)}\n")
+    config = f"[daemon]\nvideo-sources = {', '.join(prefixes)}\n"
+    daemon = Daemon(*flags, size=SIZE, clock=clock, config=config, env={"http_proxy": "", "no_proxy": "127.0.0.1"})
     daemon.call("subscribe", events=["media"])
     return daemon
 

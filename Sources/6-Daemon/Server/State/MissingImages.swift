@@ -1,4 +1,5 @@
 import Platform
+import Video
 import Wire
 
 /// The images that restored scenes do without. It looks for them in the assets folders until they return. It polls,
@@ -29,12 +30,20 @@ final class MissingImages {
     names = names.filter { host.model.existingSlots(named: $0).contains(where: \.isMissing) }
     deadline = names.isEmpty ? nil : now + Self.interval
     for name in names {
-      guard let version = host.library.store.fileVersion(named: name), version != triedVersions[name] else { continue }
+      guard let version = version(of: name), version != triedVersions[name] else { continue }
       triedVersions[name] = version
       host.assets.refreshImage(named: name) { [self] error in
-        guard let error else { return log.info("state", "the image \(name.quoted) is back") }
-        if RequestError(error).reason == .limitExceeded { triedVersions[name] = nil }
+        guard let error else { return log.info("state", "the image \(VideoSources.redacted(name).quoted) is back") }
+        // Memory may be freed, the player installed, or a URL allowed.
+        let mayPass = [.limitExceeded, .notAvailable].contains(RequestError(error).reason) || VideoSources.isURL(name)
+        if mayPass { triedVersions[name] = nil }
       }
     }
+  }
+
+  /// A video can be missing although it is an upload or a URL, and those have only one version.
+  private func version(of name: String) -> Int? {
+    let store = host.library.store
+    return store.upload(named: name) != nil || VideoSources.isURL(name) ? 0 : store.fileVersion(named: name)
   }
 }

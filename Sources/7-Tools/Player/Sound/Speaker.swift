@@ -83,9 +83,14 @@ final class Speaker: Sendable {
   }
 
   private static func take(_ message: BusMessage, _ reporter: Reporter, _ failureTime: Lock<Double?>) {
-    guard case .error(let text) = message else { return }
-    reporter.send(.warning("there is no sound: \(text)"))
-    failureTime.withLock { $0 = monotonicTime() }
+    switch message {
+    case .error(let text):
+      reporter.send(.warning("there is no sound: \(text)"))
+      failureTime.withLock { $0 = monotonicTime() }
+    // autoaudiosink only warns if it finds no device.
+    case .warning(let text): reporter.send(.warning("the sound may not be heard: \(text)"))
+    case .missingPlugin: break
+    }
   }
 
   private static func close(_ output: inout Output?) {
