@@ -11,6 +11,7 @@ declare -A packages=(
   [test]="python3 python3-cairo python3-jsonschema python3-numpy python3-pil python3-pytest
     chromium glslang-tools jq libjpeg-turbo-progs libturbojpeg0-dev man-db qemu-user socat
     ffmpeg gstreamer1.0-libav gstreamer1.0-plugins-bad gstreamer1.0-plugins-base gstreamer1.0-plugins-good
+    gir1.2-gst-rtsp-server-1.0 python3-gi
     gstreamer1.0-tools libheif-examples mpv python3-brotli python3-fonttools wayland-protocols weston"
   [system]="busybox-static cpio kmod qemu-system-x86 systemd udev"
   [lint]="mypy python3-venv shellcheck"
