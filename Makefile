@@ -62,13 +62,13 @@ deb: $(if $(filter-out $(NATIVE_ARCH),$(ARCH)),build-$(ARCH),build) ## Build the
 	scripts/build-deb.sh $(ARCH)
 
 bench: build ## Measure speed, beside Qt Quick if that is installed
-	@scripts/setup.sh test
+	@scripts/setup.sh test bench
 	/usr/bin/python3 Tests/Benchmarks/run.py
 
 fuzz: build ## Fuzz the parsers and the protocol at length
 	@scripts/setup.sh test
 	LAMINA_FUZZ_ROUNDS=$${LAMINA_FUZZ_ROUNDS:-200000} $(SWIFT_TEST) --filter Fuzz
-	LAMINA_FUZZ_SEEDS=$${LAMINA_FUZZ_SEEDS:-300} $(PYTEST) Tests/EndToEnd/test_fuzz.py
+	LAMINA_FUZZ_SEEDS=$${LAMINA_FUZZ_SEEDS:-300} $(PYTEST) Tests/EndToEnd/test_fuzz.py Tests/EndToEnd/test_lottie_fuzz.py
 
 soak: build ## Watch memory and descriptors over a million commits
 	@scripts/setup.sh test

@@ -45,6 +45,7 @@ VALUES = {
     "bindings": "object",
     "schedule": "periods",
     "gap": "number or pair",
+    "segment": "marker or frames",
 }
 ANIMATES = {"continuous": "yes", "crossFade": "cross-fades", "discrete": "in a step", "none": "no"}
 

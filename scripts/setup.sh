@@ -1,5 +1,5 @@
 #!/bin/bash
-# Installs what a job needs and the machine lacks. Usage: setup.sh build|test|system|lint|deb|arm64|boards...
+# Installs what a job needs and the machine lacks. Usage: setup.sh build|test|system|bench|lint|deb|arm64|boards...
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -14,6 +14,7 @@ declare -A packages=(
     gir1.2-gst-rtsp-server-1.0 python3-gi
     gstreamer1.0-tools libheif-examples mpv python3-brotli python3-fonttools wayland-protocols weston"
   [system]="busybox-static cpio kmod qemu-system-x86 systemd udev"
+  [bench]="librlottie0-1"
   [lint]="mypy python3-venv shellcheck"
   [deb]="binutils dpkg-dev"
   [arm64]="binutils-aarch64-linux-gnu bubblewrap debian-archive-keyring"

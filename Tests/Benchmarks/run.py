@@ -19,6 +19,7 @@ import comparison
 import growth
 import layouts
 import lists
+import lottie
 import restarts
 import scaling
 import smoothness
@@ -49,6 +50,7 @@ SECTIONS: dict[str, Callable[[Options], None]] = {
     "photo": smoothness.run_photo,
     "shaders": smoothness.run_shaders,
     "lists": lists.run,
+    "lottie": lottie.run,
     "restarts": restarts.run,
     **videos.SECTIONS,
     "dynamics": run_dynamics,

@@ -7,7 +7,7 @@ from harness import Client, Json, encoded
 from PIL import Image
 
 # A layer is named after the type that it mostly has, so that the values made up for it mostly fit.
-LAYERS = ["layer", "text", "shape", "gradient", "transform", "replicator", "emitter", "scroll"]
+LAYERS = ["layer", "text", "shape", "gradient", "transform", "replicator", "emitter", "scroll", "lottie"]
 KEYS = ["k", "l"]
 VARIABLE = {"$ref": "#/$defs/variable"}
 ORDINARY = [0, 0.1, 0.25, 0.5, 1, 1, 2, 3, 10, 25, 40, 100, -1, -20]
@@ -42,6 +42,7 @@ STRINGS_BY_HINT = {
     "transform": TRANSFORMS,
     "timing": CURVES,
     "contents": ["picture"],
+    "source": ["film"],
     "string": TEXTS,
     "placeholder": TEXTS,
     "font": ["sans-serif", "no such font"],

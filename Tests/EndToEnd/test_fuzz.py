@@ -5,7 +5,7 @@ import os
 
 import pytest
 from fuzzing import KEYS, LAYERS, Inventor, insist
-from harness import RED, Daemon, box, differences, pixels
+from harness import RED, ROOT, Daemon, box, differences, pixels
 
 # Seed 2 makes a frame that uses up its whole budget, which takes minutes under a sanitizer.
 FIRST = int(os.environ.get("LAMINA_FUZZ_SEED", "3"))
@@ -52,6 +52,7 @@ def test_no_request_harms_the_daemon(seed, tmp_path):
     limits = f"[limits]\nlayers = {MOST_LAYERS}\nparticles = 5000\nmemoryBytes = 64M"
     with Daemon("--state", tmp_path, size="96x64", config=limits) as daemon:
         daemon.call("subscribe", events="all", scene="*")
+        daemon.upload("film", (ROOT / "config/scenes/lottie/icon.json").read_bytes())
         inventor = Inventor(daemon.call("schema"), seed)
         insist(daemon, "commit", {"ops": [{"op": "add", "layer": inventor.layer(2, name)} for name in LAYERS]})
         accepted = sum(send(daemon, *inventor.request()) for _ in range(250))

@@ -1,4 +1,5 @@
 import Geometry
+import LayerSyntax
 import Platform
 import Testing
 import Wire
@@ -95,6 +96,19 @@ private func text(_ bytes: [UInt8]) -> String { String(decoding: bytes, as: UTF8
       let path = try Path(svg: text(bytes))
       _ = PathMeasure(path).place(atLengthFraction: 0.5)
       #expect(!path.svg.contains("nan") && !path.svg.contains("inf"))
+    }
+  }
+
+  @Test func acceptedLottieFilesBecomeScenesThatCanBeWritten() {
+    let sample = #"""
+      {"fr":30,"ip":0,"op":9,"w":90,"h":60,"markers":[{"cm":"a","tm":1,"dr":2}],"layers":[{"ty":4,"ip":0,"op":8,
+      "ks":{"r":{"k":[{"t":0,"s":[0],"o":{"x":0.4,"y":0},"i":{"x":0.6,"y":1}},{"t":7,"s":[90]}]},"sk":{"k":5}},
+      "shapes":[{"ty":"sr","pt":{"k":5},"or":{"k":20},"ir":{"k":9}},{"ty":"rd","r":{"k":2}},
+      {"ty":"tm","e":{"k":80},"o":{"k":300}},{"ty":"fl","c":{"k":[1,0,0]}},{"ty":"rp","c":{"k":2}}]}]}
+      """#
+    Mutator.feed(sample) { bytes in
+      let scene = try LottieFile(name: "f", bytes: bytes, pixelLimit: 1).composition.sceneFile
+      #expect((try? JSON(parsing: scene.text)) == scene)
     }
   }
 

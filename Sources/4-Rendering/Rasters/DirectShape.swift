@@ -5,8 +5,6 @@ import Memory
 /// The fill or the stroke of a shape in a composition. The frame that shows a form rasterises it, so no older form ever
 /// stands in, and the parts of a figure stay together.
 public final class DirectShape {
-  /// How far, in pixels, a curve may be from the edges that stand for it.
-  private static let tolerance: Double = 0.06
   /// Edges are made a little finer than needed, and serve until they are too coarse or far too fine.
   private static let headroom: Double = 1.15
   private static let mostExcess: Double = 2
@@ -53,7 +51,7 @@ public final class DirectShape {
     let scale = max(Point(map.row1.x, map.row1.y).length, Point(map.row2.x, map.row2.y).length)
     if scale > edgeScale || scale * Self.mostExcess < edgeScale {
       edgeScale = scale * Self.headroom
-      rasterizer.outliner.outline(shape.spec, tolerance: Self.tolerance / edgeScale, into: edges)
+      rasterizer.outliner.outline(shape.spec, tolerance: ShapeOutliner.pixelTolerance / edgeScale, into: edges)
     }
     // A display list may still hold the last one, for another copy of the shape.
     if !isKnownUniquelyReferenced(&coverage) { coverage = Coverage() }
@@ -79,16 +77,13 @@ public final class DirectShape {
 
 /// The working memory with which frames rasterise direct shapes.
 public final class DirectRasterizer {
-  /// The cells that one frame may fill, which takes some tenths of a second.
-  private static let mostWork: Int = 20_000_000
-
   let outliner: ShapeOutliner = ShapeOutliner()
   let converter: ScanConverter = ScanConverter()
-  fileprivate(set) var workLeft: Int = mostWork
+  fileprivate(set) var workLeft: Int = ScanConverter.mostWork
 
   public init() {}
 
   public var isExhausted: Bool { workLeft <= 0 }
 
-  public func beginFrame() { workLeft = Self.mostWork }
+  public func beginFrame() { workLeft = ScanConverter.mostWork }
 }

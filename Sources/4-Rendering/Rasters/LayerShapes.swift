@@ -44,7 +44,8 @@ public final class LayerShapes: PreparedShapes {
         return
       }
       style = new
-      let spec = ShapeSpec(path: path, style: new)
+      var spec = ShapeSpec(path: path, style: new)
+      spec.isDirect = isDirect
       if isDirect {
         direct?.show(spec)
         direct = direct ?? DirectShape(spec)

@@ -116,7 +116,7 @@ extension PropertyPath {
 }
 
 extension Path {
-  fileprivate var clampedToRange: Path {
+  public var clampedToRange: Path {
     func clamp(_ point: Point) -> Point {
       let limit = Self.largestCoordinate
       return Point(point.x.clamped(-limit, limit), point.y.clamped(-limit, limit))

@@ -100,7 +100,8 @@ struct LayerReader {
 
   private func solid() -> [Draft] {
     let size = Size(json.number("sw") ?? 0, json.number("sh") ?? 0)
-    guard !size.isEmpty, let color = try? Color(css: json.text("sc") ?? "") else { return [] }
+    guard !size.isEmpty else { return [] }
+    let color = (try? Color(css: json.text("sc") ?? "")) ?? .black
     return [Draft(.layer, size: size, Setting.constant(.backgroundColor, .vector(SIMD4(color))))]
   }
 

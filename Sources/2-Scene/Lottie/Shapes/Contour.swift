@@ -83,14 +83,7 @@ extension Path {
 
   /// The points stay bounded, however many transforms are applied in turn.
   func transformed(by matrix: Projection) -> Path {
-    let limit = 1e9
-    return Path(
-      segments: segments.map { segment in
-        segment.mapPoints { point in
-          let image = matrix.lift(point)
-          return Point(image.x.clamped(-limit, limit), image.y.clamped(-limit, limit))
-        }
-      })
+    Path(segments: segments.map { $0.mapPoints { Point(matrix.lift($0).x, matrix.lift($0).y) } }).clampedToRange
   }
 }
 

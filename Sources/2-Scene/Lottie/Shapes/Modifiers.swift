@@ -46,7 +46,7 @@ extension Scope {
     return Signal(from: modifier.sources + [path], budget) { [budget] frame in
       let count = path[frame].segments.count * modifier.growth(frame)
       guard budget.spend(segments: count), budget.spend(count * stepsPerSegment) else { return Path() }
-      return Path(path[frame].contours.map { modifier.reshape($0, frame) }).transformed(by: .identity)
+      return Path(path[frame].contours.map { modifier.reshape($0, frame) }).clampedToRange
     }
   }
 }

@@ -15,7 +15,9 @@ extension Stage {
     if !node.divergences.isEmpty { queueWriteBack(of: node) }
     let yieldsToFinger = source == .description || (source == .derived && path.property == .position)
     let value = yieldsToFinger ? keepingHeldPart(of: given, at: path, on: node) : given
-    guard node.model[path] != value else { return }
+    // Setting a Lottie layer's source plays it from its start, even if it is the same one.
+    let restarts = path.property == .source && source == .set && node.model.type == .lottie
+    guard node.model[path] != value || restarts else { return }
     if path.property == .variables {
       // `Change.animateVariable` has started any animation.
       let old = node.model.variables

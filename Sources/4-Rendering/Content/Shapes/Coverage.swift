@@ -45,3 +45,15 @@ public final class Coverage {
     return Bitmap(width: area.width, height: area.height, pixels: pixels)
   }
 }
+
+extension Bitmap {
+  /// The window `pixels` of a shape, in white.
+  init(scanConverting spec: ShapeSpec, scale: Point, pixels: PixelRect) {
+    let (edges, coverage) = (EdgeList(), Coverage())
+    ShapeOutliner().outline(spec, tolerance: ShapeOutliner.pixelTolerance / max(scale.x, scale.y), into: edges)
+    let map = Projection(scaleX: scale.x, scaleY: scale.y)
+    let work = ScanConverter().convert(edges, map: map, area: pixels, mostWork: ScanConverter.mostWork, into: coverage)
+    var storage: [UInt32] = []
+    self = work == nil ? Bitmap(width: pixels.width, height: pixels.height) : coverage.bitmap(reusing: &storage)
+  }
+}

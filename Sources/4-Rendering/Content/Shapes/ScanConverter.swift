@@ -17,6 +17,9 @@ public final class ScanConverter {
     var direction: Int
   }
 
+  /// So many cells take some tenths of a second.
+  public static let mostWork: Int = 20_000_000
+
   private static var subpixelBits: Int { 8 }
   private static var subpixels: Int { 1 << subpixelBits }
   private static var slopeBits: Int { 20 }

@@ -14,6 +14,7 @@ public final class ShapeDrawing: Drawing {
   public var workload: Workload { shape.workload }
 
   public func rasterize(scale: Point, pixels: PixelRect) -> Bitmap {
+    guard !shape.spec.isDirect else { return Bitmap(scanConverting: shape.spec, scale: scale, pixels: pixels) }
     var rasterizer = ShapeRasterizer()
     return rasterizer.rasterize(shape, scale: scale, pixels: pixels)
   }

@@ -2,6 +2,8 @@ import Geometry
 
 /// Turns fills and strokes into edges: it flattens, trims, dashes and strokes their paths, in memory that it reuses.
 public final class ShapeOutliner {
+  /// How far, in pixels, a curve may be from the edges that stand for it.
+  public static let pixelTolerance: Double = 0.06
   /// A stroke with more dashes than this is drawn solid.
   private static let mostDashes: Double = 20_000
 

@@ -34,6 +34,8 @@ public struct ShapeSpec: Hashable, Sendable {
 
   public var path: Path
   public var style: Style
+  /// Has `ScanConverter` rasterise it in place of cairo, so that it looks the same in motion and at rest.
+  public var isDirect: Bool = false
 
   public init(path: Path, style: Style) {
     self.path = path
