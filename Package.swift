@@ -181,8 +181,8 @@ let rendering: [Target] = [
 ]
 
 let display: [Target] = [
-  module("Display", in: .display, uses: ["Geometry", "Platform", "Wire", "CDRM", "CUdev"]),
-  tests(of: "Display", uses: ["CDRM"]),
+  module("Display", in: .display, uses: ["Geometry", "Live", "Platform", "Wire", "CDRM", "CUdev"]),
+  tests(of: "Display", uses: ["Live", "CDRM", "CLinux"]),
 
   module(
     "DisplayGL", in: .display, uses: ["Display", "Geometry", "Platform", "Wire", "CDRM", "CEGL", "CGBM", "CGLES"]),

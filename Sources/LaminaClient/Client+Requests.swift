@@ -12,6 +12,8 @@ public struct Transaction: Equatable, Sendable {
   public let finished: Bool?
   /// After `wait: .presented`, whether the commit was visible. It is not if the scene's output is off or absent.
   public let shown: Bool?
+  /// What the files that it names use, and that is not drawn.
+  public let warnings: [String]
 }
 
 public enum TouchPhase: String, PropertyValue {
@@ -34,7 +36,8 @@ extension Client {
     ])
     let result = try await call("commit", params)
     return Transaction(
-      number: try result.read("transaction"), finished: result["finished"]?.bool, shown: result["shown"]?.bool)
+      number: try result.read("transaction"), finished: result["finished"]?.bool, shown: result["shown"]?.bool,
+      warnings: result["warnings"].flatMap([String].init(json:)) ?? [])
   }
 
   @discardableResult
@@ -91,6 +94,20 @@ extension Client {
   @discardableResult
   public func upload(font file: [UInt8], as name: String) async throws -> String {
     try await call("asset", ["name": name.json, "data": Base64.encode(file).json]).read("family")
+  }
+
+  /// Uploads Lottie JSON or a `.lottie` archive for `source` to name.
+  @discardableResult
+  public func upload(lottie file: [UInt8], as name: String) async throws -> LottieDescription {
+    let result = try await call("asset", ["name": name.json, "data": Base64.encode(file).json])
+    return try LottieDescription(
+      size: result.read("size"), duration: result.read("duration"), frameRate: result.read("frameRate"),
+      markers: result.read("markers"), warnings: result.read("warnings"))
+  }
+
+  /// Uploads a video file for `source` to name.
+  public func upload(video file: [UInt8], as name: String) async throws {
+    try await call("asset", ["name": name.json, "data": Base64.encode(file).json])
   }
 
   public func release(asset name: String) async throws {

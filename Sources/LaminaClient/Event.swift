@@ -26,6 +26,7 @@ public struct Event: Equatable, Sendable {
     public static var settled: Kind { Kind() }
     public static var focus: Kind { Kind() }
     public static var text: Kind { Kind() }
+    public static var media: Kind { Kind() }
     public static var surface: Kind { Kind() }
     /// The library sends this when the connection is lost. Any transient scene has then ended.
     public static var disconnected: Kind { Kind() }
@@ -95,6 +96,15 @@ public struct Event: Equatable, Sendable {
   /// In `visibility`.
   public var fraction: Double? { field() }
   public var reason: VisibilityReason? { field() }
+  /// In `media`.
+  public var mediaState: MediaState? { field("state") }
+  public var message: String? { field() }
+  /// In `media` and `surface`.
+  public var size: Size? { field() }
+  /// In `surface`.
+  public var appId: String? { field() }
+  public var title: String? { field() }
+  public var mapped: Bool? { field() }
   /// After `reconnected`: whether this is a new run of the daemon, which has only what it kept on disk.
   public var restarted: Bool? { field() }
 

@@ -3,13 +3,11 @@
 import json
 import re
 import statistics
-import zlib
 from dataclasses import dataclass
 from itertools import pairwise
 
-import numpy as np
 import pytest
-from checks import drawing_with, headless
+from checks import drawing_with, headless, scanned_out_crc, vkms_crc
 from harness import Json, box
 
 GPU = "vkms"
@@ -87,10 +85,4 @@ def test_a_frame_is_sampled_for_the_time_of_its_vblank(recording, renderer):
 
 
 def test_the_card_scans_out_the_right_pixels(machine, renderer):
-    """vkms reports the CRC-32 of each frame, as 16-bit ARGB and without the usual inversions."""
-    rgb = np.asarray(headless(SCENE, "640x480"), "<u2")
-    argb = np.dstack([np.full(rgb.shape[:2], 255, "<u2"), rgb]) * np.uint16(257)
-    expected = zlib.crc32(argb.tobytes(), 0xFFFFFFFF) ^ 0xFFFFFFFF
-    machine.run("mountpoint -q /sys/kernel/debug || mount -t debugfs none /sys/kernel/debug")
-    line = machine.run("cd /sys/kernel/debug/dri/1/crtc-0/crc; echo auto >control; dd if=data count=1 status=none")
-    assert int(line.split()[1], 16) == expected
+    assert scanned_out_crc(machine) == vkms_crc(headless(SCENE, "640x480"))

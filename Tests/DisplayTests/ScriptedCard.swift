@@ -1,6 +1,7 @@
 import CDRM
 import Geometry
 import Glibc
+import Live
 import Platform
 
 @testable import Display
@@ -23,6 +24,12 @@ func properties(_ names: PropertyName..., values: [PropertyName: UInt64] = [:]) 
     uniqueKeysWithValues: (names + values.keys).map {
       ($0, (UInt32(PropertyName.allCases.firstIndex(of: $0)!), values[$0] ?? 0))
     })
+}
+
+final class ScriptedImport: ImportedFramebuffer {
+  let id: UInt32
+
+  init(id: UInt32) { self.id = id }
 }
 
 /// A model of a KMS driver that keeps the kernel's rules, and fails as it is told to.
@@ -48,6 +55,13 @@ final class ScriptedCard: DRMDevice {
   private(set) var lastClips: [PixelRect]?
   private(set) var blobs: [UInt32: [UInt8]] = [:]
   private(set) var hiddenCursors: [UInt32] = []
+  /// Overlay plane `n` has the id 40 + n. This holds the values that the last flips have given each.
+  private(set) var overlayValues: [UInt32: [PropertyName: UInt64]] = [:]
+  /// Decides on the values of an overlay plane that is on.
+  var acceptsOverlay: (_ plane: UInt32, [PropertyName: UInt64]) -> Bool = { _, _ in true }
+  var canImport: Bool = true
+  private(set) var testCount: Int = 0
+  private(set) var importCount: UInt32 = 0
   var flipEvents: [FlipEvent] = []
   private var lastBlob: UInt32 = 0
 
@@ -85,6 +99,20 @@ final class ScriptedCard: DRMDevice {
     return state
   }
 
+  /// One that every CRTC can use.
+  func addOverlayPlane(with extras: [PropertyName: UInt64] = [:]) {
+    var all = properties(.crtc, .framebuffer, .x, .width, .sourceX, .sourceWidth, values: extras)
+    all.merge(properties(values: [.planeType: UInt64(DRM_PLANE_TYPE_OVERLAY)])) { $1 }
+    let id = 40 + UInt32(state.planes.count { $0.isOverlay })
+    state.planes.append(DRMPlane(id: id, possibleCRTCs: state.crtcs.map(\.id), crtc: 0, formats: [:], properties: all))
+  }
+
+  func importFramebuffer(of buffer: LiveBuffer) throws(SystemError) -> any ImportedFramebuffer {
+    guard canImport else { throw refusal(EINVAL) }
+    importCount += 1
+    return ScriptedImport(id: 1000 + importCount)
+  }
+
   func nextFlip() -> FlipEvent? { flipEvents.isEmpty ? nil : flipEvents.removeFirst() }
 
   func createBlob(_ bytes: UnsafeRawBufferPointer) -> UInt32 {
@@ -100,6 +128,7 @@ final class ScriptedCard: DRMDevice {
     var next = state
     var framebuffer: (id: UInt32, plane: Int)?
     var clips: [PixelRect]?
+    var overlays = overlayValues
     for (object, property, wide) in request.changes {
       let (index, value) = (Int(object % 10), UInt32(wide))
       switch (object / 10, PropertyName.allCases[Int(property)]) {
@@ -117,15 +146,24 @@ final class ScriptedCard: DRMDevice {
             PixelRect(minX: Int($0.x1), minY: Int($0.y1), maxX: Int($0.x2), maxY: Int($0.y2))
           }
         }
+      case (4, let name): overlays[object, default: [:]][name] = wide
       default: break
       }
     }
-    let picture = framebuffer.map { (crtc: next.planes[$0.plane].crtc, framebuffer: $0.id) }
+    if kind == .test { testCount += 1 }
+    guard overlays.allSatisfy({ $1[.crtc] == 0 || acceptsOverlay($0, $1) }) else { throw refusal(EINVAL) }
+    guard kind != .test else { return }
+    var picture = framebuffer.map { (crtc: next.planes[$0.plane].crtc, framebuffer: $0.id) }
     guard case .flip(let token) = kind else {
       return try apply(next, picture: picture, allowsModeset: kind == .modeset)
     }
+    // A flip of overlays alone belongs to the CRTC that they are on, or were on.
+    let crtcs = request.changes.flatMap { [overlays[$0.object]?[.crtc], overlayValues[$0.object]?[.crtc]] }
+    picture =
+      picture ?? crtcs.compactMap { $0.map(UInt32.init) }.compactMap { crtc in shown[crtc].map { (crtc, $0) } }.first
     guard let picture else { throw refusal(EINVAL) }
     try pageFlip(crtc: picture.crtc, framebuffer: picture.framebuffer, token: token)
+    overlayValues = overlays
     lastClips = clips
   }
 

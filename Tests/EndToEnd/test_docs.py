@@ -132,7 +132,7 @@ def test_shipped_scenes_satisfy_the_daemon_and_the_schema(path):
 
 
 def test_the_swift_client_names_every_property(daemon):
-    types = ["layer", "text", "shape", "gradient", "transform", "replicator", "emitter", "scroll"]
+    types = daemon.call("schema")["properties"]["type"]["enum"]
     daemon.add(*({"id": name, "type": name} for name in types))
     known = {name for layer in ["root", *types] for name in daemon.call("get", id=layer)["model"]}
     source = (ROOT / "Sources/LaminaClient/Model/Properties.swift").read_text()

@@ -2,6 +2,7 @@ import Content
 import Engine
 import Geometry
 import Layers
+import Live
 import Stage
 
 @testable import Display
@@ -87,7 +88,7 @@ final class FakePainter: FramePainter {
 
   func draw(
     _ stage: Stage, on output: DisplayOutput, index: Int, into target: FrameTarget, record: inout FrameRecord,
-    willDraw: ([PixelRect]) -> Void
+    assignPlanes: (inout [Overlay]) -> Void, willDraw: ([PixelRect]) -> Void
   )
     -> [PixelRect]?
   {

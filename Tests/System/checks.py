@@ -3,10 +3,12 @@
 import contextlib
 import json
 import os
+import zlib
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from unittest import mock
 
+import numpy as np
 from harness import Daemon, Json
 from image import GUEST_FILES
 from machine import HEIGHT, WIDTH, Machine
@@ -30,6 +32,19 @@ def is_alike(left: Image.Image, right: Image.Image) -> bool:
     if left.size != right.size:
         return False
     return all(most <= TOLERANCE for _, most in ImageChops.difference(left, right).getextrema())
+
+
+def vkms_crc(picture: Image.Image) -> int:
+    """vkms reports the CRC-32 of each frame, as 16-bit ARGB and without the usual inversions."""
+    rgb = np.asarray(picture, "<u2")
+    argb = np.dstack([np.full(rgb.shape[:2], 255, "<u2"), rgb]) * np.uint16(257)
+    return zlib.crc32(argb.tobytes(), 0xFFFFFFFF) ^ 0xFFFFFFFF
+
+
+def scanned_out_crc(machine: Machine) -> int:
+    machine.run("mountpoint -q /sys/kernel/debug || mount -t debugfs none /sys/kernel/debug")
+    line = machine.run("cd /sys/kernel/debug/dri/1/crtc-0/crc; echo auto >control; dd if=data count=1 status=none")
+    return int(line.split()[1], 16)
 
 
 def expect_screen(machine: Machine, expected: Image.Image, head: int = 0) -> None:

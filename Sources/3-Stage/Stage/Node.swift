@@ -72,6 +72,8 @@ public final class Node: Sibling {
   public var isSimulated: Bool = false
   /// Whether it is one of the layers that a Lottie layer plays. Those are in no model.
   public internal(set) var isInComposition: Bool = false
+  /// In a composition: whether it or a layer below it shows an image.
+  public internal(set) var holdsImages: Bool = false
   /// Whether it is in `Stage.awake`.
   var isAwake: Bool = false
   private var listIndex = 0

@@ -3,6 +3,8 @@ public enum Optimization: String, CaseIterable, Sendable {
   case damage, batching, occlusion, caching
   /// The CPU renderer's use of AVX2, and of more than one thread.
   case simd, threads
+  /// Showing dma-bufs on hardware planes.
+  case planes
 }
 
 public struct RenderOptions: Equatable, Sendable {

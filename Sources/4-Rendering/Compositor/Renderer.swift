@@ -1,5 +1,6 @@
 import Content
 import Geometry
+import Live
 import Rasters
 import Stage
 
@@ -73,6 +74,14 @@ public final class Renderer {
     }
     if options.disabled.contains(.damage) { damage.invalidate() }
     return true
+  }
+
+  /// Offers the live layers among `nodes` to the hardware planes; `assign` removes what the display refuses. Call it
+  /// after `prepare`. It may add damage, and returns whether the planes have changed.
+  public func assignPlanes(
+    to nodes: [Node], of screen: Node, on damage: OutputDamage, by assign: (inout [Overlay]) -> Void
+  ) -> Bool {
+    damage.overlays.update(options.disabled.contains(.planes) ? [] : nodes, on: screen, damage: damage, assign: assign)
   }
 
   /// Draws what the target lacks. Call `prepare` first. `willDraw` is told, before any drawing, which pixels change.

@@ -1,5 +1,6 @@
 import Geometry
 import Glibc
+import Live
 import Platform
 
 /// Outputs, and the graphics context that draws on them.
@@ -33,6 +34,9 @@ public protocol DisplayBackend: AnyObject {
   func beginFrame(on output: Int) -> FrameTarget?
   /// Promises that this frame overwrites these rectangles and touches nothing else. Call it before any drawing.
   func limitDrawing(on output: Int, to rects: [PixelRect])
+  /// Offers overlays for this frame, and removes those that no hardware plane can show. The rest are shown by `present`,
+  /// whose damage may then be empty, and until the next call.
+  func assignPlanes(_ overlays: inout [Overlay], on output: Int)
   /// `damage` is what changed since this output's last frame, in buffer pixels from the top left.
   /// Exactly one `presented` or `dropped` event answers.
   func present(on output: Int, damage: [PixelRect])
@@ -48,6 +52,10 @@ public protocol DisplayBackend: AnyObject {
   func configure(_ settings: DisplaySettings)
   /// Gives the display and the console back. Release every GL object first, and use the backend no more.
   func close()
+}
+
+extension DisplayBackend {
+  public func assignPlanes(_ overlays: inout [Overlay], on output: Int) { overlays.removeAll(keepingCapacity: true) }
 }
 
 public enum DisplayEvent: Equatable, Sendable {

@@ -1,6 +1,7 @@
 import Content
 import Display
 import Geometry
+import Live
 import Stage
 
 /// What the engine needs of a renderer. Outputs are known by their index in the display's list.
@@ -17,10 +18,10 @@ public protocol FramePainter: AnyObject {
   /// Makes the next frame of this output a whole one.
   func invalidate(_ output: Int)
   /// Draws and returns the damage, or nil if nothing has changed. Before it draws, it tells `willDraw` what it will
-  /// overwrite, which is more than the damage in an older buffer.
+  /// overwrite, which is more than the damage in an older buffer. The damage is empty if only hardware planes change.
   func draw(
     _ stage: Stage, on output: DisplayOutput, index: Int, into target: FrameTarget, record: inout FrameRecord,
-    willDraw: ([PixelRect]) -> Void
+    assignPlanes: (inout [Overlay]) -> Void, willDraw: ([PixelRect]) -> Void
   ) -> [PixelRect]?
   func frameWasShown()
   func snapshot(of stage: Stage, on output: DisplayOutput, index: Int, presented: FrameTarget?) -> Bitmap?

@@ -24,6 +24,8 @@ public struct FrameRecord: Sendable {
   public var layers: Int = 0
   public var drawCalls: Int = 0
   public var damagePixels: Int = 0
+  /// The layers that are on hardware planes.
+  public var planes: Int = 0
   /// The images, texts and shapes that were left out, with nothing to stand in for them.
   public var missingContent: Int = 0
   /// Whether memory ran out, so that the output needs another frame even if nothing changes.

@@ -110,6 +110,8 @@ extension RenderLoop {
       return nil
     }
     let damage = painter.draw(stage, on: display.outputs[output], index: output, into: target, record: &record) {
+      display.assignPlanes(&$0, on: output)
+    } willDraw: {
       display.limitDrawing(on: output, to: $0)
     }
     while let failure = painter.takeFailure() { send(.log(.warning, event: "render", message: failure)) }

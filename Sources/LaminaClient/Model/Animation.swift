@@ -72,6 +72,9 @@ public struct Animation: Equatable, Sendable {
     Animation(["type": "transition", "style": style.json, "from": edge?.json])
   }
 
+  /// The dark parts of the image go first.
+  public static func dissolve(image: String) -> Animation { transition(.dissolve).with("image", image.json) }
+
   public func duration(_ seconds: Double) -> Animation { with("duration", seconds.json) }
   public func delay(_ seconds: Double) -> Animation { with("delay", seconds.json) }
   public func beginTime(_ time: Double) -> Animation { with("beginTime", time.json) }

@@ -17,6 +17,23 @@ public enum MagnificationFilter: String, PropertyValue {
   case linear, nearest
 }
 
+public enum ContentsResizing: String, PropertyValue {
+  case stretch, tile
+}
+
+public enum MaskMode: String, PropertyValue {
+  case alpha, invertedAlpha, luminance, invertedLuminance
+}
+
+public enum ColorRange: String, PropertyValue {
+  case auto, limited, full
+}
+
+/// In the event `media`.
+public enum MediaState: String, PropertyValue {
+  case ready, looped, ended, stalled, failed
+}
+
 public enum BlendMode: String, PropertyValue {
   case normal, add, multiply, screen
 }
@@ -74,7 +91,7 @@ public enum RotationMode: String, PropertyValue {
 }
 
 public enum TransitionStyle: String, PropertyValue {
-  case fade, push, moveIn, reveal, flip
+  case fade, push, moveIn, reveal, flip, wipe, iris, curl, dissolve
 }
 
 public enum Edge: String, PropertyValue {

@@ -80,6 +80,11 @@ public struct Properties: Sendable {
   public var contentsScale: Property<Double> { Property() }
   public var tintColor: Property<Color?> { Property() }
   public var magnificationFilter: Property<MagnificationFilter> { Property() }
+  public var contentsRepeatCount: Property<Double> { Property() }
+  public var contentsResizing: Property<ContentsResizing> { Property() }
+  public var maskMode: Property<MaskMode> { Property() }
+  public var filter: Property<String> { Property() }
+  public var backdropFilter: Property<String> { Property() }
 
   // Time
   public var speed: Property<Double> { Property() }
@@ -146,6 +151,9 @@ public struct Properties: Sendable {
   public var miterLimit: Property<Double> { Property() }
   public var lineDashPattern: Property<[Double]> { Property() }
   public var lineDashPhase: Property<Double> { Property() }
+  public var strokeOffset: Property<Double> { Property() }
+  public var fillGradient: Property<ShapeGradient?> { Property() }
+  public var strokeGradient: Property<ShapeGradient?> { Property() }
 
   // Gradients
   public var gradientType: Property<GradientType> { Property() }
@@ -195,6 +203,17 @@ public struct Properties: Sendable {
   public var maximumZoomScale: Property<Double> { Property() }
   public var zoomScale: Property<Double> { Property() }
   public var sticky: Property<Bool> { Property() }
+
+  // Lottie files, videos and windows
+  public var source: Property<MediaSource?> { Property() }
+  public var loops: Property<Bool> { Property() }
+  public var segment: Property<LottieSegment?> { Property() }
+  public var progress: Property<Double?> { Property() }
+  public var rate: Property<Double> { Property() }
+  public var currentTime: Property<Double> { Property() }
+  public var volume: Property<Double> { Property() }
+  public var colorRange: Property<ColorRange> { Property() }
+  public var appId: Property<String?> { Property() }
 }
 
 extension Property where V == SIMD2<Double> {
@@ -207,6 +226,14 @@ extension Property where V == SIMD2<Double> {
 extension Property where V == Rect {
   public var origin: Property<Point> { part() }
   public var size: Property<Size> { part() }
+}
+
+extension Property where V == ShapeGradient? {
+  public var gradientType: Property<GradientType> { part() }
+  public var colors: Property<[Color]> { part() }
+  public var locations: Property<[Double]> { part() }
+  public var startPoint: Property<Point> { part() }
+  public var endPoint: Property<Point> { part() }
 }
 
 extension Property where V == Transform {

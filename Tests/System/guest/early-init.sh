@@ -3,7 +3,12 @@
 # The guest's first process. It builds a root in memory around the host's /usr, and hands over to first-boot.sh.
 set -e
 /bin/busybox --install -s /bin
-for module in /modules/*; do insmod "$module"; done
+for module in /modules/*; do
+  case $module in
+    *vkms*) insmod "$module" enable_overlay=1 ;;
+    *) insmod "$module" ;;
+  esac
+done
 
 share() {
   mkdir -p "$2"

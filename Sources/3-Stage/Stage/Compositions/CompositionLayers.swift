@@ -69,6 +69,7 @@ final class CompositionLayers {
     for sublayer in layer.sublayers { node.insert(makeNode(for: sublayer, scene: scene, in: stage), below: nil) }
     for mask in layer.mask { node.setMask(makeNode(for: mask, scene: scene, in: stage)) }
     if !layer.tracks.isEmpty { entries[index].subtreeEnd = entries.count }
+    node.holdsImages = layer.values[object: .contents] != .none || node.sublayers.contains(where: \.holdsImages)
     return node
   }
 

@@ -10,6 +10,8 @@ public final class LiveContent {
   public private(set) var frame: LiveFrame
   /// What has changed since the renderer last emptied this, in the frame's coordinates.
   public var damage: [Rect] = []
+  /// Set by the renderer while a hardware plane shows the frontmost part, whose changes then need no drawing.
+  public var isOnPlane: Bool = false
 
   init(_ frame: LiveFrame) { self.frame = frame }
 
@@ -36,7 +38,7 @@ public final class LiveContent {
       damage.removeAll(keepingCapacity: true)
       return .appearance
     }
-    for part in new.parts {
+    for part in new.parts.dropLast(isOnPlane ? 1 : 0) {
       let toFrame = part.toFrame
       // Filtering carries a change into the next texel, which for chroma is two pixels wide.
       let reach = part.buffer.format.isYUV ? 3 : 1
@@ -44,6 +46,7 @@ public final class LiveContent {
         damage.append(toFrame.bounds(of: rect.outset(by: reach).rect.intersection(part.crop)))
       }
     }
-    return damage.isEmpty ? [] : .liveDamage
+    // Even with no damage, the cached pictures of groups around it are out of date.
+    return damage.isEmpty && !isOnPlane ? [] : .liveDamage
   }
 }

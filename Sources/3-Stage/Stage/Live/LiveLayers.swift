@@ -36,6 +36,13 @@ public final class LiveLayers: Simulator {
 
   public var isEmpty: Bool { sources.isEmpty }
 
+  /// Lists the nodes whose frontmost part is a dma-buf, in the storage of `nodes`.
+  public func listDMABufNodes(in nodes: inout [Node]) {
+    for source in sources {
+      for node in source.nodes where node.live?.frame.parts.last?.buffer.isDMABuf == true { nodes.append(node) }
+    }
+  }
+
   public var deadline: Double {
     var deadline = Double.infinity
     for source in sources {

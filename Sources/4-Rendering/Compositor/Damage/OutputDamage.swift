@@ -21,6 +21,7 @@ public final class OutputDamage {
   var omitsEffects: Bool = false
   /// Areas that can only be drawn whole, because a backdrop blur reads them.
   var indivisible: [PixelRect] = []
+  let overlays: OverlayTracker = OverlayTracker()
   /// What the frame in progress draws.
   private(set) var repaint: Region = Region()
   /// What each of the last frames changed, as a ring.
@@ -32,6 +33,10 @@ public final class OutputDamage {
 
   /// What the last frame changed, in panel pixels.
   public var lastFrame: [PixelRect] { history[frames % Self.oldestBuffer].rects }
+
+  /// The layers that are on hardware planes.
+  public var planeCount: Int { overlays.count }
+  public var isDirty: Bool { !dirty.isEmpty }
 
   /// Has the next frame drawn whole.
   public func invalidate() {

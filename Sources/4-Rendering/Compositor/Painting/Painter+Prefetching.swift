@@ -16,6 +16,18 @@ extension Painter {
     }
   }
 
+  /// Has the images made that a composition will show later, so that none starts as its thumbnail.
+  func prefetchHiddenImages(in node: Node, _ toTarget: Projection, isHidden: Bool = false) {
+    if isHidden, let plan = ImagePlan(node.shown[object: .contents].shownImage, node.shown) {
+      let level = plan.source.level(for: scale(of: plan, under: toTarget))
+      tiles.prefetch(level.tiles(touching: .everything), of: level, from: plan.source)
+    }
+    for sublayer in node.drawOrder where sublayer.holdsImages {
+      prefetchHiddenImages(
+        in: sublayer, sublayer.drawn.toParent * toTarget, isHidden: isHidden || sublayer.shown.alpha == 0)
+    }
+  }
+
   /// `area` and `outer` are in the coordinates of the node's parent.
   private func prefetchImages(of node: Node, within area: Rect, _ outer: Projection) {
     guard !node.drawn.traits.isDisjoint(with: [.image, .sublayers]),

@@ -218,6 +218,7 @@ final class Painter {
     let isScrollLayer = node.shown.type == .scroll
     if isScrollLayer { inner.hardEdges.isInScrollLayer = true }
     paint(node.drawOrder, withExtents: node.drawn.sublayerExtents, touching: window, in: inner)
+    if node.holdsImages, node.stacking == .composition { prefetchHiddenImages(in: node, context.toTarget) }
     if isScrollLayer { prefetchImages(around: node, visible: window, in: context) }
   }
 

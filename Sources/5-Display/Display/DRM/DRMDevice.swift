@@ -1,3 +1,4 @@
+import Live
 import Platform
 
 /// The calls that a card answers. They are a protocol so that tests can script a driver's faults.
@@ -11,6 +12,8 @@ protocol DRMDevice: AnyObject {
   /// A finished flip, without blocking.
   func nextFlip() -> FlipEvent?
 
+  /// Registers a dma-buf for scanning out.
+  func importFramebuffer(of buffer: LiveBuffer) throws(SystemError) -> any ImportedFramebuffer
   func createBlob(_ bytes: UnsafeRawBufferPointer) throws(SystemError) -> UInt32
   func destroyBlob(_ blob: UInt32)
   func commit(_ request: AtomicRequest, as kind: CommitKind) throws(SystemError)
@@ -20,6 +23,11 @@ protocol DRMDevice: AnyObject {
   func pageFlip(crtc: UInt32, framebuffer: UInt32, token: UInt) throws(SystemError)
   func disablePlane(_ plane: UInt32)
   func hideCursor(crtc: UInt32)
+}
+
+/// It is removed from its card when the last reference to it goes.
+protocol ImportedFramebuffer: AnyObject {
+  var id: UInt32 { get }
 }
 
 struct FlipEvent {
@@ -32,6 +40,8 @@ struct FlipEvent {
 enum CommitKind: Equatable {
   /// Returns at once; a `FlipEvent` follows.
   case flip(token: UInt)
+  /// Changes nothing, and fails if a flip would.
+  case test
   /// Blocks, and fails if the change would need a modeset.
   case seamless
   /// Blocks.

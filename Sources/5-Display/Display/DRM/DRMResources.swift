@@ -20,6 +20,10 @@ enum PropertyName: String, CaseIterable {
   case framebuffer = "FB_ID"
   case damage = "FB_DAMAGE_CLIPS"
   case rotation = "rotation"
+  case depth = "zpos"
+  case alpha = "alpha"
+  case colorEncoding = "COLOR_ENCODING"
+  case colorRange = "COLOR_RANGE"
   case sourceX = "SRC_X"
   case sourceY = "SRC_Y"
   case sourceWidth = "SRC_W"
@@ -85,6 +89,7 @@ struct DRMPlane: DRMObject {
   var properties: DRMProperties
 
   var isPrimary: Bool { properties[.planeType]?.value == UInt64(DRM_PLANE_TYPE_PRIMARY) }
+  var isOverlay: Bool { properties[.planeType]?.value == UInt64(DRM_PLANE_TYPE_OVERLAY) }
 }
 
 /// The formats that Lamina can draw, best first.

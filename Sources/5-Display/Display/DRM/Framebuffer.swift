@@ -17,7 +17,7 @@ public final class Framebuffer {
   }
 
   /// DRM always takes so many, of which those that are not used are zero.
-  private static let planeCount = 4
+  static let planeCount: Int = 4
 
   public let id: UInt32
   /// Keeps `owner` open.
@@ -41,7 +41,7 @@ public final class Framebuffer {
     }
   }
 
-  fileprivate init(id: UInt32, owner: Int32, card: LinuxCard) {
+  init(id: UInt32, owner: Int32, card: LinuxCard) {
     self.id = id
     self.owner = owner
     self.card = card

@@ -11,6 +11,8 @@ public final class LinuxCard: DRMDevice, @unchecked Sendable {
   let isAtomic: Bool
   /// Nil where the card's own file owns its framebuffers.
   var framebufferOwner: FramebufferOwner?
+  /// Owns the framebuffers of other programs' buffers.
+  var importingFile: FileDescriptor?
   private let file: FileDescriptor
   private let request: drmModeAtomicReqPtr
 
@@ -62,6 +64,7 @@ public final class LinuxCard: DRMDevice, @unchecked Sendable {
     let (flags, token): (Int32, UInt) =
       switch kind {
       case .flip(let token): (DRM_MODE_ATOMIC_NONBLOCK | DRM_MODE_PAGE_FLIP_EVENT, token)
+      case .test: (DRM_MODE_ATOMIC_TEST_ONLY, 0)
       case .seamless: (0, 0)
       case .modeset: (DRM_MODE_ATOMIC_ALLOW_MODESET, 0)
       }

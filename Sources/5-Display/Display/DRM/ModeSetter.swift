@@ -1,6 +1,7 @@
 import CDRM
 import Geometry
 import Glibc
+import Live
 import Platform
 
 /// The way from a framebuffer to a monitor.
@@ -9,15 +10,21 @@ struct Pipe {
   var crtc: DRMCRTC
   /// Nil on a driver so old that it does not list its primary planes.
   var plane: DRMPlane?
+  /// The overlay planes that its CRTC can use. Other pipes may be able to use them too.
+  var overlays: [DRMPlane] = []
 }
 
-/// The three things done to a pipe, in the atomic or in the legacy way.
+/// The things done to a pipe, in the atomic or in the legacy way.
 protocol ModeSetter: AnyObject {
   /// Shows the first frame, and switches off whatever an earlier master left on the CRTC. Blocks until it is shown.
   func light(_ pipe: Pipe, mode: DRMMode, framebuffer: UInt32) throws(SystemError)
   /// Returns true if a `FlipEvent` with `token` will follow, and false if the frame is already shown.
-  func flip(_ pipe: Pipe, mode: DRMMode, framebuffer: UInt32, damage: [PixelRect], token: UInt) throws(SystemError)
+  /// Without a framebuffer only the overlays change.
+  func flip(_ pipe: Pipe, mode: DRMMode, framebuffer: UInt32?, damage: [PixelRect], overlays: [PlaneState], token: UInt)
+    throws(SystemError)
     -> Bool
+  /// Whether a flip with these overlays would be accepted.
+  func allows(_ overlays: [PlaneState], on pipe: Pipe) -> Bool
   func darken(_ crtc: DRMCRTC) throws(SystemError)
 }
 
@@ -38,25 +45,23 @@ final class AtomicModeSetter: ModeSetter {
     request.set(.linkStatus, of: pipe.connector, to: DRM_MODE_LINK_STATUS_GOOD)
     request.set(.mode, of: pipe.crtc, to: modeBlob)
     request.set(.active, of: pipe.crtc, to: 1)
-    request.set(.crtc, of: plane, to: pipe.crtc.id)
-    request.set(.framebuffer, of: plane, to: framebuffer)
-    request.set(.rotation, of: plane, to: DRM_MODE_ROTATE_0)
-    // The source rectangle is in 16.16 fixed point.
-    for (name, value) in [
-      (PropertyName.sourceX, 0), (.sourceY, 0), (.sourceWidth, mode.width << 16), (.sourceHeight, mode.height << 16),
-      (.x, 0), (.y, 0), (.width, mode.width), (.height, mode.height),
-    ] {
-      request.set(name, of: plane, to: value)
-    }
+    let whole = PixelRect(width: mode.width, height: mode.height)
+    request.show(framebuffer, on: plane, of: pipe.crtc, source: whole.rect, destination: whole)
     // Some drivers blink whenever a modeset is allowed, needed or not.
     if (try? device.commit(request, as: .seamless)) == nil { try device.commit(request, as: .modeset) }
   }
 
-  func flip(_ pipe: Pipe, mode: DRMMode, framebuffer: UInt32, damage: [PixelRect], token: UInt) throws(SystemError)
+  func flip(_ pipe: Pipe, mode: DRMMode, framebuffer: UInt32?, damage: [PixelRect], overlays: [PlaneState], token: UInt)
+    throws(SystemError)
     -> Bool
   {
     guard let plane = pipe.plane else { return false }
     request.removeAll()
+    for state in overlays { request.set(state, on: pipe) }
+    guard let framebuffer else {
+      try device.commit(request, as: .flip(token: token))
+      return true
+    }
     request.set(.framebuffer, of: plane, to: framebuffer)
     clips.removeAll(keepingCapacity: true)
     if plane.properties[.damage] != nil {
@@ -71,6 +76,12 @@ final class AtomicModeSetter: ModeSetter {
     request.set(.damage, of: plane, to: blob ?? 0)
     try device.commit(request, as: .flip(token: token))
     return true
+  }
+
+  func allows(_ overlays: [PlaneState], on pipe: Pipe) -> Bool {
+    request.removeAll()
+    for state in overlays { request.set(state, on: pipe) }
+    return (try? device.commit(request, as: .test)) != nil
   }
 
   func darken(_ crtc: DRMCRTC) throws(SystemError) {
@@ -88,8 +99,7 @@ final class AtomicModeSetter: ModeSetter {
       request.set(.crtc, of: connector, to: 0)
     }
     for plane in resources.planes where plane.crtc == crtc.id && !kept.contains(plane.id) {
-      request.set(.crtc, of: plane, to: 0)
-      request.set(.framebuffer, of: plane, to: 0)
+      request.switchOff(plane)
     }
   }
 
@@ -113,9 +123,11 @@ final class LegacyModeSetter: ModeSetter {
     try show(framebuffer, on: pipe, mode: mode)
   }
 
-  func flip(_ pipe: Pipe, mode: DRMMode, framebuffer: UInt32, damage: [PixelRect], token: UInt) throws(SystemError)
+  func flip(_ pipe: Pipe, mode: DRMMode, framebuffer: UInt32?, damage: [PixelRect], overlays: [PlaneState], token: UInt)
+    throws(SystemError)
     -> Bool
   {
+    guard let framebuffer else { return false }
     do {
       try device.pageFlip(crtc: pipe.crtc.id, framebuffer: framebuffer, token: token)
       return true
@@ -126,6 +138,9 @@ final class LegacyModeSetter: ModeSetter {
       return false
     }
   }
+
+  /// Only an atomic commit can be tested.
+  func allows(_ overlays: [PlaneState], on pipe: Pipe) -> Bool { false }
 
   func darken(_ crtc: DRMCRTC) throws(SystemError) { try device.setCRTC(crtc.id, to: nil) }
 

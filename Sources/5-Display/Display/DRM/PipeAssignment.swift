@@ -28,7 +28,8 @@ extension DRMResources {
       let usable = freePlanes.filter { $0.possibleCRTCs.contains(crtc.id) }
       let plane = usable.first { $0.crtc == crtc.id } ?? usable.first { $0.crtc == 0 } ?? usable.first
       freePlanes.removeAll { $0.id == plane?.id }
-      pipes[connector.id] = Pipe(connector: connector, crtc: crtc, plane: plane)
+      let overlays = planes.filter { $0.isOverlay && $0.possibleCRTCs.contains(crtc.id) }
+      pipes[connector.id] = Pipe(connector: connector, crtc: crtc, plane: plane, overlays: overlays)
     }
     return pipes
   }

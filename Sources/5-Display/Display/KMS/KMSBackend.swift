@@ -1,4 +1,5 @@
 import Geometry
+import Live
 import Platform
 
 /// Real displays. It holds one card at a time, or waits for one, and gives each of its monitors a pipe.
@@ -87,6 +88,11 @@ final class KMSBackend: DisplayBackend {
     var target: FrameTarget?
     attempt { () throws(CardFault) in target = try connectors[output].scanout?.beginFrame() }
     return target
+  }
+
+  func assignPlanes(_ overlays: inout [Overlay], on output: Int) {
+    guard let scanout = connectors[output].scanout else { return overlays.removeAll() }
+    scanout.assignPlanes(&overlays)
   }
 
   func present(on output: Int, damage: [PixelRect]) {

@@ -30,6 +30,8 @@ final class Card {
   let graphics: any Graphics
   let modeSetter: any ModeSetter
   var isPictureKept: Bool = false
+  /// The overlay planes that some pipe is using.
+  var claimedPlanes: Set<UInt32> = []
   private var lastToken: UInt = 0
 
   init(device: any DRMDevice, graphics: any Graphics) {

@@ -1,5 +1,6 @@
 import Geometry
 import Glibc
+import Live
 import Platform
 
 /// Gets frames onto one pipe, and keeps them coming whatever the driver does.
@@ -14,7 +15,8 @@ final class Scanout {
   }
 
   private struct Frame {
-    var framebuffer: UInt32 = 0
+    /// Nil if only the overlays change.
+    var framebuffer: UInt32?
     var failures: Int = 0
     /// Nil while the commit waits for another try.
     var flipStart: Double?
@@ -34,6 +36,7 @@ final class Scanout {
   private let output: Int
   private let host: any KMSHost
   private let events: EventQueue
+  private let overlays: OverlayPlanes
   private let allChoices: [Choice]
   /// What has not been refused yet. The first is in use.
   private var choices: [Choice]
@@ -59,6 +62,7 @@ final class Scanout {
     self.output = output
     self.host = host
     self.events = events
+    overlays = OverlayPlanes(pipe: pipe, card: card)
     let offered = pipe.plane?.formats ?? [.xrgb8888: [], .rgb565: []]
     let formats = PixelFormat.allCases.flatMap { format -> [(PixelFormat, [UInt64])] in
       guard let modifiers = offered[format] else { return [] }
@@ -110,7 +114,15 @@ final class Scanout {
 
   func limitDrawing(to rects: [PixelRect]) { swapchain?.limitDrawing(to: rects) }
 
+  func assignPlanes(_ wanted: inout [Overlay]) {
+    if isLit { overlays.assign(&wanted) } else { wanted.removeAll(keepingCapacity: true) }
+  }
+
   func present(damage changed: [PixelRect]) throws(CardFault) {
+    guard !changed.isEmpty || overlays.next.isEmpty || isPictureStale else {
+      frame = Frame()
+      return try commit()
+    }
     let whole = PixelRect(width: choices[0].layout.width, height: choices[0].layout.height)
     damage.removeAll(keepingCapacity: true)
     if isPictureStale {
@@ -163,6 +175,7 @@ final class Scanout {
     if frame != nil { events.send(.dropped(output: output)) }
     frame = nil
     swapchain = nil
+    overlays.forget()
     isLit = false
     discardPicture()
   }
@@ -171,7 +184,7 @@ final class Scanout {
     guard var pending = frame, let mode else { return }
     do {
       guard isLit else {
-        try card.modeSetter.light(pipe, mode: mode, framebuffer: pending.framebuffer)
+        try card.modeSetter.light(pipe, mode: mode, framebuffer: pending.framebuffer ?? 0)
         isLit = true
         lastShownChoice = choices[0]
         let route = choices[0].layout.isCopied ? ", copying each frame because the card refuses the GPU's buffers" : ""
@@ -180,7 +193,9 @@ final class Scanout {
       }
       let start = host.now
       token = card.nextToken()
-      guard try card.modeSetter.flip(pipe, mode: mode, framebuffer: pending.framebuffer, damage: damage, token: token)
+      guard
+        try card.modeSetter.flip(
+          pipe, mode: mode, framebuffer: pending.framebuffer, damage: damage, overlays: overlays.next, token: token)
       else {
         resetsSinceFlip = 0
         return finishFrame(at: host.now, atVblank: false)
@@ -189,6 +204,8 @@ final class Scanout {
       pending.deadline = host.now + Self.flipTimeout
     } catch {
       if [EACCES, ENODEV].contains(error.code) { throw .cardLost(error.description) }
+      // The next frame draws what the planes were to show.
+      if error.code != EBUSY, overlays.refuseAll() { discardPicture() }
       pending.failures += 1
       guard pending.failures < (isLit || error.code == EBUSY ? Self.retryLimit : Self.modeRetryLimit) else {
         return try recover(from: DisplayError(error))
@@ -199,9 +216,9 @@ final class Scanout {
   }
 
   private func finishFrame(at time: Double, atVblank: Bool) {
-    frame = nil
+    if frame.take()?.framebuffer != nil { swapchain?.frameWasShown() }
+    overlays.flipWasShown()
     allocationRetry = AllocationRetry()
-    swapchain?.frameWasShown()
     events.send(.presented(output: output, time: time, atVblank: atVblank))
   }
 

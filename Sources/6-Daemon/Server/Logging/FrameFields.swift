@@ -11,6 +11,7 @@ extension FrameRecord {
       "missingContent": JSON(missingContent),
     ]
     fields["cause"] = cause.map { .string($0.rawValue) }
+    if planes > 0 { fields["planes"] = JSON(planes) }
     fields["gpuMs"] = gpuMs.map { .rounded($0) }
     fields["inputMs"] = inputMs.map { .rounded($0) }
     return fields

@@ -5,6 +5,7 @@ import Engine
 import Geometry
 import KernelRecords
 import Layers
+import Live
 import Rasters
 import RenderCPU
 import RenderGL
@@ -20,6 +21,7 @@ final class OutputPainter: FramePainter {
   private var cpuBackend: CPUBackend?
   private var renderer: Renderer?
   private var damages: [OutputDamage] = []
+  private var planeCandidates: [Node] = []
   private var hasDrawn = false
 
   init(settings: Settings, choice: RendererChoice, rasters: RasterService) throws {
@@ -65,14 +67,18 @@ final class OutputPainter: FramePainter {
   /// Draws and returns the damage, or nil if nothing has changed.
   func draw(
     _ stage: Stage, on output: DisplayOutput, index: Int, into target: FrameTarget, record: inout FrameRecord,
-    willDraw: ([PixelRect]) -> Void
+    assignPlanes: (inout [Overlay]) -> Void, willDraw: ([PixelRect]) -> Void
   )
     -> [PixelRect]?
   {
     let damage = damage(of: index)
-    guard let renderer, let screen = stage.screen(named: output.name),
-      renderer.prepare(screen, at: stage.time, on: damage, viewport: Viewport(output))
-    else { return nil }
+    guard let renderer, let screen = stage.screen(named: output.name) else { return nil }
+    _ = renderer.prepare(screen, at: stage.time, on: damage, viewport: Viewport(output))
+    stage.live.listDMABufNodes(in: &planeCandidates)
+    let hasNewPlanes = renderer.assignPlanes(to: planeCandidates, of: screen, on: damage, by: assignPlanes)
+    planeCandidates.removeAll(keepingCapacity: true)
+    record.planes = damage.planeCount
+    guard damage.isDirty else { return hasNewPlanes ? [] : nil }
     let report = renderer.draw(screen, on: damage, into: renderTarget(for: target), willDraw: willDraw)
     record.layers = report.layers
     record.drawCalls = report.drawCalls

@@ -70,7 +70,9 @@ struct Option: Sendable {
     Option(name: "log-frames", shape: "off|summary|all", help: "frame timings; summary is one line per 10 s") {
       $0.logFrames = try $1.choice("frame logging")
     },
-    Option(name: "disable", shape: "NAME,...", help: "any of damage, batching, occlusion, caching, simd, threads") {
+    Option(
+      name: "disable", shape: "NAME,...", help: "any of damage, batching, occlusion, caching, simd, threads, planes"
+    ) {
       let names = $1.text.split { $0 == "," || $0.isWhitespace }
       $0.disabled.formUnion(try names.map { try JSON.string(String($0)).asChoice("optimisation") })
     },
