@@ -178,6 +178,7 @@ let rendering: [Target] = [
     "RenderCPU", in: .rendering,
     uses: ["Compositor", "Content", "Geometry", "KernelRecords", "Kernels", "KernelsAVX2", "Live", "Platform", "CSIMD"]),
   tests(of: "RenderCPU"),
+  tests(of: "Live", uses: ["DisplayGL", "RenderCPU", "RenderGL"]),
 ]
 
 let display: [Target] = [

@@ -5,7 +5,7 @@ import Testing
 @testable import Display
 @testable import DisplayGL
 
-@Suite struct HeadlessTests {
+@MainActor @Suite struct HeadlessTests {
   private func open(_ adjust: (inout DisplayOptions) -> Void = { _ in }) throws -> any DisplayBackend {
     var options = DisplayOptions()
     (options.backend, options.width, options.height) = (.headless, 40, 100)

@@ -22,6 +22,8 @@ PATHS = [
     "M0 0l9 9m5 0l-9 9",
 ]
 TRANSFORMS = ["rotate(30deg)", "scale(0)", "perspective(1px) rotateY(89.999deg)", "rotateX(90deg)", "scale(1e9, 1e-9)"]
+TRANSFORMS += ["translate(-50%, 1e15%)", "perspective(9px) rotateY(1) translateX(30%)", "rotate(1) translateY(100%)"]
+FILTERS = ["none", "invert(1)", "sepia() hue-rotate(1e15deg)", "brightness(1e15) contrast(0)", "saturate(9) " * 12]
 CURVES = ["easeIn", "steps(3)", "cubic-bezier(0, 1e9, 1, -1e9)", "linear(0, 2 50%, 1)"]
 TEXTS = ["Lamina", "שלום e\u0301\U0001f600\n\t", "\0", "W" * 500]
 KEY_NAMES = [
@@ -43,6 +45,8 @@ STRINGS_BY_HINT = {
     "timing": CURVES,
     "contents": ["picture"],
     "source": ["film"],
+    "image": ["picture"],
+    "filter": FILTERS,
     "string": TEXTS,
     "placeholder": TEXTS,
     "font": ["sans-serif", "no such font"],
@@ -51,7 +55,7 @@ STRINGS_BY_HINT = {
     "item": LAYERS,
     "var": KEYS,
 }
-ANY_STRING = [*LAYERS, *COLOURS, *PATHS, *TRANSFORMS, *TEXTS, "1turn", "20ms", "infinite", "picture"]
+ANY_STRING = [*LAYERS, *COLOURS, *PATHS, *TRANSFORMS, *FILTERS, *TEXTS, "1turn", "20ms", "infinite", "picture"]
 
 Choices = list[tuple[str, Callable[[], Json]]]
 
@@ -139,7 +143,15 @@ class Inventor:
         ]
         return layer
 
+    def transition(self) -> Json:
+        """One that is accepted, which one that is made from the schema seldom is."""
+        style = self.pick(["wipe", "iris", "curl", "dissolve"])
+        animation = {"type": "transition", "style": style, "from": self.pick(["left", "right", "top", "bottom"])}
+        return animation | {"timingFunction": self.pick(CURVES), "image": "picture" if style == "dissolve" else None}
+
     def animation(self, kind: str) -> Json:
+        if self.chance(0.1):
+            return self.transition()
         animation = self.value(self.schema["$defs"]["animation"], depth=1)
         key_path = self.pick(
             [self.pick(self.key_paths(kind)), self.pick(KEY_PATHS), "position", "opacity", "variables.k"]

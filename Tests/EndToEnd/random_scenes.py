@@ -9,6 +9,9 @@ from PIL import Image, ImageDraw
 
 WIDTH, HEIGHT = 480, 320
 PATHS = ["M5 5L70 20L30 60z", "M60 30A25 25 0 1 1 35 5", "M0 40C20 0 50 80 70 20"]
+FILTERS = ["none", "grayscale(1)", "invert(0.8) sepia(0.5)", "brightness(1.3) hue-rotate(70deg)"]
+MASK_MODES = ["alpha", "invertedAlpha", "luminance", "invertedLuminance"]
+STYLES = ["fade", "push", "moveIn", "reveal", "flip", "wipe", "iris", "curl", "dissolve"]
 TYPES = ["layer"] * 6 + ["text", "shape", "gradient", "transform", "replicator", "emitter", "scroll"]
 
 
@@ -58,6 +61,8 @@ class Author:
             "backdropBlurRadius": dice.choice([0, 0, 5]),
             "blendMode": dice.choice(["normal", "normal", "add", "multiply", "screen"]),
             "shouldRasterize": dice.random() < 0.3,
+            "filter": dice.choice(FILTERS),
+            "backdropFilter": dice.choice(FILTERS),
         }
         return common | self.own_values(kind)
 
@@ -90,7 +95,8 @@ class Author:
         if kind == "layer":
             layer["backgroundColor"] = self.color()
         if self.dice.random() < 0.08:
-            layer["mask"] = {"frame": [0, 0, 120, 90], "cornerRadius": 30, "backgroundColor": "white"}
+            layer["mask"] = {"frame": [0, 0, 120, 90], "cornerRadius": 30, "backgroundColor": "#ec8"}
+            layer["maskMode"] = self.dice.choice(MASK_MODES)
         if self.dice.random() < 0.2:
             layer["actions"] = {"onOrderOut": {"keyPath": "opacity", "to": 0}}
         return layer | {"sublayers": [self.layer(name, depth + 1) for _ in range(self.dice.randint(0, 3 - depth))]}
@@ -112,5 +118,7 @@ class Author:
             self.parents[name] = dice.choice(sorted({"root", *self.parents} - self.subtree(name)))
             return {"op": "move", "id": name, "parent": self.parents[name], "index": 0}
         values = self.some_values(self.types[name], dice.randint(1, 2))
-        transition = {"type": "transition", "style": dice.choice(["fade", "push", "moveIn", "reveal", "flip"])}
+        transition = {"type": "transition", "style": dice.choice(STYLES)}
+        if transition["style"] == "dissolve":
+            transition["image"] = "photo"
         return {"op": "set", "id": name, "values": values, "animation": dice.choice([False, True, True, transition])}

@@ -64,6 +64,10 @@ SCENES = {
         box("masked", [0, 0, 160, 60], mask=moving("mask", cornerRadius=20)),
         box("clip", [0, 60, 100, 60], "gray", masksToBounds=True, cornerRadius=20, sublayers=[moving()]),
     ],
+    "filters": [
+        moving(contents="picture", animations=looping("filter", to="sepia(1) hue-rotate(90deg)")),
+        moving("pane", backdropFilter="invert(1)", maskMode="invertedLuminance", mask=box("hole")),
+    ],
     "blur": [moving(blurRadius=4), box("glass", [40, 0, 80, 80], "#fff4", backdropBlurRadius=6)],
     "3d": [
         moving(

@@ -19,7 +19,16 @@ import Testing
     ]
     let all = choices.reduce([Features()]) { sets, choice in sets.flatMap { choice.map($0.union) } }
     // A blur is a pass of its own, with no edge.
-    return Set(all).filter { !$0.contains(.blur) || $0 == [.texture, .blur] }.sorted { $0.rawValue < $1.rawValue }
+    let live: [Features] = [
+      [.texture, .convert], [.texture, .convert, .chroma], [.texture, .convert, .chroma, .planar],
+    ]
+    // Conversions and filters use no attribute, so the fewest and the most edges stand for all.
+    let edges: [Features] = [[], [.shape, .outline, .continuous, .clip], [.shape, .outline, .clip, .cut]]
+    let recolored = (live + [.texture, [.texture, .tint], [.texture, .solidify], .dither, [.ramp, .conic, .dither]])
+      .flatMap { paint in [[], .matrix, [.matrix, .chain], .opacity].map(paint.union) }.flatMap { edges.map($0.union) }
+    return Set(all + recolored).filter { !$0.contains(.blur) || $0 == [.texture, .blur] }.sorted {
+      $0.rawValue < $1.rawValue
+    }
   }()
 
   @Test func theVariantsCoverEveryFeature() {

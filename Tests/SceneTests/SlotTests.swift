@@ -19,7 +19,9 @@ import Testing
   /// The slots of all other rows count up from `firstPlainSlot`, so no number of them can reach a transform.
   @Test func theTransformsLieBelowAllRowsInOneWord() {
     let transforms = Property.allCases.filter(isTransform)
-    #expect(transforms.map(\.slot).sorted() == Array(stride(from: 0, to: Property.firstPlainSlot, by: 5)))
+    #expect(
+      transforms.map(\.slot).sorted()
+        == Array(stride(from: 0, to: Property.firstPlainSlot, by: TransformValue.slotCount)))
     #expect(Property.firstPlainSlot <= UInt64.bitWidth)
     for property in Property.allCases where !isTransform(property) && property != .contentOffset {
       #expect(property.slot == Property.firstPlainSlot + Int(property.rawValue))

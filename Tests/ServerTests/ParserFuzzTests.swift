@@ -122,10 +122,19 @@ private func text(_ bytes: [UInt8]) -> String { String(decoding: bytes, as: UTF8
     }
   }
 
+  @Test func acceptedFiltersGiveColoursInRange() {
+    Mutator.feed("sepia(50%) hue-rotate(1e9turn) saturate(12)", "brightness() contrast(3) invert(.2) grayscale(1)") {
+      let color = try FilterFunction.list(css: text($0)).reduce(SIMD4<Float>(0.1, 0.2, 0.4, 0.5)) {
+        $1.matrix.apply(toPremultiplied: $0)
+      }
+      #expect(all(color .>= 0) && all(color .<= 0.5))
+    }
+  }
+
   @Test func acceptedTransformsHaveNoNaN() {
-    Mutator.feed("translate(1px, 2) rotate3d(1,2,3,4deg) scale(2)", "perspective(9) skew(1rad) matrix(1,2,3,4,5,6)") {
-      let matrix = try RelativeTransform(css: text($0)).matrix
-      #expect(matrix == matrix)
+    Mutator.feed("translate(1px, 2%) rotate3d(1,2,3,4deg) scale(2)", "perspective(9) skew(1rad) matrix(1,2,3,4,5,6)") {
+      let transform = try RelativeTransform(css: text($0))
+      #expect(transform == transform)
     }
   }
 }

@@ -12,6 +12,8 @@ typedef uint16_t lamina_eight_shorts __attribute__((ext_vector_type(8)));
 typedef uint8_t lamina_alphas __attribute__((ext_vector_type(8)));
 typedef uint32_t lamina_products __attribute__((ext_vector_type(16)));
 typedef uint64_t lamina_pairs __attribute__((ext_vector_type(4)));
+typedef uint64_t lamina_square __attribute__((ext_vector_type(8)));
+typedef uint64_t lamina_two_rows __attribute__((ext_vector_type(2)));
 typedef uint8_t lamina_eight_bytes __attribute__((ext_vector_type(8), aligned(1)));
 typedef uint8_t lamina_sixteen_bytes __attribute__((ext_vector_type(16), aligned(1)));
 
@@ -90,6 +92,25 @@ OPERATION lamina_ints lamina_widen_eight(const void *bytes) {
 }
 OPERATION lamina_shorts lamina_widen_sixteen(const void *bytes) {
   return __builtin_convertvector(*(const lamina_sixteen_bytes *)bytes, lamina_shorts);
+}
+
+// Writes the columns of a square of 8 by 8 bytes as rows. Interleaving its halves three times puts them in that order.
+OPERATION void lamina_store_transposed(lamina_square square, void *target, long stride) {
+  lamina_sixteen_bytes rows[4] = {(lamina_sixteen_bytes)square.s01, (lamina_sixteen_bytes)square.s23,
+      (lamina_sixteen_bytes)square.s45, (lamina_sixteen_bytes)square.s67};
+#pragma unroll
+  for (int round = 0; round < 3; round++) {
+    lamina_sixteen_bytes a = rows[0], b = rows[1], c = rows[2], d = rows[3];
+    rows[0] = __builtin_shufflevector(a, c, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+    rows[1] = __builtin_shufflevector(a, c, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31);
+    rows[2] = __builtin_shufflevector(b, d, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+    rows[3] = __builtin_shufflevector(b, d, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31);
+  }
+#pragma unroll
+  for (int row = 0; row < 8; row++) {
+    uint64_t bytes = ((lamina_two_rows)rows[row / 2])[row % 2];
+    __builtin_memcpy((char *)target + row * stride, &bytes, sizeof bytes);
+  }
 }
 
 // The address need not be valid.

@@ -36,6 +36,10 @@ public struct YUVConversion {
 
 /// A YUV picture whose chroma has half the width and height. The fill's coordinates are those of its luma.
 public struct YUVSampler {
+  /// How the picture that the fill's coordinates and `filter` are about is made of the planes. A turned picture is
+  /// separable, and has at most one texel for each pixel. Its width is the planes' height, rounded up to be even.
+  public enum Turn { case none, transposition, mirroredTransposition }
+
   public var luma: Plane
   /// Cb and Cr in turn, or only Cb if `cr` is not nil.
   public var chroma: Plane
@@ -43,6 +47,7 @@ public struct YUVSampler {
   public var conversion: YUVConversion
   /// Never `nearest` or `blur`.
   public var filter: Sampler.Filter
+  public var turn: Turn = .none
 
   public init(luma: Plane, chroma: Plane, cr: Plane?, conversion: YUVConversion, filter: Sampler.Filter) {
     self.luma = luma

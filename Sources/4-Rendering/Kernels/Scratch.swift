@@ -17,9 +17,10 @@ struct Scratch {
     case evenTexelRow = 9
     case oddTexelRow = 11
     case filtered = 13
-    case chromaTaps = 15
-    case crTaps = 18
-    case end = 21
+    case turned = 15
+    case chromaTaps = 31
+    case crTaps = 34
+    case end = 37
   }
 
   let tile: UnsafeMutablePointer<UInt32>
@@ -31,6 +32,7 @@ struct Scratch {
   @inline(__always) var painted: PixelBuffer { PixelBuffer(start: start(of: .painted)) }
   @inline(__always) var recolored: PixelBuffer { PixelBuffer(start: start(of: .recolored)) }
   @inline(__always) var filtered: PixelBuffer { PixelBuffer(start: start(of: .filtered)) }
+  @inline(__always) var turned: UnsafeMutableRawPointer { UnsafeMutableRawPointer(start(of: .turned)) }
   @inline(__always) var chromaTaps: Taps { Taps(start: start(of: .chromaTaps)) }
   @inline(__always) var crTaps: Taps { Taps(start: start(of: .crTaps)) }
 

@@ -12,7 +12,10 @@ extension Painter {
   /// `plane` is in the coordinates of the node, in which `area` holds both slides.
   func paintWipe(_ slides: TransitionSlides, of node: Node, area: Rect, in context: Context, plane: Context) {
     let direction = slides.transition.direction
-    let size = Point(area.width, area.height)
+    // An antialiased edge must start and end clear of the slides.
+    let scale = plane.toTarget.edgeScale(at: area.center)
+    let margin = plane.toTarget.isAxisAligned ? 0 : (1 / min(scale.x, scale.y)).clamped(0, area.width + area.height)
+    let size = Point(area.width + 2 * margin, area.height + 2 * margin)
     let edge = area.center + Point(direction.x * size.x, direction.y * size.y) * (0.5 - slides.progress)
     var wiped = plane.toTarget.isAxisAligned ? Rect.everything : area.outset(by: size.length)
     switch slides.transition.edge {

@@ -19,7 +19,10 @@ struct YUVPaint: RowPaint {
   /// So many rows ahead are fetched, as for textures.
   @inline(__always) private static var rowsAhead: Int { 4 }
 
-  private let sampler: UnsafePointer<YUVSampler>
+  /// Single precision holds whole numbers up to this exactly.
+  @inline(__always) private static var largestWhole: Float { 0x1p23 }
+
+  private let sampler: YUVSampler
   private let fill: UnsafePointer<Fill>
   private let scratch: Scratch
   private let area: Area
@@ -30,23 +33,28 @@ struct YUVPaint: RowPaint {
   private var chromaRows = RowCache()
 
   @inline(__always) init(_ index: Int32, in region: Region) {
-    sampler = region.tile.records.yuvSamplers + Int(index)
+    let stored = region.tile.records.yuvSamplers[Int(index)]
+    sampler = stored.turn == .none ? stored : stored.upright(for: region)
     fill = region.fill
     scratch = region.tile.scratch
     area = region.area
-    isSeparable = if case .bilinear = sampler.pointee.filter { false } else { true }
+    isSeparable = if case .bilinear = sampler.filter { false } else { true }
     guard isSeparable else { return }
-    if case .unscaled = sampler.pointee.filter, case let u = TexelPosition(unscaled: fill.pointee.u, pixel: area.minX),
+    // The rows may run upward, as they do in half of all turned pictures.
+    let texel = Float(1 << Fill.subtexelBits)
+    if fill.pointee.u.perColumn == texel, abs(fill.pointee.v.perRow) == texel,
+      max(abs(fill.pointee.u.atOrigin), abs(fill.pointee.v.atOrigin)) < Self.largestWhole,
+      case let u = TexelPosition(unscaled: fill.pointee.u, pixel: area.minX),
       u.fraction == 0, TexelPosition(unscaled: fill.pointee.v, pixel: 0).fraction == 0, u.texel >= 0,
-      u.texel + area.width <= Int(sampler.pointee.luma.width)
+      u.texel + area.width <= Int(sampler.luma.width)
     {
       firstTexel = u.texel
       return
     }
     for group in 0..<area.groups {
       let u = fill.pointee.u.values(at: Floats(columnsFrom: area.minX + group * groupWidth), row: 0)
-      scratch.taps.aim(group, u: u, in: sampler.pointee.luma)
-      scratch.chromaTaps.aim(group, u: Self.inChroma(u), in: sampler.pointee.chroma)
+      scratch.taps.aim(group, u: u, in: sampler.luma)
+      scratch.chromaTaps.aim(group, u: YUVSampler.inChroma(u), in: sampler.chroma)
     }
   }
 
@@ -59,18 +67,14 @@ struct YUVPaint: RowPaint {
     return BufferedRow(buffer: scratch.painted)
   }
 
-  /// A texel of chroma lies in the middle of four of luma.
-  @inline(__always) private static func inChroma(_ luma: Floats) -> Floats { luma * Float(0.5) - quarterTexel }
-  @inline(__always) private static var quarterTexel: Float { Float(1 << Fill.subtexelBits) / 4 }
-
   @inline(never) private mutating func paintSeparable(row: Int, from column: Int, groups: Int) {
     // Copies, which the loops' stores cannot be taken to change.
-    let conversion = sampler.pointee.conversion
-    let luma = sampler.pointee.luma
+    let conversion = sampler.conversion
+    let luma = sampler.luma
     let buffer = scratch.painted
     let v = fill.pointee.v.value(atRow: Float(row))
     let lumaRow = TexelPosition(v, within: luma.height)
-    let chromaRow = TexelPosition(v * 0.5 - Self.quarterTexel, within: sampler.pointee.chroma.height)
+    let chromaRow = TexelPosition(YUVSampler.inChroma(v), within: sampler.chroma.height)
     let skipped = column - area.minX
     let chromaSkipped = skipped + (firstTexel ?? 0) & 1
     let chromaAbove = Groups(resampledChroma(chromaRow.texel) + chromaSkipped)
@@ -95,8 +99,8 @@ struct YUVPaint: RowPaint {
   @inline(__always) private mutating func resampledLuma(_ row: Int) -> UnsafeMutablePointer<UInt32> {
     let target = scratch.buffer(forTexelRow: row).start
     guard lumaRows.take(row) else { return target }
-    let (texels, taps) = (sampler.pointee.luma.row(row), scratch.taps)
-    let ahead = sampler.pointee.luma.row(row + Self.rowsAhead)
+    let (texels, taps) = (sampler.luma.row(row), scratch.taps)
+    let ahead = sampler.luma.row(row + Self.rowsAhead)
     for group in 0..<area.groups {
       lamina_prefetch(ahead + taps.firstIndex(group))
       Groups(target)[group] = taps.luma(group, in: texels)
@@ -112,7 +116,7 @@ struct YUVPaint: RowPaint {
   }
 
   @inline(never) private func resampleChroma(_ row: Int, into target: Groups) {
-    let sampler = sampler.pointee
+    let sampler = sampler
     let taps = scratch.chromaTaps
     let first = firstTexel.map { $0 >> 1 } ?? taps.firstIndex(0)
     if let cr = sampler.cr {
@@ -135,14 +139,14 @@ struct YUVPaint: RowPaint {
 
   @inline(never) private func paintTransformed(row: Int, from column: Int, groups: Int) {
     let fill = fill.pointee
-    let sampler = sampler.pointee
+    let sampler = sampler
     let (taps, chromaTaps, crTaps) = (scratch.taps, scratch.chromaTaps, scratch.crTaps)
     let buffer = scratch.painted
     for group in 0..<groups {
       let (u, v) = fill.coordinates(column: column + group * groupWidth, row: row)
       taps.aim(group, u: u, v: v, in: sampler.luma)
-      chromaTaps.aim(group, u: Self.inChroma(u), v: Self.inChroma(v), in: sampler.chroma)
-      if let cr = sampler.cr { crTaps.aim(group, u: Self.inChroma(u), v: Self.inChroma(v), in: cr) }
+      chromaTaps.aim(group, u: YUVSampler.inChroma(u), v: YUVSampler.inChroma(v), in: sampler.chroma)
+      if let cr = sampler.cr { crTaps.aim(group, u: YUVSampler.inChroma(u), v: YUVSampler.inChroma(v), in: cr) }
     }
     @inline(__always) func chroma(_ group: Int, row: Int) -> Shorts {
       guard let cr = sampler.cr else { return chromaTaps.chroma(group, in: sampler.chroma.row(row, bytesPerTexel: 2)) }

@@ -66,6 +66,11 @@ extension Taps {
 }
 
 extension YUVSampler {
+  /// From a coordinate of luma to one of chroma, whose texels each lie in the middle of four of luma.
+  @inline(__always) static func inChroma(_ luma: Floats) -> Floats { luma * Float(0.5) - quarterTexel }
+  @inline(__always) static func inChroma(_ luma: Float) -> Float { luma * 0.5 - quarterTexel }
+  @inline(__always) private static var quarterTexel: Float { Float(1 << Fill.subtexelBits) / 4 }
+
   /// Reads one texel of luma for each pixel.
   @inline(__always) static func luma(_ group: Int, from start: UnsafeRawPointer) -> Shorts {
     Shorts(perPixel: lamina_widen_eight(start + group * groupWidth)) << 8

@@ -19,6 +19,19 @@ struct PaintCoordinates {
   let weight: SIMD3<Double>
   let hasPerspective: Bool
 
+  /// For a YUV picture that lies on its side, the coordinates of the upright one. Nil if it cannot be turned.
+  func turned(width: Int32, height: Int32) -> (coordinates: PaintCoordinates, turn: YUVSampler.Turn)? {
+    let (x, y) = (u * Double(width), v * Double(height))
+    guard !hasPerspective, abs(x.x) + abs(y.y) < Self.stepRounding, abs(x.y) + abs(y.x) > Self.stepRounding,
+      max(abs(x.y), abs(y.x)) < 1 + Self.stepRounding
+    else { return nil }
+    let along = SIMD3(y.x, 0, y.z) / Double(height + height & 1)
+    let isMirrored = along.x < 0
+    let upright = PaintCoordinates(
+      u: isMirrored ? SIMD3(0, 0, 1) - along : along, v: SIMD3(0, u.y, u.z), weight: weight, hasPerspective: false)
+    return (upright, isMirrored ? .mirroredTransposition : .transposition)
+  }
+
   func sampler(of image: Image, filter wanted: Paint.Filter, for fill: inout Fill) -> Sampler {
     Sampler(image: image, filter: filter(width: image.width, height: image.height, wanted: wanted, for: &fill))
   }

@@ -17,9 +17,13 @@ extension Recorder {
       fill.shading = .texture(sampler)
       return true
     }
-    let cheapest = coordinates.filter(width: first.width, height: first.height, wanted: nil, for: &fill)
-    let sampler = YUVSampler(
+    let turned = coordinates.turned(width: first.width, height: first.height)
+    let cheapest =
+      turned?.coordinates.filter(width: 2 * chroma.height, height: first.width, wanted: nil, for: &fill)
+      ?? coordinates.filter(width: first.width, height: first.height, wanted: nil, for: &fill)
+    var sampler = YUVSampler(
       luma: first, chroma: chroma, cr: mapped.plane(2), conversion: YUVConversion(buffer.encoding), filter: cheapest)
+    sampler.turn = turned?.turn ?? .none
     fill.shading = .yuv(yuvSamplers.append(sampler))
     return true
   }
