@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import pytest
 from harness import BLUE, GREEN, RED, eventually, pixels
-from test_surfaces import subsurface
+from test_surfaces import popup, subsurface
 from wayland_client import XRGB, Connection, ProtocolError, Proxy, Window, fourcc, interfaces, memory_file
 from windows import SOCKET_NAME, WindowDaemon, flat, surface
 
@@ -173,6 +173,15 @@ def test_a_client_that_asks_and_never_reads_is_dropped(d):
     d.check_good_program()
 
 
+def test_a_hung_program_outlasts_any_number_of_resizes_and_then_gets_the_last(d):
+    window = Window(d.wayland())
+    window.draw(flat(RED))
+    for width in [*range(201, 600), 200]:
+        d.set("window", {"frame": [0, 0, width, 100]}, animation=False)
+        d.call("info")
+    eventually(lambda: window.told_size == (200, 100))
+
+
 def test_a_flood_of_large_commits_leaves_room_for_others():
     def flood():
         while not is_over.is_set():
@@ -201,6 +210,7 @@ def test_a_flood_of_large_commits_leaves_room_for_others():
             flooder.join()
 
 
+@pytest.mark.unsanitized
 def test_buffers_are_counted_and_all_is_given_back():
     with Bench() as d:
         memory, descriptors = d.held()
@@ -254,8 +264,6 @@ def send_random_request(client, alive, choices):
 
 
 def test_random_requests_crash_nothing(d):
-    from test_surfaces import popup
-
     survivors = 0
     for seed in range(int(os.environ.get("LAMINA_WAYLAND_SEEDS", "150"))):
         choices = random.Random(seed)

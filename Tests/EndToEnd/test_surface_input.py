@@ -216,6 +216,7 @@ def test_a_long_text_and_a_busy_mouse_wait_for_a_program_that_does_not_read(d):
         d.call("touch", phase="move", point=[step % 2, 5], button="left")
     program.connection.until(lambda: len(program.keyboard.got("key")) == 20_000)
     assert program.typed() == "aB" * 5000
+    assert program.pointer.got("motion")[-1][1:] == (1, 5)
 
 
 def test_a_key_is_released_when_the_client_that_pressed_it_leaves(d):

@@ -1,13 +1,16 @@
 """What a surface layer shows of a window, and what the window is told."""
 
+import os
+import socket
 import stat
 import struct
 import subprocess
 import time
 
 import pytest
-from harness import BLACK, BLUE, GREEN, LAMINACTL, LAMINAD, RED, WHITE, Daemon, box, eventually, pixels
+from harness import BLACK, BLUE, GREEN, LAMINAD, RED, WHITE, Daemon, box, eventually, pixels
 from PIL import Image, ImageChops
+from programs import Background, laminactl
 from wayland_client import Window, fourcc, memory_file
 from windows import SOCKET_NAME, WindowDaemon, flat, surface
 
@@ -381,7 +384,7 @@ def test_windows_are_listed_and_announced(d):
     entry = {"appId": "mpv", "title": "Trailer \x1b[2J\ufffd", "size": [200, 100], "mapped": True}
     assert (announced(), d.surfaces()) == (entry, [entry])
     assert "wayland" in d.call("info")["features"]
-    table = subprocess.check_output([LAMINACTL, "--socket", d.path, "windows"], text=True)
+    table = laminactl(d, "windows")
     assert "mpv" in table and "200x100" in table and "Trailer" in table and "\x1b" not in table
     window.toplevel.set_title("é" * 1000)
     client.roundtrip()
@@ -407,9 +410,21 @@ def test_a_layer_keeps_its_window_over_apply_and_finds_one_after_a_restart(tmp_p
         pixels(d.picture(), {(100, 50): GREEN})
 
 
-def test_the_socket_is_like_the_daemons_own_and_goes_with_it(d, tmp_path):
-    own, wayland = d.path.stat(), (d.home / SOCKET_NAME).stat()
-    assert (stat.S_IMODE(wayland.st_mode), wayland.st_gid) == (stat.S_IMODE(own.st_mode), own.st_gid)
+def test_the_socket_gets_the_group_and_the_mode_of_the_one_from_systemd(tmp_path):
+    group = 4242 if os.geteuid() == 0 else max([os.getegid(), *os.getgroups()])
+    with socket.socket(socket.AF_UNIX) as listener:
+        listener.bind(str(tmp_path / "socket"))
+        listener.listen()
+        os.chown(tmp_path / "socket", -1, group)
+        os.chmod(tmp_path / "socket", 0o664)
+        launcher = f'LISTEN_FDS=1 LISTEN_PID=$$ exec "$0" --backend headless --wayland "$1" 3<&{listener.fileno()}'
+        with Background(None, "bash", "-c", launcher, LAMINAD, tmp_path / "w", pass_fds=[listener.fileno()]) as daemon:
+            daemon.wait_for("the socket from systemd")
+            status = (tmp_path / "w").stat()
+    assert (stat.S_IMODE(status.st_mode), status.st_gid) == (0o664, group)
+
+
+def test_a_socket_that_cannot_be_made_is_explained_and_one_that_was_goes_with_the_daemon(d, tmp_path):
     command = [LAMINAD, "--backend", "headless", "--socket", tmp_path / "socket", "--wayland"]
     for place, complaint in [(d.home / SOCKET_NAME, "choose another --wayland"), ("name", "$XDG_RUNTIME_DIR")]:
         result = subprocess.run([*command, place], env={}, capture_output=True, text=True, check=False)

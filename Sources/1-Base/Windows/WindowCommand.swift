@@ -90,6 +90,10 @@ public struct WindowOutput: Equatable, Sendable {
 
 /// What a `surface` layer offers to a window.
 public struct WindowSlot: Equatable, Sendable {
+  /// A scene can be scaled by any factor, but a program should not be asked for millions of pixels a point.
+  private static let leastScale: Double = 0.25
+  private static let greatestScale: Double = 16
+
   public let pattern: AppIDPattern
   public let size: Size
   /// Pixels per point.
@@ -102,7 +106,7 @@ public struct WindowSlot: Equatable, Sendable {
   public init(pattern: AppIDPattern, size: Size, scale: Double, output: String?, isCovered: Bool) {
     self.pattern = pattern
     self.size = size
-    self.scale = scale
+    self.scale = scale.clamped(Self.leastScale, Self.greatestScale)
     self.output = output
     self.isCovered = isCovered
   }

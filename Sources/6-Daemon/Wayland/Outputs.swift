@@ -1,4 +1,5 @@
 import CWayland
+import Geometry
 import Windows
 
 /// A `wl_output` for each output. One that is unplugged stays, as it does in `info`, since some programs stop drawing
@@ -10,6 +11,8 @@ final class Outputs {
     let wholeScale: Int32
   }
 
+  /// A scale so little above a whole one is not worth the next.
+  private static let scaleTolerance: Double = 0.01
   private static let millihertzPerHertz: Double = 1000
 
   private(set) var defaultOutput: WindowOutput?
@@ -19,12 +22,18 @@ final class Outputs {
     defaultOutput = outputs.first
     for output in outputs {
       let scale = slots.lazy.filter { $0.output == output.name }.map(\.scale).max() ?? output.scale
-      let new = Description(output: output, wholeScale: scale.rounded(.up).int32)
+      let new = Description(output: output, wholeScale: (scale - Self.scaleTolerance).rounded(.up).int32)
       let old = descriptions.updateValue(new, forKey: output.name)
       if old == nil { offer(output.name, in: server) }
       guard old != new else { continue }
       for resource in server.clients.flatMap({ $0.outputs[output.name]?.all ?? [] }) { describe(new, to: resource) }
     }
+  }
+
+  /// In points. Nil is the default output.
+  func size(of name: String?) -> Size {
+    guard let output = name.flatMap({ descriptions[$0]?.output }) ?? defaultOutput else { return .zero }
+    return Size(output.size.width / output.scale, output.size.height / output.scale)
   }
 
   private func offer(_ name: String, in server: ServerLoop) {

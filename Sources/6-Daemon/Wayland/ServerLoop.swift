@@ -7,7 +7,7 @@ import Windows
 /// The Wayland thread's loop. In each turn it reads a little from every client, so none can keep the others waiting.
 /// Then it makes frames of what they have committed, and only then sends the replies.
 final class ServerLoop {
-  /// In seconds: how soon it tries again to reach a client that is not reading, or to accept one.
+  /// In seconds: how soon it tries again to accept a client.
   private static let retryInterval: Double = 0.02
 
   let display: OpaquePointer
@@ -19,7 +19,7 @@ final class ServerLoop {
 
   private let host: WaylandServer.Host
   private let poller: Poller
-  private lazy var seat: Seat = Seat(of: self)
+  private(set) lazy var seat: Seat = Seat(of: self)
   private var commands: [WindowCommand] = []
   /// Nil until the display is open.
   private var screens: WindowScreens?
@@ -51,18 +51,11 @@ final class ServerLoop {
   }
 
   private func turn() throws {
-    let fences = desktop.windows.compactMap(\.unfinished?.fence)
-    // Two windows may wait for the same one.
-    for fence in Set(fences.map(\.raw)) { try poller.add(fence) }
-    var hasVisitor = false
-    poller.wait(until: seat.isWaitingForClient ? monotonicTime() + Self.retryInterval : nil) { descriptor, _ in
-      if descriptor == host.socket.raw { hasVisitor = true }
-    }
-    for fence in fences { poller.remove(fence.raw) }
-    if hasVisitor { accept() }
-    // Commands come first, so a client that asks after input has happened gets the input before the answer.
+    try waitForWork()
     try takeCommands()
     wl_event_loop_dispatch(wl_display_get_event_loop(display), 0)
+    // Whatever happened before a client sent its requests reaches it no later than the replies.
+    try takeCommands()
     for window in desktop.windows where window.unfinished != nil { window.submitFrameIfNeeded() }
     repeat {
       clients.removeAll { $0.raw == nil }
@@ -71,6 +64,22 @@ final class ServerLoop {
       wl_display_flush_clients(display)
       for client in clients where client.hasFailed { client.raw.map(wl_client_destroy) }
     } while clients.contains { $0.raw == nil }
+  }
+
+  /// Fences and congested sockets are watched only meanwhile, since a turn may close them.
+  private func waitForWork() throws {
+    let fences = Set(desktop.windows.compactMap(\.unfinished?.fence.raw))
+    let congested = clients.compactMap(\.congestedSocket)
+    for fence in fences { try poller.add(fence) }
+    for socket in congested { try poller.add(socket, for: .writable) }
+    poller.wait(until: nil) { descriptor, _ in
+      if descriptor == host.socket.raw { accept() }
+      for client in clients where client.congestedSocket == descriptor {
+        client.congestedSocket = nil
+        client.hasChanged = true
+      }
+    }
+    for descriptor in fences.union(congested) { poller.remove(descriptor) }
   }
 
   private func update() {
@@ -94,11 +103,12 @@ final class ServerLoop {
       case .keyboardLayout(let name): do { try seat.keyboard.setLayout(name) } catch { warn("\(error)") }
       case .focus(let window):
         desktop.focus = window
+        desktop.dismissPopups { $0 !== desktop.window(window)?.client }
         update()
       case .key(let key): seat.keyboard.take(key)
       case .touch(let event, let finger, let window): seat.take(event, finger: finger, in: desktop.window(window))
       case .pointer(let event, let window): seat.take(event, in: desktop.window(window))
-      case .pressOutside: desktop.dismissPopups(exceptThoseOf: nil)
+      case .pressOutside: desktop.dismissPopups { _ in true }
       case .stream(let event, let window): desktop.window(window)?.take(event, isOnScreen: screens?.areReal == true)
       case .release(let buffer): dmaBuffers.takeBack(buffer)
       }

@@ -55,7 +55,12 @@ final class WindowRouter {
   /// Call `updateHover` afterwards.
   func placeMouse(at point: Point, on screen: Node) { mouse = (screen, point) }
 
-  func hideMouse() { if buttons.isEmpty { mouse = nil } }
+  /// The window hears of it before the touch, for which it may need the pointer.
+  func hideMouse() {
+    guard buttons.isEmpty else { return }
+    mouse = nil
+    hover(over: nil)
+  }
 
   /// Layers can also move under a mouse that rests. `isDragging` tells whether its primary button holds some layer.
   func updateHover(isDragging: Bool) {

@@ -44,13 +44,14 @@ final class Pool: Resource {
     guard let format = LiveFormat.allCases.first(where: { $0.shmCode == request.uint(5) }) else {
       throw ProtocolError(WL_SHM_ERROR_INVALID_FORMAT, "0x\(String(request.uint(5), radix: 16)) is no offered format")
     }
-    guard offset >= 0,
-      let layout = PixelLayout(format: format, width: width, height: height, stride: stride, within: size - offset)
-    else {
+    let picture = "\(width) by \(height) pixels of \(format) with a stride of \(stride)"
+    guard let layout = PixelLayout(format: format, width: width, height: height, stride: stride) else {
       throw ProtocolError(
-        WL_SHM_ERROR_INVALID_STRIDE,
-        "\(width) by \(height) pixels of \(format), with a stride of \(stride) at the offset \(offset), "
-          + "do not fit a pool of \(size) bytes or the limit of \(LiveBuffer.longestSide) pixels a side")
+        WL_SHM_ERROR_INVALID_STRIDE, "\(picture) are malformed, or over \(LiveBuffer.longestSide) a side")
+    }
+    guard offset >= 0, offset + layout.byteCount <= size else {
+      throw ProtocolError(
+        WL_SHM_ERROR_INVALID_STRIDE, "\(picture) do not fit a pool of \(size) at the offset \(offset)")
     }
     Buffer(request.newID(0), storage: .shared(SharedPixels(pool: self, offset: offset, layout: layout)))
   }

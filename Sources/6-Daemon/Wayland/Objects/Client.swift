@@ -25,6 +25,8 @@ final class Client {
   var outputs: [String: ResourceList] = [:]
   /// Whether it has sent a request since its windows were last brought up to date.
   var hasChanged: Bool = false
+  /// Set while events are being held back for it.
+  var congestedSocket: Int32?
   private(set) var hasFailed: Bool = false
 
   private let objects: Charge
@@ -50,12 +52,13 @@ final class Client {
     ]
   }
 
-  /// Whether it has stopped reading. libwayland disconnects a client whose socket is full, so events that can be left
-  /// out or put off should be.
-  var isCongested: Bool {
-    guard let raw else { return true }
+  /// False while it is not reading. libwayland disconnects a client whose socket is full, so ask before an event that
+  /// can be left out or put off. The server takes another turn as soon as there is room again.
+  func hasRoomForEvents() -> Bool {
+    guard let raw else { return false }
     var request = pollfd(fd: wl_client_get_fd(raw), events: Int16(POLLOUT), revents: 0)
-    return poll(&request, 1, 0) == 0
+    if poll(&request, 1, 0) == 0 { congestedSocket = request.fd }
+    return request.revents != 0
   }
 
   /// Tells the client and the log. It is disconnected at the end of the server's turn.

@@ -64,8 +64,8 @@ class Resource {
 
   func handle(_ request: Request) throws { try handler?(self, request) }
 
-  /// Called before the client's own request to destroy it.
-  func checkDestruction() throws {}
+  /// Called before the client's own request to destroy it, which it may refuse.
+  func willDestroy() throws {}
 
   /// When a client disconnects, its objects are destroyed in any order.
   func didDestroy() {}
@@ -82,7 +82,7 @@ class Resource {
     client.hasChanged = true
     do {
       guard request.name == "destroy" || request.name == "release" else { return try handle(request) }
-      try checkDestruction()
+      try willDestroy()
       destroy()
     } catch {
       client.fail(error, in: self)

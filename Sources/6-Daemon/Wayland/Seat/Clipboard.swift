@@ -3,7 +3,7 @@ import CWayland
 /// `wl_data_device_manager`. Programs can copy and paste, within one and between them. A drag is cancelled at once.
 final class Clipboard {
   /// Whether the focused client has yet to hear of the selection.
-  private(set) var isOutdated: Bool = false
+  private var isOutdated: Bool = false
   private var selection: DataSource?
   private weak var informed: Client?
 
@@ -24,7 +24,7 @@ final class Clipboard {
   func update(for client: Client?) {
     if client !== informed { isOutdated = true }
     informed = client
-    guard isOutdated, client?.isCongested != true else { return }
+    guard isOutdated, client?.hasRoomForEvents() != false else { return }
     isOutdated = false
     for device in client?.dataDevices.all ?? [] {
       let offer = selection?.makeOffer(through: device)
@@ -75,7 +75,7 @@ private final class DataSource: Resource {
     let offer = Resource(lamina_wl_data_offer(), id) { [weak self] _, request in
       guard request.name == "receive" else { return }
       let pipe = request.descriptor(1)
-      guard let self, types.contains(request.string(0)), !client.isCongested else { return }
+      guard let self, types.contains(request.string(0)), client.hasRoomForEvents() else { return }
       withExtendedLifetime(pipe) { send { wl_data_source_send_send($0, request.string(0), pipe.raw) } }
     }
     offer.send { raw in

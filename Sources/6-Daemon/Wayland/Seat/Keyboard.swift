@@ -28,8 +28,6 @@ final class Keyboard {
 
   init(of server: ServerLoop) { self.server = server }
 
-  var hasQueuedKeys: Bool { !queue.isEmpty }
-
   func add(_ id: NewID) throws {
     let resource = Resource(lamina_wl_keyboard(), id)
     try id.client.keyboards.add(resource)
@@ -67,11 +65,16 @@ final class Keyboard {
       pressed = []
       if new?.client !== focus?.client { dropQueuedKeys() }
       restoreLayout()
-      focus?.send { surface in send { wl_keyboard_send_leave($0, server.nextSerial(), surface) } }
+      focus.map(leave)
       focus = new
       send(enter)
     }
     sendQueuedKeys()
+  }
+
+  func leave(_ surface: Surface) {
+    guard surface === focus else { return }
+    surface.send { raw in send { wl_keyboard_send_leave($0, server.nextSerial(), raw) } }
   }
 
   private func enter(through keyboard: OpaquePointer) {
@@ -91,7 +94,7 @@ final class Keyboard {
 
   private func sendQueuedKeys() {
     guard let client = focus?.client, !client.keyboards.all.isEmpty else { return dropQueuedKeys() }
-    while let item = queue.first, !client.isCongested {
+    while let item = queue.first, client.hasRoomForEvents() {
       switch item {
       case .character(let character): type(character)
       case .key(let code, let isDown):

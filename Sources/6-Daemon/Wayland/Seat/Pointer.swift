@@ -52,9 +52,15 @@ final class Pointer {
     let surface = buttons.isEmpty ? window?.surface(at: point)?.surface : focus?.surface
     let new = surface.flatMap { surface in window?.frame(of: surface).map { (surface, point - $0.origin) } }
     guard let (surface, point) = new, surface === focus?.surface else { return moveFocus(to: new) }
-    guard point != focus?.point, !surface.client.isCongested else { return }
+    guard point != focus?.point, surface.client.hasRoomForEvents() else { return }
     focus?.point = point
     send { wl_pointer_send_motion($0, eventTime(), point.x.fixed, point.y.fixed) }
+  }
+
+  func leave(_ surface: Surface) {
+    guard surface === focus?.surface else { return }
+    buttons = []
+    moveFocus(to: nil)
   }
 
   private func moveFocus(to new: (surface: Surface, point: Point)?) {
@@ -82,7 +88,7 @@ final class Pointer {
   }
 
   private func turnWheel(by change: Point) {
-    guard let client = focus?.surface.client, !client.isCongested else { return }
+    guard let client = focus?.surface.client, client.hasRoomForEvents() else { return }
     let axes = [(WL_POINTER_AXIS_HORIZONTAL_SCROLL, change.x), (WL_POINTER_AXIS_VERTICAL_SCROLL, change.y)]
     let isInClicks = axes.allSatisfy { $1.truncatingRemainder(dividingBy: Self.pointsPerClick) == 0 }
     let source = isInClicks ? WL_POINTER_AXIS_SOURCE_WHEEL : WL_POINTER_AXIS_SOURCE_CONTINUOUS

@@ -34,9 +34,6 @@ final class Seat {
     clipboard.offer(in: server)
   }
 
-  /// Whether events are being held back for a client that has not read the last ones.
-  var isWaitingForClient: Bool { keyboard.hasQueuedKeys || clipboard.isOutdated }
-
   /// Call this when windows may have changed.
   func update() {
     let focused = server.desktop.window(server.desktop.focus)?.keySurface
@@ -55,7 +52,7 @@ final class Seat {
   func take(_ event: WindowTouch, finger: Int, in window: Window?) {
     if case .down = event {
       notePress(in: window)
-      if pointingFinger == nil, window?.keySurface?.client.touches.all.isEmpty == true { pointingFinger = finger }
+      if pointingFinger == nil, window?.client?.touches.all.isEmpty == true { pointingFinger = finger }
     }
     guard finger == pointingFinger else { return touch.take(event, finger: finger, in: window) }
     switch event {
@@ -72,6 +69,12 @@ final class Seat {
     }
   }
 
+  /// For a surface that is about to be destroyed, after which no event can name it.
+  func leave(_ surface: Surface) {
+    pointer.leave(surface)
+    keyboard.leave(surface)
+  }
+
   /// A program closes its own menus when it is pressed beside them.
-  private func notePress(in window: Window?) { server.desktop.dismissPopups(exceptThoseOf: window?.keySurface?.client) }
+  private func notePress(in window: Window?) { server.desktop.dismissPopups { $0 !== window?.client } }
 }

@@ -31,7 +31,7 @@ final class Touch {
       }
     case .move(let point):
       guard let contact = contacts[finger], let frame = window?.frame(of: contact.surface),
-        !contact.surface.client.isCongested
+        contact.surface.client.hasRoomForEvents()
       else { return }
       let local = point - frame.origin
       send(to: contact.surface) { wl_touch_send_motion($0, eventTime(), contact.id, local.x.fixed, local.y.fixed) }

@@ -48,9 +48,9 @@ final class Desktop {
     isOutdated = false
   }
 
-  /// For a press that went to `client`, or to no program.
-  func dismissPopups(exceptThoseOf client: Client?) {
-    for popup in windows.flatMap(\.grabbingPopups).reversed() where popup.client !== client {
+  /// Closes the menus of some clients.
+  func dismissPopups(of isMeant: (Client) -> Bool) {
+    for popup in windows.flatMap(\.grabbingPopups).reversed() where isMeant(popup.client) {
       popup.dismiss()
       popup.client.hasChanged = true
     }

@@ -45,11 +45,12 @@ final class ShellSurface: Resource {
     surface.shell = self
   }
 
-  /// The part of the surface and its subsurfaces that counts as the window, which leaves out shadows.
+  /// The part of the surface and its subsurfaces that counts as the window, which leaves out shadows. Unless the client
+  /// says otherwise it begins with the surface, so that this stays in place when a subsurface moves.
   var geometry: Rect {
     let extent = surface.placedTree(at: .zero).reduce(Rect.null) { $0.union($1.frame) }
     let visible = surface.current.windowGeometry?.intersection(extent) ?? .null
-    return !visible.isEmpty ? visible : !extent.isEmpty ? extent : Rect(size: .zero)
+    return visible.isEmpty ? Rect(size: Size(max(extent.maxX, 0), max(extent.maxY, 0))) : visible
   }
 
   /// Its surfaces and those of its popups from back to front, with the top left of its geometry at `origin`.
@@ -78,7 +79,7 @@ final class ShellSurface: Resource {
     }
   }
 
-  override func checkDestruction() throws {
+  override func willDestroy() throws {
     guard role != nil else { return }
     throw ProtocolError(XDG_SURFACE_ERROR_DEFUNCT_ROLE_OBJECT, "its toplevel or popup must be destroyed first")
   }
@@ -95,11 +96,8 @@ final class ShellSurface: Resource {
     return lastSerial
   }
 
-  func didCommit() throws {
-    guard let role else {
-      guard surface.role == nil, surface.hasBuffer else { return }
-      throw ProtocolError(XDG_SURFACE_ERROR_UNCONFIGURED_BUFFER, "a buffer came before the role", on: self)
-    }
+  func didCommit() {
+    guard let role else { return }
     if !exchange(&isConfigured, with: true) { role.configure() }
     guard surface.hasBuffer != isMapped else { return }
     if isMapped { return unmap() }

@@ -1,5 +1,6 @@
 import CWayland
 import Geometry
+import Live
 import Windows
 
 /// An `xdg_toplevel`. It is a window of its own, or a dialog in the window of its parent.
@@ -24,6 +25,7 @@ final class Toplevel: Resource, ShellRole {
   var window: Window?
   /// Higher for one that was mapped later.
   private(set) var age: Int = 0
+  private var wantsMaximum: Bool = false
   private var wantsFullscreen: Bool = false
   private var configuration: Configuration?
   /// The size that a dialog has been told, because it chose one that does not fit.
@@ -54,7 +56,9 @@ final class Toplevel: Resource, ShellRole {
     case "set_fullscreen", "unset_fullscreen":
       wantsFullscreen = request.name == "set_fullscreen"
       configure()
-    case "set_maximized", "unset_maximized": configure()
+    case "set_maximized", "unset_maximized":
+      wantsMaximum = request.name == "set_maximized"
+      configure()
     // The scene decides where a window is and how large.
     default: break
     }
@@ -70,20 +74,25 @@ final class Toplevel: Resource, ShellRole {
     reconfigureIfNeeded()
   }
 
+  /// A client that has stopped reading hears only of the latest change, when it reads again.
   func reconfigureIfNeeded() {
     guard shell.isConfigured else { return }
     let slot = server.desktop.slot(for: root)
     if let slot { shell.surface.placement.setScale(slot.scale) }
     let new = wantedConfiguration(in: slot)
-    guard exchange(&configuration, with: new) != new else { return }
+    guard new != configuration, configuration == nil || client.hasRoomForEvents() else { return }
+    configuration = new
     new.states.withWaylandArray { states in
       send { xdg_toplevel_send_configure($0, new.size.width.int32, new.size.height.int32, states) }
     }
     shell.finishConfigure()
   }
 
+  /// Some clients wait for a second configure event, which a desktop sends when it activates a new window.
   func didMap() {
+    configuration = nil
     age = server.nextID()
+    server.desktop.dismissPopups { $0 === client }
     if let parent { parent.dialogs = parent.dialogs.filter { $0 !== self } + [self] }
   }
 
@@ -91,22 +100,20 @@ final class Toplevel: Resource, ShellRole {
   func didUnmap() {
     for dialog in dialogs { dialog.move(to: parent) }
     move(to: nil)
-    imposedSize = .zero
   }
 
-  /// A window counts as maximised, so that it takes exactly the layer's size and draws no shadow.
+  /// A window in a layer counts as maximised, so that it takes exactly the layer's size and draws no shadow. In a layer
+  /// of no size, or in none, it chooses its own size unless it asks for all the room.
   private func wantedConfiguration(in slot: WindowSlot?) -> Configuration {
-    var wanted = Configuration()
-    let room = parent == nil ? slot?.size : root.shell.geometry.size
-    if let room, !room.isEmpty, parent == nil || wantsFullscreen {
-      wanted.size = Size(max(room.width.rounded(), 1), max(room.height.rounded(), 1))
-      wanted.states.append(XDG_TOPLEVEL_STATE_MAXIMIZED.rawValue)
-    } else if let room, !room.isEmpty {
-      let own = shell.geometry.size
-      let fitting = Size(min(own.width, room.width), min(own.height, room.height))
-      if fitting != own { imposedSize = fitting }
-      wanted.size = imposedSize
+    let layerSize = parent == nil ? slot?.size ?? .zero : .zero
+    let room = parent == nil ? server.outputs.size(of: slot?.output) : root.shell.geometry.size
+    let own = shell.geometry.size
+    if parent != nil, own.width > room.width || own.height > room.height {
+      imposedSize = Size(min(own.width, room.width), min(own.height, room.height))
     }
+    var wanted = Configuration()
+    wanted.size = !layerSize.isEmpty ? layerSize.wholeAndDrawable : wantsMaximum || wantsFullscreen ? room : imposedSize
+    if !layerSize.isEmpty || wantsMaximum { wanted.states.append(XDG_TOPLEVEL_STATE_MAXIMIZED.rawValue) }
     if wantsFullscreen { wanted.states.append(XDG_TOPLEVEL_STATE_FULLSCREEN.rawValue) }
     if server.desktop.isActive(root) { wanted.states.append(XDG_TOPLEVEL_STATE_ACTIVATED.rawValue) }
     return wanted
@@ -124,6 +131,7 @@ final class Toplevel: Resource, ShellRole {
     guard new !== parent else { return }
     parent?.dialogs.removeAll { $0 === self }
     parent = new
+    imposedSize = .zero
     new?.dialogs.append(self)
   }
 
@@ -140,4 +148,11 @@ final class Toplevel: Resource, ShellRole {
 extension Rect {
   /// The top left of a rectangle of that size in its middle.
   fileprivate func origin(centering size: Size) -> Point { center - Point(size.width, size.height) / 2 }
+}
+
+extension Size {
+  fileprivate var wholeAndDrawable: Size {
+    let longest = Double(LiveBuffer.longestSide)
+    return Size(width.rounded().clamped(1, longest), height.rounded().clamped(1, longest))
+  }
 }

@@ -30,6 +30,8 @@ final class Window {
   }
 
   var isMapped: Bool { !surfaces.isEmpty }
+  /// Nil while it is not mapped.
+  var client: Client? { keySurface?.client }
 
   /// The frontmost surface that takes input at a point of the window.
   func surface(at point: Point) -> PlacedSurface? { surfaces.last { $0.inputArea.contains(point) } }

@@ -37,7 +37,7 @@ final class Subsurface: Resource {
     case "set_sync": isSynchronized = true
     case "set_desync":
       isSynchronized = false
-      if !waitsForParent { try surface.applyCachedCommits() }
+      if !waitsForParent { surface.applyCachedCommits() }
     default:
       let sibling: Surface = try request.object(0)
       var stack = parent.pending.stack

@@ -55,7 +55,11 @@ final class Surface: Resource {
 
   override func handle(_ request: Request) throws {
     switch request.name {
-    case "attach": attached = .some(request.optional(0))
+    case "attach":
+      attached = .some(request.optional(0))
+      if let shell, role == nil, hasAnyBuffer {
+        throw ProtocolError(XDG_SURFACE_ERROR_UNCONFIGURED_BUFFER, "a buffer came before the role", on: shell)
+      }
     case "damage": pendingDamage.add(request.rect(0))
     case "damage_buffer": pendingUpdate.damage.add(request.rect(0))
     case "frame": pendingUpdate.callbacks.append(Resource(lamina_wl_callback(), request.newID(0)))
@@ -75,6 +79,8 @@ final class Surface: Resource {
     default: break
     }
   }
+
+  override func willDestroy() { server.seat.leave(self) }
 
   override func didDestroy() {
     client.surfaces.removeAll { $0 === self }
@@ -96,14 +102,14 @@ final class Surface: Resource {
   }
 
   /// Has the cached commits take effect, and then those of the subsurfaces that waited for them.
-  func applyCachedCommits() throws {
+  func applyCachedCommits() {
     guard let (state, update) = cached.take() else { return }
     current = state
     hasNews = true
     if let buffer = update.buffer { picture.attach(buffer, damage: update.damage) }
     waiters.add(update)
-    for child in current.stack.compactMap(\.child) { try child.surface.applyCachedCommits() }
-    try shell?.didCommit()
+    for child in current.stack.compactMap(\.child) { child.surface.applyCachedCommits() }
+    shell?.didCommit()
   }
 
   /// The surface and its subsurfaces that have buffers, from back to front.
@@ -130,7 +136,7 @@ final class Surface: Resource {
     var merged = cached.take()?.update ?? SurfaceUpdate()
     merged.merge(update)
     cached = (pending, merged)
-    if subsurface?.waitsForParent != true { try applyCachedCommits() }
+    if subsurface?.waitsForParent != true { applyCachedCommits() }
   }
 }
 
