@@ -11,6 +11,7 @@ public struct DecoderProgram {
   /// For the code of libraries and the stacks of their threads, which count as data although little of them is used.
   private static let addressSlack: Int = 24 << 20
   private static let threadStackBytes: Int = 1 << 20
+  private static let niceness: Int32 = 4
   private static let microsecondsPerSecond: Double = 1e6
 
   private let channel: DecoderChannel = DecoderChannel(descriptor: STDIN_FILENO)
@@ -84,6 +85,9 @@ public struct DecoderProgram {
   private static func configureProcess() {
     lamina_name_this_thread(name)
     closefrom(STDERR_FILENO + 1)
+    // At the daemon's start it is not a worker that starts this process, so it has not inherited a low priority.
+    let thisProcess = __priority_which_t(PRIO_PROCESS.rawValue)
+    setpriority(thisProcess, 0, max(getpriority(thisProcess, 0), niceness))
     // The daemon's threads block signals, and a child inherits that.
     var none = sigset_t()
     sigemptyset(&none)
