@@ -24,8 +24,8 @@ BEFORE_TABLES = "and draws the pictures above.\n"
 EXAMPLE = re.compile(r"!\[[^]]*\]\((\S+)\)\n\n```json\n(.*?)```", re.DOTALL)
 # Long enough for particles and delayed copies to spread.
 MOMENT = 3.3
-# When each is pictured. The transitions of the second are then halfway.
-GALLERIES = {"gallery": MOMENT, "gallery-effects": 1.3}
+# When each is pictured. The transitions of the effects are then halfway.
+GALLERIES = {"gallery": MOMENT, "gallery-files": MOMENT, "gallery-effects": 1.3, "gallery-lottie": 0.9}
 # The mean difference in levels that another version of Mesa or of the fonts may make.
 DRIFT = 1.0
 
@@ -76,15 +76,9 @@ def reference(schema: Json) -> str:
 
 
 def pictures(page: str) -> Iterator[tuple[str, Image.Image]]:
-<<<<<<< Updated upstream
-    for gallery in ("gallery", "gallery-files"):
-        with Daemon("--assets", SCENES, "--scene", SCENES / f"{gallery}.json", size="1280x720") as daemon:
-            daemon.advance(MOMENT)
-=======
     for gallery, moment in GALLERIES.items():
         with Daemon("--assets", SCENES, "--scene", SCENES / f"{gallery}.json", size="1280x720") as daemon:
             daemon.advance(moment)
->>>>>>> Stashed changes
             yield f"pictures/{gallery}.png", daemon.picture()
     with Daemon("--date", DATE, size="480x140") as daemon:
         for image in (SCENES / "gallery").iterdir():

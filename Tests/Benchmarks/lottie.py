@@ -66,6 +66,8 @@ def run(options: Options) -> None:
 
     pairs = {scene: (times["ours"], times["theirs"]) for scene, times in in_turns(options, SCENES, measure).items()}
     median = statistics.median(theirs / ours for ours, theirs in pairs.values())
-    rows: list[list[str | float]] = [[scene, ours, theirs, theirs / ours, ""] for scene, (ours, theirs) in pairs.items()]
+    rows: list[list[str | float]] = [
+        [scene, ours, theirs, theirs / ours, ""] for scene, (ours, theirs) in pairs.items()
+    ]
     rows.append(["median", "", "", median, at_least(median, 1)])
     print_table(title, ["Scene", "Lamina CPU", "rlottie", "rlottie ÷ Lamina", "Target"], rows)

@@ -44,7 +44,9 @@ def gears() -> bytes:
         turn = turning(direction * 360 * 4 / teeth)
         return shapes(group(ellipse([0, 0], [44, 44]), fill(PAPER)), body, ks={"p": center, "r": turn})
 
-    return film(gear([280, 470], 16, 1, 0, BLUE), gear([543, 207], 12, -1, 0.86, GOLD), gear([570, 610], 8, -1, 0.5, CORAL))
+    return film(
+        gear([280, 470], 16, 1, 0, BLUE), gear([543, 207], 12, -1, 0.86, GOLD), gear([570, 610], 8, -1, 0.5, CORAL)
+    )
 
 
 def loader() -> bytes:
@@ -71,14 +73,18 @@ def blobs() -> bytes:
 def sunset() -> bytes:
     """Gradients under a matte."""
     sky = gradient("gf", [0, -350], [0, 120], [(0, 0.2, 0.2, 0.55), (0.6, *CORAL), (1, *GOLD)])
-    glow = gradient("gf", [0, 0], [170, 0], [(0, 1, 1, 0.9), (0.55, 1, 0.88, 0.55), (1, *GOLD), (0, 1), (0.55, 1), (1, 0)], t=2)
+    glow = gradient(
+        "gf", [0, 0], [170, 0], [(0, 1, 1, 0.9), (0.55, 1, 0.88, 0.55), (1, *GOLD), (0, 1), (0.55, 1), (1, 0)], t=2
+    )
     sun = group(ellipse([0, 0], [340, 340]), glow, p=there_and_back([0, -120], [0, 90]))
     waves = []
     for number in (2, 1, 0):
         crests = [[x, 100 + 70 * number + (22 if x // 140 % 2 else -22)] for x in range(-700, 701, 140)]
         outline = lottie.bezier([*crests, [700, 500], [-700, 500]], smooth=0.17)
         drift = keys((0, [0, 0]), (FRAMES, [280 * (-1) ** number, 0]))
-        waves.append(group(path(outline), fill([0.2 - 0.06 * number, 0.36 - 0.09 * number, 0.66 - 0.13 * number]), p=drift))
+        waves.append(
+            group(path(outline), fill([0.2 - 0.06 * number, 0.36 - 0.09 * number, 0.66 - 0.13 * number]), p=drift)
+        )
     window = shapes(ellipse([0, 0], [700, 700]), fill(PAPER), ks={"p": CENTER}, td=1)
     return film(window, shapes(*waves, sun, group(rectangle([0, 0], [700, 700]), sky), ks={"p": CENTER}, tt=1))
 

@@ -5,7 +5,7 @@ from checks import drawing_with, headless, is_alike, scanned_out_crc, vkms_crc
 from harness import box, pixels
 
 GPU = "vkms"
-WAYLAND = "/run/lamina/wayland"
+WAYLAND = "/run/lamina/wayland/wayland-0"
 CONFIG = f"[daemon]\nwayland = {WAYLAND}\n[output Virtual-1]\nmode = 640x480\n"
 WINDOW = {"id": "window", "type": "surface", "appId": "dma", "frame": [100, 80, 128, 64]}
 BADGE = box("badge", (110, 70, 30, 30), "#2ec4b6")
@@ -17,7 +17,11 @@ def scene(*layers):
 
 def stand_in(colour, frame=WINDOW["frame"]):
     """Plain layers that look as the window does."""
-    return {"frame": frame, "backgroundColor": "black", "sublayers": [box("half", (0, 0, frame[2] / 2, frame[3]), colour)]}
+    return {
+        "frame": frame,
+        "backgroundColor": "black",
+        "sublayers": [box("half", (0, 0, frame[2] / 2, frame[3]), colour)],
+    }
 
 
 @pytest.fixture(scope="module", params=["cpu", "gles"])
@@ -72,7 +76,12 @@ def test_a_clip_crops_the_plane(machine, renderer):
 
 @pytest.mark.parametrize(
     "values",
-    [{"frame": [100, 80, 256, 128]}, {"opacity": 0.5}, {"transform.rotation.z": 0.3}, {"cornerRadius": 9, "masksToBounds": True}],
+    [
+        {"frame": [100, 80, 256, 128]},
+        {"opacity": 0.5},
+        {"transform.rotation.z": 0.3},
+        {"cornerRadius": 9, "masksToBounds": True},
+    ],
 )
 def test_what_a_plane_cannot_show_is_drawn(machine, renderer, values):
     """vkms cannot scale, so it refuses the first in its test commit."""

@@ -146,12 +146,16 @@ def test_it_comes_back_after_a_restart(tmp_path):
     flags = ("--state", tmp_path / "state", "--assets", tmp_path / "assets")
     with Daemon(*flags, size="240x180") as daemon:
         daemon.upload("film", FILM)
-        daemon.add({**PLAYER, "segment": "middle", "progress": 0}, {**PLAYER, "id": "m", "source": "file.json", "hidden": True})
+        daemon.add(
+            {**PLAYER, "segment": "middle", "progress": 0}, {**PLAYER, "id": "m", "source": "file.json", "hidden": True}
+        )
         dumped = daemon.call("dump")
     with Daemon(*flags, size="240x180") as daemon:
         assert daemon.call("dump") == dumped
         assert frame_after(daemon, 0.25) == 20
-        daemon.commit({"op": "remove", "id": "l"}, {"op": "set", "id": "m", "values": {"hidden": False}}, animation=False)
+        daemon.commit(
+            {"op": "remove", "id": "l"}, {"op": "set", "id": "m", "values": {"hidden": False}}, animation=False
+        )
         assert frame_after(daemon, 0.25) == 30
 
 
@@ -165,7 +169,11 @@ def test_a_file_as_editors_save_it(player, encoding):
 @pytest.mark.parametrize(("animations", "images"), [("animations", "images"), ("a", "i")])
 def test_an_archive_brings_its_images(player, animations, images):
     manifest = json.dumps({"animations": [{"id": "one"}]})
-    files = {"manifest.json": manifest, f"{animations}/one.json": with_image("x.png", "/i/"), f"{images}/x.png": red_png()}
+    files = {
+        "manifest.json": manifest,
+        f"{animations}/one.json": with_image("x.png", "/i/"),
+        f"{images}/x.png": red_png(),
+    }
     assert player.upload("film", archive(files))["warnings"] == []
     player.add(PLAYER)
     pixels(player.picture(), {(50, 50): (255, 0, 0), (150, 50): (0, 0, 0)})
@@ -217,7 +225,10 @@ REFUSED = {
     "own parent": (lambda: lottie.animation({**SLIDER, "parent": 2}, {**SLIDER, "parent": 1}), "its own parent"),
     "own matte": (lambda: lottie.animation({**SLIDER, "tt": 1, "tp": 1}), "nest more than"),
     "repeated repeaters": (lambda: lottie.animation(shapes(*SLIDER["shapes"], *[lottie.repeater(900)] * 5)), ""),
-    "zigzags": (lambda: lottie.animation(shapes(SLIDER["shapes"][0], *[lottie.item("zz", s=5, r=99)] * 9)), "too complex"),
+    "zigzags": (
+        lambda: lottie.animation(shapes(SLIDER["shapes"][0], *[lottie.item("zz", s=5, r=99)] * 9)),
+        "too complex",
+    ),
     "bad image": (lambda: with_image("data:image/png;base64," + base64.b64encode(red_png()[:40]).decode()), "images"),
     "no manifest": (lambda: archive({"notes.txt": "hello"}), "no manifest.json"),
     "damaged archive": (lambda: archive({"manifest.json": "{}" * 99})[:-30], "not a readable ZIP"),
@@ -237,7 +248,9 @@ def test_a_bad_file_is_refused_by_name_and_the_old_one_plays_on(player, name):
 def test_a_lottie_file_and_an_image_are_not_mistaken_for_each_other(player):
     player.upload("photo", red_png())
     assert "not an image" in str(player.refusal("commit", ops=[{"op": "add", "layer": {"contents": "film"}}]))
-    assert "not a Lottie file" in str(player.refusal("commit", ops=[{"op": "add", "layer": {**PLAYER, "source": "photo"}}]))
+    assert "not a Lottie file" in str(
+        player.refusal("commit", ops=[{"op": "add", "layer": {**PLAYER, "source": "photo"}}])
+    )
 
 
 def test_its_layers_count_toward_the_limit():
@@ -294,8 +307,15 @@ def test_it_wakes_after_a_rest():
 
 
 def test_import_prints_a_scene_that_shows_the_same(tmp_path):
-    ring = group(ellipse([0, 0], [90, 90]), lottie.trim(0, keys((0, 5), (60, 95), ease=lottie.EASE)), stroke([0, 1, 0], 9))
-    masked = shapes(ring, ks={"p": [150, 90], "r": keys((0, 0), (60, 90))}, masksProperties=[lottie.mask(lottie.bezier([[0, -99], [99, 0], [0, 99]]))], nm="bar")
+    ring = group(
+        ellipse([0, 0], [90, 90]), lottie.trim(0, keys((0, 5), (60, 95), ease=lottie.EASE)), stroke([0, 1, 0], 9)
+    )
+    masked = shapes(
+        ring,
+        ks={"p": [150, 90], "r": keys((0, 0), (60, 90))},
+        masksProperties=[lottie.mask(lottie.bezier([[0, -99], [99, 0], [0, 99]]))],
+        nm="bar",
+    )
     file = json.loads(with_image("x.png", "images/"))
     file["layers"] = [masked, {**SLIDER, "op": 40}, *file["layers"]]
     (tmp_path / "images").mkdir()

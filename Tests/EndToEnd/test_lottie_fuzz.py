@@ -26,18 +26,27 @@ def sample() -> dict:
     outlines = [path(keys((0, corners), (30, bezier([[9, 9], [50, 0], [0, 30]])))), lottie.star(5, rising(30), 9, 20)]
     dashes = [{"n": name, "v": rising(6)} for name in "dgo"]
     ramp = [(0, 1, 0, 0), (1, 0, 0, 1), (0, 1), (1, 0.2)]
-    modifiers = [item("rd", r=4), item("pb", a=rising(20)), item("zz", s=2, r=1, pt=2), item("op", {"lj": 2}, a=2, ml=4)]
+    modifiers = [
+        item("rd", r=4),
+        item("pb", a=rising(20)),
+        item("zz", s=2, r=1, pt=2),
+        item("op", {"lj": 2}, a=2, ml=4),
+    ]
     moving = {"p": keys((0, [9, 9]), (50, [60, 40]), to=[20, 0], ti=[0, -9]), "sk": 10, "sa": 5, "r": rising(90)}
     document = {"t": "a b\rb", "f": "F", "s": 20, "lh": 22, "j": 2, "tr": 50, "fc": [1, 1, 1], "sz": [40, 40]}
     animator = {"s": {"sh": 4, "b": 3, "s": rising(80)}, "a": {"t": rising(4), "s": lottie.value([50, 50])}}
     inner = [
         shapes(*outlines, lottie.trim(rising(40), 80, rising(400), 2), stroke([1, 1, 0], rising(8), d=dashes, lc=2)),
-        shapes(group(rectangle([9, 9], [20, 10], 3), *modifiers, s=[80, 90]), fill([0, 1, 0]), ks=moving, ao=1, parent=1),
+        shapes(
+            group(rectangle([9, 9], [20, 10], 3), *modifiers, s=[80, 90]), fill([0, 1, 0]), ks=moving, ao=1, parent=1
+        ),
     ]
     file = lottie.animation(
         shapes(ellipse([40, 30], [50, 50]), lottie.gradient("gf", [0, 0], [70, 9], ramp, t=2), td=1),
         lottie.precomp("c", (90, 60), tm=rising(0.7), tt=3, masksProperties=[lottie.mask(corners, "s", grow=2)]),
-        shapes(ellipse([5, 5], [6, 6]), lottie.gradient("gs", [0, 0], [9, 9], ramp), lottie.repeater(rising(4), p=[9, 0])),
+        shapes(
+            ellipse([5, 5], [6, 6]), lottie.gradient("gs", [0, 0], [9, 9], ramp), lottie.repeater(rising(4), p=[9, 0])
+        ),
         lottie.layer(5, t={"d": {"k": [{"t": 0, "s": document}]}, "a": [animator]}, ip=5, op=50, bm=2),
         lottie.precomp("c", (90, 60), sr=2, st=4),
         lottie.layer(1, sw=30, sh=30, sc="#123456", parent=5),

@@ -57,26 +57,16 @@ def test_the_gallery_looks_the_same_on_both(tmp_path):
     assert_alike(gallery("--renderer", "cpu")[1], gallery("--renderer", "gles")[1], tmp_path)
 
 
-<<<<<<< Updated upstream
-def test_the_gallery_of_files_looks_the_same_on_both(tmp_path):
-    pictures = []
-    for renderer in ("cpu", "gles"):
-        scene = ["--scene", ROOT / "config/scenes/gallery-files.json", "--assets", ROOT / "config/scenes"]
-        with Daemon(*scene, "--renderer", renderer, size="1280x720") as daemon:
-            daemon.advance(1.3)
-            pictures.append(daemon.picture())
-    assert_alike(*pictures, tmp_path)
-=======
-def test_the_gallery_of_effects_looks_the_same_on_both_and_with_any_vectors(tmp_path):
-    def effects(*flags):
-        with Daemon("--scene", ROOT / "config/scenes/gallery-effects.json", *GALLERY[2:], *flags, size="1280x720") as d:
+@pytest.mark.parametrize("name", ["files", "effects", "lottie"])
+def test_the_other_galleries_look_the_same_on_both_and_with_any_vectors(name, tmp_path):
+    def picture(*flags):
+        with Daemon("--scene", ROOT / f"config/scenes/gallery-{name}.json", *GALLERY[2:], *flags, size="1280x720") as d:
             d.advance(1.3)
             return d.picture()
 
-    cpu = effects("--renderer", "cpu")
-    assert_alike(cpu, effects("--renderer", "gles"), tmp_path)
-    assert cpu == effects("--renderer", "cpu", "--disable", "simd,threads")
->>>>>>> Stashed changes
+    cpu = picture("--renderer", "cpu")
+    assert_alike(cpu, picture("--renderer", "gles"), tmp_path)
+    assert cpu == picture("--renderer", "cpu", "--disable", "simd,threads")
 
 
 def test_wide_vectors_and_threads_change_no_byte():

@@ -229,7 +229,9 @@ def test_a_solid_and_an_embedded_image(screen):
     asset = {"id": "i", "w": 80, "h": 40, "p": f"data:image/png;base64,{png}"}
     back = lottie.layer(1, sw=200, sh=100, sc="#0000ff")
     got = draw(screen, lottie.layer(2, {"p": [30, 20]}, refId="i"), back, assets=[asset])
-    assert_matches(got, over(over(solid(), (0, 0, 255), rounded([0, 0, 200, 100])), (255, 0, 0), rounded([30, 20, 80, 40])))
+    assert_matches(
+        got, over(over(solid(), (0, 0, 255), rounded([0, 0, 200, 100])), (255, 0, 0), rounded([30, 20, 80, 40]))
+    )
 
 
 def text_layer(string, animators=(), **document):

@@ -63,7 +63,11 @@ def open_window() -> None:
     send(DISPLAY, 1, REGISTRY)
     send(DISPLAY, 0, SYNC)
     announced = [body for target, body in events_until(SYNC) if target == REGISTRY]
-    for name, version, new in (("wl_compositor", 4, COMPOSITOR), ("xdg_wm_base", 1, SHELL), ("zwp_linux_dmabuf_v1", 3, DMABUF)):
+    for name, version, new in (
+        ("wl_compositor", 4, COMPOSITOR),
+        ("xdg_wm_base", 1, SHELL),
+        ("zwp_linux_dmabuf_v1", 3, DMABUF),
+    ):
         number = next(struct.unpack_from("=I", body)[0] for body in announced if name.encode() + b"\0" in body)
         send(REGISTRY, 0, number, name, version, new)
     send(COMPOSITOR, 0, SURFACE)
