@@ -45,7 +45,7 @@ def gears() -> bytes:
         return shapes(group(ellipse([0, 0], [44, 44]), fill(PAPER)), body, ks={"p": center, "r": turn})
 
     return film(
-        gear([280, 470], 16, 1, 0, BLUE), gear([543, 207], 12, -1, 0.86, GOLD), gear([570, 610], 8, -1, 0.5, CORAL)
+        gear([280, 470], 16, 1, 0, BLUE), gear([543, 207], 12, -1, 0.36, GOLD), gear([570, 610], 8, -1, 0.58, CORAL)
     )
 
 

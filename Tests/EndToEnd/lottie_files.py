@@ -18,7 +18,7 @@ def value(given: Json) -> Json:
 def keys(*pairs: tuple[float, Json], ease: Sequence[float] = LINEAR, **more: Json) -> Json:
     """A property with keyframes. `more` goes into each but the last."""
     curve = {"o": {"x": [ease[0]], "y": [ease[1]]}, "i": {"x": [ease[2]], "y": [ease[3]]}}
-    *leaving, last = [{"t": t, "s": v if isinstance(v, list) else [v]} for t, v in pairs]
+    *leaving, last = ({"t": t, "s": v if isinstance(v, list) else [v]} for t, v in pairs)
     return {"a": 1, "k": [*({**key, **curve, **more} for key in leaving), last]}
 
 

@@ -147,6 +147,14 @@ def test_the_frontmost_scene_gets_the_focus_and_gives_it_back(panel):
     assert events == [("main", "a"), ("main", "b"), ("main", None), ("dialog", "yes"), ("dialog", None), ("main", "b")]
 
 
+def test_a_tap_names_the_key_that_made_it(panel):
+    panel.add(button("a"))
+    panel.call("subscribe", events=["gesture"])
+    panel.tap(40, 20)
+    panel.call("key", name="KEY_ENTER")
+    assert [tap.get("key") for tap in panel.events("gesture")] == [None, "KEY_ENTER"]
+
+
 @pytest.mark.parametrize("key", ["KEY_ENTER", "KEY_SPACE"])
 def test_a_key_presses_and_taps_the_focused_layer(panel, key):
     def expect(color):

@@ -345,9 +345,8 @@ def test_presentation_times_follow_the_refresh_and_a_replaced_frame_is_discarded
 def test_a_dma_buf_is_shown_uncopied_and_released_when_it_is_replaced(both):
     both.add(surface())
     window = Window(client := both.wayland())
-    assert (fourcc("NV12"), 0, 0) in client.until(
-        lambda dmabuf=client.bind("zwp_linux_dmabuf_v1", 3): dmabuf.got("modifier")
-    )
+    dmabuf = client.bind("zwp_linux_dmabuf_v1", 3)
+    assert (fourcc("NV12"), 0, 0) in client.until(lambda: dmabuf.got("modifier"))
     upside_down = 1
     with memory_file(bytes(64) + quarters().tobytes("raw", "BGRX"), is_sealed=True) as file:
         first = client.dma_params(file.fileno(), [(64, 800)]).create_immed(200, 100, fourcc("XR24"), upside_down)

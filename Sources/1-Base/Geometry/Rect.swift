@@ -24,6 +24,7 @@ public struct Rect: Hashable, Sendable {
   @inlinable public static var null: Rect { Rect(minX: .infinity, minY: .infinity, maxX: -.infinity, maxY: -.infinity) }
   /// Larger than anything drawn, yet finite, so that arithmetic on it gives no NaN.
   @inlinable public static var everything: Rect { Rect(minX: -1e12, minY: -1e12, maxX: 1e12, maxY: 1e12) }
+  @inlinable public static var unit: Rect { Rect(minX: 0, minY: 0, maxX: 1, maxY: 1) }
 
   @inlinable public var width: Double { maxX - minX }
   @inlinable public var height: Double { maxY - minY }

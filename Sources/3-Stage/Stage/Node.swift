@@ -160,17 +160,19 @@ public final class Node: Sibling {
   /// Adds to a layer's own matrix what this node's parent does to its sublayers.
   @inlinable public func placing(_ matrix: Matrix) -> Matrix {
     guard let parent else { return matrix }
-    if isRoot { return fitting(matrix, into: parent.shown.bounds) }
+    if isRoot { return fitting(matrix, on: parent) }
     guard parent.shown.transformsSublayers else { return matrix }
     return parent.shown.sublayerMatrix.map { matrix * $0 } ?? matrix
   }
 
-  /// A root is scaled to fit its screen, and centred.
-  @usableFromInline func fitting(_ matrix: Matrix, into room: Rect) -> Matrix {
-    let size = model.bounds.size
-    let scale = size.scale(toFit: room.size)
-    let origin = room.placing(Size(size.width * scale, size.height * scale), at: Point(0.5, 0.5)).origin
-    return matrix * .scale(scale, scale, 1) * .translation(origin.x, origin.y, 0)
+  /// Where a root lies on its screen, whose `contentsRect` is the output's viewport.
+  public func fit(on screen: Node) -> SceneFit {
+    SceneFit(root: model, room: screen.shown.bounds.size, viewport: screen.shown.rect(.contentsRect))
+  }
+
+  @usableFromInline func fitting(_ matrix: Matrix, on screen: Node) -> Matrix {
+    let fit = fit(on: screen)
+    return matrix * .scale(fit.scale, fit.scale, 1) * .translation(fit.origin.x, fit.origin.y, 0)
   }
 
   /// The mask, if the layer shows only where that draws.

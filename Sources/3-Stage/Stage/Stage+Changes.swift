@@ -140,7 +140,10 @@ extension Stage {
     screens = areas.map { area in
       let node = old.first { $0.name == area.name }?.node ?? makeNode(LayerValues(.layer), role: .screen)
       let frame = SIMD4(Rect(size: area.size))
-      guard node.model.plainFrame != frame else { return (area.name, node) }
+      guard node.model.plainFrame != frame || node.model.rect(.contentsRect) != area.viewport else {
+        return (area.name, node)
+      }
+      node.model[PropertyPath.whole(.contentsRect)] = .vector(SIMD4(area.viewport))
       node.model.plainFrame = frame
       node.shown = node.model
       node.mark(.appearance)

@@ -60,6 +60,8 @@ public struct Gradient {
   /// It is transparent outside these.
   public var lowerBound: Float = -.infinity
   public var upperBound: Float = .infinity
+  /// So much of u is taken off a radial gradient's distance.
+  public var eccentricity: Float = 0
 
   public init(shape: Shape, start: FixedColor, steps: Run) {
     self.shape = shape

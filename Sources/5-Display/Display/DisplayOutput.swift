@@ -1,3 +1,5 @@
+import Geometry
+
 /// A clockwise turn of the picture on the panel, in degrees.
 public enum OutputRotation: Int, CaseIterable, Sendable {
   case upright = 0
@@ -19,6 +21,8 @@ public struct DisplayOutput: Equatable, Sendable {
   /// Pixels per point.
   public var scale: Double = 1
   public var rotation: OutputRotation = .upright
+  /// The part of each `designSize` that it shows.
+  public var viewport: Rect = .unit
   public var isPowered: Bool = true
   /// From 0 to 1; nil without a backlight.
   public var brightness: Double?

@@ -1,3 +1,5 @@
+import Geometry
+
 /// Which of a monitor's modes to use.
 public enum ModeChoice: Equatable, Sendable {
   /// The mode that is already on the screen, so that taking over from a boot splash does not blink; else `preferred`.
@@ -34,6 +36,8 @@ public struct OutputSettings: Equatable, Sendable {
   public var scale: Double
   /// Nil follows the way the kernel says the panel is mounted.
   public var rotation: OutputRotation?
+  /// The part of each `designSize` that the output shows, in its unit square.
+  public var viewport: Rect = .unit
   /// A name in `/sys/class/backlight`. Nil finds the one that belongs to the output.
   public var backlight: String?
 

@@ -121,6 +121,7 @@ final class HeadlessBackend: DisplayBackend {
         output.setMode(width: width, height: height, refresh: refresh ?? options.refresh)
       }
       output.scale = own.scale
+      output.viewport = own.viewport
       output.rotation = own.rotation ?? .upright
       update(index, to: output)
     }

@@ -17,7 +17,7 @@ public struct OutputList: Sendable {
   public var areas: [OutputArea] {
     ordered.map { output in
       let size = Size(output.uprightSize.width / output.scale, output.uprightSize.height / output.scale)
-      return OutputArea(name: output.name, size: size, scale: output.scale)
+      return OutputArea(name: output.name, size: size, scale: output.scale, viewport: output.viewport)
     }
   }
 

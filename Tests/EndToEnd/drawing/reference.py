@@ -148,3 +148,12 @@ def assert_matches(got: Array, want: Array, within: float = ROUNDING, edges: flo
             f"{(excess > 0).sum()} pixels are off, and ({x}, {y}) is {got[y, x]}, not {want[y, x].round(1)}; "
             f"{file.name} shows what was drawn, what was wanted and their difference"
         )
+
+
+def focal_share(x: Array, y: Array, focus: tuple[float, float]) -> Array:
+    """Which of the circles that grow from `focus` to the unit circle passes through each point, found by bisection."""
+    share = np.full(np.broadcast(x, y).shape, 0.5)
+    for bit in range(2, 16):
+        is_outside = np.hypot(x - focus[0] * (1 - share), y - focus[1] * (1 - share)) > share
+        share = share + np.where(is_outside, 1, -1) * 0.5**bit
+    return share

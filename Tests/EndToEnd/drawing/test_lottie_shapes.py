@@ -9,7 +9,22 @@ import numpy as np
 import pytest
 from lottie_files import bezier, ellipse, fill, group, keys, path, rectangle, shapes, stroke, trim
 from PIL import Image
-from reference import CORNER, FULL, X, Y, assert_matches, coverage, ink_box, over, polygon, rounded, saved, solid, white
+from reference import (
+    CORNER,
+    FULL,
+    X,
+    Y,
+    assert_matches,
+    coverage,
+    focal_share,
+    ink_box,
+    over,
+    polygon,
+    rounded,
+    saved,
+    solid,
+    white,
+)
 
 WHITE, RED, BLUE = [1, 1, 1], [1, 0, 0], [0, 0, 1]
 ZIGZAG = [[30, 140], [70, 40], [130, 130], [210, 50]]
@@ -157,6 +172,13 @@ def test_a_gradient_has_stops_of_colour_and_of_opacity(screen):
 def test_a_radial_gradient_reaches_its_end_point(screen):
     paint = lottie.gradient("gf", [120, 90], [168, 154], [(0, *WHITE), (1, 0, 0, 0)], t=2)
     assert_matches(draw(screen, shapes(SHEET[0], paint)), white((1 - np.hypot(X - 120, Y - 90) / 80).clip(0, 1)), 4)
+
+
+def test_a_highlight_moves_the_focus_at_an_angle_to_the_end_point(screen):
+    highlight = {"h": lottie.value(60), "a": lottie.value(90)}
+    paint = lottie.gradient("gf", [120, 90], [120, 170], [(0, *WHITE), (1, 0, 0, 0)], t=2, **highlight)
+    share = focal_share((X - 120) / 80, (Y - 90) / 80, (-0.6, 0))
+    assert_matches(draw(screen, shapes(SHEET[0], paint)), white(1 - share), 4)
 
 
 @pytest.mark.parametrize(

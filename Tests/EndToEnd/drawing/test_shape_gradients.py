@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 from harness import linear, near
-from reference import CURVED_EDGE, FULL, X, Y, assert_matches, coverage, over, rounded, solid, white
+from reference import CURVED_EDGE, FULL, X, Y, assert_matches, coverage, focal_share, over, rounded, solid, white
 
 RED_TO_BLUE = {"colors": ["red", "blue"], "startPoint": [60, 0], "endPoint": [180, 0]}
 DISC = "M120 20 A70 70 0 0 1 120 160 A70 70 0 0 1 120 20 Z"
@@ -43,6 +43,16 @@ def arc(start, end, width=16):
 )
 def test_a_gradient_fills_the_path(screen, gradient, share):
     assert_matches(screen.show(shape(fillGradient=gradient)), over(solid(), red_to_blue(share), INSIDE), 4, CURVED_EDGE)
+
+
+@pytest.mark.parametrize("offset", [(0.5, 0), (-0.3, 0.6), (0, -0.9)])
+def test_the_circles_of_a_radial_gradient_grow_from_its_focus(screen, offset):
+    gradient = {"gradientType": "radial", "colors": ["red", "blue"], "focalOffset": offset}
+    share = focal_share((X - 120) / 70, (Y - 90) / 70, offset)
+    expected = over(solid(), red_to_blue(share), INSIDE)
+    assert_matches(screen.show(shape(fillGradient=gradient)), expected, 4, CURVED_EDGE)
+    layer = {"type": "gradient", "frame": [50, 20, 140, 140], "startPoint": [0.5, 0.5], "endPoint": [1, 1], **gradient}
+    assert_matches(screen.show({**layer, "cornerRadius": 70, "masksToBounds": True}), expected, 4, CURVED_EDGE)
 
 
 def test_a_gradient_strokes_the_path_over_a_plain_fill(screen):

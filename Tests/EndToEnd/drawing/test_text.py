@@ -108,6 +108,12 @@ def test_truncation_leaves_an_ellipsis(screen: Screen, mode: str, shown: str) ->
     assert_shows(got, glyphs(shown, 0, 22))
 
 
+@pytest.mark.parametrize(("alignment", "share"), [("center", 0.5), ("right", 1)])
+def test_a_truncated_line_is_aligned_by_what_is_left_of_it(screen: Screen, alignment: str, share: float) -> None:
+    got = screen.show(text("0123456789", frame=[0, 0, 130, 40], truncationMode="end", alignmentMode=alignment))
+    assert_shows(got, glyphs("012345…", (130 - advance("012345…")) * share, 22))
+
+
 def test_wrapped_text_is_truncated_at_the_last_line_that_fits(screen: Screen) -> None:
     got = screen.show(text("0123 4567 8901234567 89", frame=[0, 0, 100, 60], wrapped=True, truncationMode="end"))
     assert_shows(got, glyphs("0123", 0, 22) + glyphs("4567 …", 0, 50))

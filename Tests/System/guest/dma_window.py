@@ -1,7 +1,7 @@
 """A Wayland window whose pixels are in real dma-bufs. Usage: dma_window.py SOCKET FORMAT WIDTH HEIGHT COLOUR...
 
-It shows one buffer for each colour in turn, and ends, after which the last one stays. FORMAT is XR24 or NV12. A colour is the six hex
-digits of RGB, or of Y, Cb and Cr. It fills the left half, and the right half is black.
+It shows one buffer for each colour in turn, and ends, after which the last one stays. FORMAT is XR24 or NV12. A
+colour is the six hex digits of RGB, or of Y, Cb and Cr. It fills the left half, and the right half is black.
 """
 
 import fcntl

@@ -16,8 +16,11 @@ public struct OutputArea: Equatable, Sendable {
   public let size: Size
   /// Pixels per point.
   public let scale: Double
+  /// The part of each `designSize` that it shows.
+  public let viewport: Rect
 
-  public init(name: String, size: Size, scale: Double = 1) {
+  public init(name: String, size: Size, scale: Double = 1, viewport: Rect = .unit) {
+    self.viewport = viewport
     self.name = name
     self.size = size
     self.scale = scale

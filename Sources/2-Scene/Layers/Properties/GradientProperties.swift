@@ -1,32 +1,33 @@
-/// The five properties that make up a gradient: that of a gradient layer, or the fill or the stroke of a shape.
+/// The properties that make up a gradient: that of a gradient layer, or the fill or the stroke of a shape.
 public struct GradientProperties: Sendable {
   public static let layer: GradientProperties = GradientProperties(
     whole: nil, type: .gradientType, colors: .colors, locations: .locations, startPoint: .startPoint,
-    endPoint: .endPoint)
+    endPoint: .endPoint, focalOffset: .focalOffset)
   public static let fill: GradientProperties = GradientProperties(
     whole: .fillGradient, type: .fillGradientType, colors: .fillColors, locations: .fillLocations,
-    startPoint: .fillStartPoint, endPoint: .fillEndPoint)
+    startPoint: .fillStartPoint, endPoint: .fillEndPoint, focalOffset: .fillFocalOffset)
   public static let stroke: GradientProperties = GradientProperties(
     whole: .strokeGradient, type: .strokeGradientType, colors: .strokeColors, locations: .strokeLocations,
-    startPoint: .strokeStartPoint, endPoint: .strokeEndPoint)
+    startPoint: .strokeStartPoint, endPoint: .strokeEndPoint, focalOffset: .strokeFocalOffset)
 
-  /// The property that reads and writes all five as one object.
+  /// The property that reads and writes them all as one object.
   public let whole: Property?
   public let type: Property
   public let colors: Property
   public let locations: Property
   public let startPoint: Property
   public let endPoint: Property
+  public let focalOffset: Property
 
-  public var parts: [Property] { [type, colors, locations, startPoint, endPoint] }
+  public var parts: [Property] { [type, colors, locations, startPoint, endPoint, focalOffset] }
 
   /// The names of the parts in that object, which are those of a gradient layer's properties.
   public static var memberNames: [String] { layer.parts.map { "\($0)" } }
 
   /// Nil unless the property is a part of a shape's gradient.
   public static func owner(of part: Property) -> GradientProperties? {
-    let isFill = (Property.fillGradientType.rawValue...Property.fillEndPoint.rawValue).contains(part.rawValue)
-    let isStroke = (Property.strokeGradientType.rawValue...Property.strokeEndPoint.rawValue).contains(part.rawValue)
+    let isFill = (Property.fillGradientType.rawValue...Property.fillFocalOffset.rawValue).contains(part.rawValue)
+    let isStroke = (Property.strokeGradientType.rawValue...Property.strokeFocalOffset.rawValue).contains(part.rawValue)
     return isFill ? fill : isStroke ? stroke : nil
   }
 

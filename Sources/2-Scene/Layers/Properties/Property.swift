@@ -20,9 +20,10 @@ public enum Property: UInt8, CaseIterable, Sendable {
   case editable, secure, placeholder, maximumLength, textSelection, caret
   case path, fillColor, fillRule, strokeColor, strokeStart, strokeEnd, lineWidth, lineCap, lineJoin, miterLimit
   case lineDashPattern, lineDashPhase, strokeOffset
-  case fillGradient, fillGradientType, fillColors, fillLocations, fillStartPoint, fillEndPoint
+  case fillGradient, fillGradientType, fillColors, fillLocations, fillStartPoint, fillEndPoint, fillFocalOffset
   case strokeGradient, strokeGradientType, strokeColors, strokeLocations, strokeStartPoint, strokeEndPoint
-  case gradientType, colors, locations, startPoint, endPoint
+  case strokeFocalOffset
+  case gradientType, colors, locations, startPoint, endPoint, focalOffset
   case instanceCount, instanceDelay, instanceTransform, instanceColor, instanceRedOffset, instanceGreenOffset
   case instanceBlueOffset, instanceAlphaOffset, preservesDepth
   case contentSize, contentOffset, scrollMode, decelerationRate, bounces, pagingEnabled

@@ -208,6 +208,7 @@ extension Property {
     case .fillStartPoint, .strokeStartPoint:
       Row(.point, [0, 0], "The start or centre, in the path's coordinates.").of(.shape)
     case .fillEndPoint, .strokeEndPoint: Row(.point, [0, 0], "The end, the corner or the direction.").of(.shape)
+    case .fillFocalOffset, .strokeFocalOffset: Property.focalOffset.definition.of(.shape)
     case .gradientType: Row(.choice(of: GradientType.self), "axial", "The gradient's geometry.").of(.gradient)
     case .colors: Row(.colors, [], "The colours of the stops.").of(.gradient)
     case .locations:
@@ -216,6 +217,8 @@ extension Property {
     case .endPoint:
       Row(.point, [0.5, 1], "The end of an axial gradient, the corner of a radial one, or where a conic one starts.")
         .of(.gradient)
+    case .focalOffset:
+      Row(.point, [0, 0], "From the centre of a radial gradient to where its first stop lies, in radii.").of(.gradient)
 
     case .instanceCount: Row(.integer(0...1 << 50), 1, "The number of copies of the sublayers.").of(.replicator)
     case .instanceDelay: Row(.time, 0, "How much later each copy's animations run.").of(.replicator)

@@ -1,4 +1,5 @@
 import Geometry
+import Glibc
 import Layers
 import Motion
 import Wire
@@ -28,9 +29,9 @@ struct GradientReader {
     var settings: [Setting] = []
     if json.integer("t") == Self.radialType {
       settings += Setting.constant(gradient.type, choice: GradientType.radial)
+      settings += try focus(of: json, from: start, to: end, at: .whole(gradient.focalOffset))
       // The end point of a radial gradient is the corner of the box around it.
       end = Signal(from: [start, end], scope.budget) { [end] in start[$0] + Point(1, 1) * (end[$0] - start[$0]).length }
-      if scope.number(json["h"]).constant != 0 { scope.warn("the highlight of a radial gradient") }
     }
     settings += try scope.fitter.settings(
       .whole(gradient.colors), stops.map { $0.map(\.color) }, tolerance: Tolerance.level)
@@ -38,6 +39,20 @@ struct GradientReader {
     settings += try scope.fitter.settings(.whole(gradient.locations), locations, tolerance: Tolerance.level)
     return try settings + scope.settings(.whole(gradient.startPoint), start)
       + scope.settings(.whole(gradient.endPoint), end)
+  }
+
+  /// The highlight is a percentage of the radius, at an angle from the line to the end point.
+  private func focus(of json: JSON, from start: Signal<Point>, to end: Signal<Point>, at path: PropertyPath) throws
+    -> [Setting]
+  {
+    let (highlight, degrees) = (scope.number(json["h"]), scope.number(json["a"]))
+    guard highlight.constant != 0 else { return [] }
+    let offset = Signal(from: [start, end, highlight, degrees], scope.budget) { frame in
+      let ray = end[frame] - start[frame]
+      let angle = atan2(ray.y, ray.x) + degrees[frame] * .pi / 180
+      return SIMD4(cos(angle), sin(angle), 0, 0) * highlight[frame] / 100
+    }
+    return try scope.fitter.settings(path, offset, tolerance: Tolerance.level)
   }
 
   /// The numbers are the colour stops, and then any stops of opacity, which have locations of their own.

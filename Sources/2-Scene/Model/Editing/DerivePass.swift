@@ -238,7 +238,7 @@ struct DerivePass {
     let fallback = scene.hasBeenSized ? scene.root.state.resolved.bounds.size : Self.sizeWithoutOutput
     values.plainFrame = SIMD4(Rect(size: size ?? fallback))
     if let output = edit.model.output(of: values) {
-      edit.setPixelGrid(PixelGrid(root: values.bounds.size, on: output), of: scene)
+      edit.setPixelGrid(PixelGrid(root: values, on: output), of: scene)
     }
     guard size != nil, !scene.hasBeenSized else { return }
     scene.hasBeenSized = true

@@ -7,16 +7,15 @@ struct PixelGrid: Equatable {
 
   /// Pixels per point.
   var scale: Double = 1
-  /// From the corner of the output to that of the root, which is centred on it.
+  /// From the corner of the output to that of the root.
   var rootOrigin: Point = .zero
 
   init() {}
 
-  init(root: Size, on output: OutputArea) {
-    let fit = root.scale(toFit: output.size)
-    scale = (output.scale * fit).clamped(Self.scales.lowerBound, Self.scales.upperBound)
-    guard fit > 0 else { return }
-    rootOrigin = Point(output.size.width / fit - root.width, output.size.height / fit - root.height) / 2
+  init(root: LayerValues, on output: OutputArea) {
+    let fit = SceneFit(root: root, on: output)
+    scale = (output.scale * fit.scale).clamped(Self.scales.lowerBound, Self.scales.upperBound)
+    if fit.scale > 0 { rootOrigin = fit.origin / fit.scale }
   }
 }
 

@@ -19,7 +19,7 @@ struct ItemChecker {
       guard case .deferred(let value) = use.assignment.value else { continue }
       var scope = scope(inside: use.inner)
       var asked: [String] = []
-      let shared = Result { try scope.fill(value, names: &asked) }
+      let shared = Result { try Self.fill(value, withoutItemIn: scope, names: &asked) }
       guard names.map(asked.isAmong) ?? true else { continue }
       guard asked.contains(where: items.hasField) else {
         do {
@@ -44,10 +44,19 @@ struct ItemChecker {
   func sharedValue(of assignment: Assignment) -> Value? {
     guard case .deferred(let value) = assignment.value else { return assignment.value }
     var asked: [String] = []
-    guard let json = try? scope(inside: []).fill(value, names: &asked), !asked.contains(where: items.hasField) else {
-      return nil
-    }
+    guard let json = try? Self.fill(value, withoutItemIn: scope(inside: []), names: &asked),
+      !asked.contains(where: items.hasField)
+    else { return nil }
     return try? value.value(from: json, image: edit.model.imageSlot)
+  }
+
+  /// This fails for each value that needs an item, so the error is kept cheap.
+  private static func fill(_ value: DeferredValue, withoutItemIn outer: VariableScope, names: inout [String]) throws
+    -> JSON
+  {
+    var scope = outer
+    scope.suggestsNames = false
+    return try scope.fill(value, names: &names)
   }
 
   /// The scope of a value in the template, without an item.

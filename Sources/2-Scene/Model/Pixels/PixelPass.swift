@@ -115,9 +115,9 @@ final class PixelPass {
     guard isShown(layer) else { return nil }
     guard let parent = layer.parent else {
       let root = layer.state.resolved
-      let area = Rect(size: root.bounds.size)
-      let scale = model.output(of: root).map { $0.scale * area.size.scale(toFit: $0.size) } ?? 1
-      return View(matrix: .identity, visible: area, nearby: Self.widened(area), scale: scale)
+      let output = model.output(of: root) ?? OutputArea(name: "", size: root.bounds.size)
+      let fit = SceneFit(root: root, on: output)
+      return View(matrix: .identity, visible: fit.part, nearby: Self.widened(fit.part), scale: output.scale * fit.scale)
     }
     if let known = views[parent.handle] { return known }
     let inner = view(around: parent).flatMap { view(inside: parent, $0) }

@@ -19,6 +19,8 @@ struct VariableScope {
   private static let longestChain: Int = 32
 
   var levels: [Level] = []
+  /// Finding a similar name is costly, so a caller that expects a variable to be missing turns it off.
+  var suggestsNames: Bool = true
 
   /// The scope inside `layer`.
   init(_ layer: ModelLayer?) {
@@ -74,6 +76,7 @@ struct VariableScope {
   }
 
   private func unknown(_ name: String) -> RequestError {
+    guard suggestsNames else { return RequestError(.invalidValue, "unknown variable") }
     let known = levels.flatMap { level in
       switch level {
       case .variables(let variables): Array(variables.values.keys)

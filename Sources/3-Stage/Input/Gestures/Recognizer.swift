@@ -15,6 +15,8 @@ struct GestureReport: Equatable {
   var direction: Direction?
   var scale: Double?
   var rotation: Double?
+  /// The name of the key that made a tap, if no finger did.
+  var key: String?
 
   var gesture: Gesture { rule.type }
 }

@@ -184,7 +184,8 @@ final class KeyRouter: Simulator {
     stage.setPressed(node, true)
     let listed = node.gestures.first(where: \.isSingleTap)
     let center = node.projection().project(node.shown.bounds.center) ?? .zero
-    let report = GestureReport(rule: listed ?? GestureRule(.tap), state: .ended, time: stroke.time, point: center)
+    var report = GestureReport(rule: listed ?? GestureRule(.tap), state: .ended, time: stroke.time, point: center)
+    report.key = stroke.key.name
     if listed != nil, !conceals(node) { stage.post(report, on: node) }
     if node.sendsKey != nil || node.draggable?.toggles == true { take(report, on: node) }
   }

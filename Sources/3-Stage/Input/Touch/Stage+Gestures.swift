@@ -20,6 +20,7 @@ extension Stage {
     fields["direction"] = report.direction.map { .string($0.rawValue) }
     fields["scale"] = report.scale.map(JSON.number)
     fields["rotation"] = report.rotation.map(JSON.number)
+    fields["key"] = report.key.map(JSON.string)
     if report.gesture == .pan, node.draggable != nil { fields["position"] = JSON(vector: node.shown.point(.position)) }
     // These tell a layer's gestures of the same type apart.
     fields["taps"] = report.rule.taps.map { JSON($0) }

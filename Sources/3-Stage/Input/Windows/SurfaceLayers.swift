@@ -119,6 +119,6 @@ extension Node {
   /// By how much its scene's `designSize` is scaled to fit the output.
   fileprivate var sceneScale: Double {
     guard let root = lineage.first(where: \.isRoot), let screen = root.parent else { return 1 }
-    return root.model.bounds.size.scale(toFit: screen.shown.bounds.size)
+    return root.fit(on: screen).scale
   }
 }

@@ -101,6 +101,8 @@ public struct GradientRamp {
   /// It is transparent outside these. A gradient with more stops is drawn as several ramps that do not overlap.
   public var lowerBound: Float = -.infinity
   public var upperBound: Float = .infinity
+  /// Of a radial gradient whose focus is off its centre: so much of `u` is taken off the length of (`u`, `v`).
+  public var eccentricity: Float = 0
 
   public var isWholeGradient: Bool { lowerBound == -.infinity && upperBound == .infinity }
 }

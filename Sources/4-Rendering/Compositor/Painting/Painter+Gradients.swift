@@ -27,6 +27,8 @@ extension Painter {
     paint.u = gradient.u
     paint.v = gradient.v
     forEachRamp(of: stops, length: gradient.length) { ramp in
+      var ramp = ramp
+      ramp.eccentricity = Float(gradient.eccentricity)
       paint.kind = .gradient(shape, ramp: list.add(ramp))
       paint.isSolid = ramp.isWholeGradient && stops.isOpaque
       visit(paint)

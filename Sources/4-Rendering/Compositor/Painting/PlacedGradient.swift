@@ -3,6 +3,9 @@ import Layers
 
 /// A gradient as shown, with its coordinates as functions of the layer's (x, y, 1).
 struct PlacedGradient {
+  /// On the rim, half of the plane would have no colour.
+  private static let farthestFocus: Double = 0.99
+
   let stops: GradientStops
   /// Nil if it has no extent, and is all in its last colour.
   private(set) var shape: Paint.GradientShape?
@@ -10,6 +13,7 @@ struct PlacedGradient {
   private(set) var v: SIMD3<Double> = .zero
   /// From its first stop to its last, in pixels.
   private(set) var length: Double = 0
+  private(set) var eccentricity: Double = 0
 
   /// Its points count in `unitSquare`, whose sides are `pixels` long.
   init(_ values: LayerValues, _ gradient: GradientProperties, unitSquare: Rect, pixels: Point) {
@@ -17,12 +21,14 @@ struct PlacedGradient {
     place(
       values.choice(gradient.type), from: values.point(gradient.startPoint), to: values.point(gradient.endPoint),
       unitSquare: unitSquare, pixels: pixels)
+    moveFocus(by: values.point(gradient.focalOffset))
   }
 
   /// The fill or the stroke of a shape that lies in `extent`, at `scale` pixels per point. With no points given it is
   /// placed as a gradient layer of that extent would be.
   init(_ values: LayerValues, _ gradient: GradientProperties, ofShapeIn extent: Rect, scale: Point) {
     stops = GradientStops(values, gradient)
+    defer { moveFocus(by: values.point(gradient.focalOffset)) }
     let type: GradientType = values.choice(gradient.type)
     let (start, end) = (values.point(gradient.startPoint), values.point(gradient.endPoint))
     guard start == .zero, end == .zero else {
@@ -35,6 +41,19 @@ struct PlacedGradient {
       type, from: Point(0.5, type == .axial ? 0 : 0.5), to: Point(type == .axial ? 0.5 : 1, type == .conic ? 0.5 : 1),
       unitSquare: extent,
       pixels: Point(extent.width * scale.x, extent.height * scale.y))
+  }
+
+  /// Each location is then a circle, which grows from the focus to the rim. With x counted from the focus toward the
+  /// centre, which lies at e, the circle through (x, y) has the location (√(x² + (1 − e²) y²) − e x) / (1 − e²).
+  private mutating func moveFocus(by offset: Point) {
+    guard shape == .radial, offset.length > 0 else { return }
+    let toCenter = -offset / offset.length
+    eccentricity = min(offset.length, Self.farthestFocus)
+    let x = u * toCenter.x + v * toCenter.y + SIMD3(0, 0, eccentricity)
+    let y = v * toCenter.x - u * toCenter.y
+    let flattening = 1 - eccentricity * eccentricity
+    u = x / flattening
+    v = y / flattening.squareRoot()
   }
 
   private mutating func place(_ type: GradientType, from start: Point, to end: Point, unitSquare: Rect, pixels: Point) {

@@ -56,7 +56,11 @@ final class ShapedText {
       Self.removeEllipsisPadding(in: line)
       var box = PangoRectangle()
       pango_layout_line_get_extents(line, nil, &box)
-      return Line(pango: line, width: points(box.width), ascent: -points(box.y), height: points(box.height))
+      // pango has cached the width with the padding.
+      let width = elements(of: line.pointee.runs, as: PangoGlyphItem.self).reduce(0) {
+        $0 &+ pango_glyph_string_get_width($1.pointee.glyphs)
+      }
+      return Line(pango: line, width: points(width), ascent: -points(box.y), height: points(box.height))
     }
   }
 

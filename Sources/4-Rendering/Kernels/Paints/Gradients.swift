@@ -27,7 +27,7 @@ struct Ramp {
     let (u, v) = fill.pointee.coordinates(column: column, row: row)
     switch gradient.shape {
     case .axial: return pixels(at: u)
-    case .radial: return pixels(at: (u * u + v * v).root)
+    case .radial: return pixels(at: (u * u + v * v).root - u * gradient.eccentricity)
     case .conic:
       guard isWhole else { return pixels(at: .turns(x: u, y: v)) }
       // The coordinates are in pixels. One on the seam mixes the last colour with the first.

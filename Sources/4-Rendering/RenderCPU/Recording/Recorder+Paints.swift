@@ -94,6 +94,7 @@ extension Recorder {
       steps: Run(start: start, end: gradientSteps.end))
     gradient.lowerBound = ramp.lowerBound
     gradient.upperBound = ramp.upperBound
+    gradient.eccentricity = ramp.eccentricity
     return gradient
   }
 

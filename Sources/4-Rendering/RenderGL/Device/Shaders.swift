@@ -163,9 +163,9 @@ enum Shaders {
       // Beyond any stop, and yet finite in half precision.
       const float FAR = 30000.0;
     #if defined(RADIAL)
-      vec2 place = min(abs(vPlace), FAR);
-      float unit = max(max(place.x, place.y), 1.0);
-      float t = unit * length(place / unit);
+      vec2 place = clamp(vPlace, -FAR, FAR);
+      float unit = max(max(abs(place.x), abs(place.y)), 1.0);
+      float t = min(unit * length(place / unit) - table[12].w * place.x, FAR);
     #elif defined(CONIC)
       // A pixel on the seam mixes the last colour with the first.
       float seam = vPlace.x > 0.0 && abs(vPlace.y) < 0.5 ? table[12].z * (vPlace.y + 0.5) : 0.0;

@@ -54,6 +54,7 @@ struct Uniforms {
       table[Self.steepnessRow + row][lane] = ramp.steps[index].steepness
     }
     table[Self.boundsRow] = SIMD4(
-      max(ramp.lowerBound, -Self.farLocation), min(ramp.upperBound, Self.farLocation), ramp.isWholeGradient ? 1 : 0, 0)
+      max(ramp.lowerBound, -Self.farLocation), min(ramp.upperBound, Self.farLocation), ramp.isWholeGradient ? 1 : 0,
+      ramp.eccentricity)
   }
 }

@@ -37,6 +37,7 @@ final class KMSOutput {
     }
     report.isConnected = scanout?.mode != nil
     report.scale = settings.scale
+    report.viewport = settings.viewport
     report.rotation = clientRotation ?? settings.rotation ?? connector?.mounting ?? .upright
     return report
   }

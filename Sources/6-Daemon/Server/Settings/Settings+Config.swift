@@ -1,4 +1,5 @@
 import Display
+import Geometry
 import Wire
 
 extension Settings {
@@ -65,7 +66,7 @@ private enum Section {
     switch self {
     case .daemon: Option.all.map(\.name)
     case .limits: DaemonLimits.all.map(\.name)
-    case .output: ["mode", "scale", "rotation", "backlight"]
+    case .output: ["mode", "scale", "rotation", "viewport", "backlight"]
     }
   }
 
@@ -91,7 +92,31 @@ extension OutputSettings {
       mode = choice
     case "scale": scale = try value.number(in: 0.25...16)
     case "rotation": rotation = try value.rotation()
+    case "viewport": viewport = try value.viewport()
     default: backlight = value.text
     }
+  }
+}
+
+extension OptionValue {
+  /// No wall has more tiles on a side.
+  private static let mostTiles: Double = 256
+  /// Thirds that were rounded up still count as inside.
+  private static let roundingSlack: Double = 0.01
+
+  /// Four numbers or fractions, such as `1/3 0 1/3 1`.
+  fileprivate func viewport() throws -> Rect {
+    let numbers: [Double] = text.split { $0.isWhitespace || $0 == "," }.map { word in
+      let terms = word.split(separator: "/", maxSplits: 1, omittingEmptySubsequences: false).map { Double($0) ?? .nan }
+      return terms.count == 2 ? terms[0] / terms[1] : terms[0]
+    }
+    guard numbers.count == 4, numbers.allSatisfy((0...1).contains) else {
+      throw mismatch("X Y W H as four numbers from 0 to 1, such as 0.5 0 0.5 1 or 1/3 0 1/3 1")
+    }
+    let part = Rect(origin: Point(numbers[0], numbers[1]), size: Size(numbers[2], numbers[3]))
+    guard min(part.width, part.height) >= 1 / Self.mostTiles, max(part.maxX, part.maxY) <= 1 + Self.roundingSlack else {
+      throw mismatch("a rectangle X Y W H inside the unit square, with sides of at least 1/\(Int(Self.mostTiles))")
+    }
+    return part
   }
 }
