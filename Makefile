@@ -10,7 +10,7 @@ SWIFT_TEST := swift test --scratch-path .build/unit
 PYTEST := /usr/bin/python3 -m pytest
 
 .PHONY: build demo test test-unit test-end-to-end test-system lint install deb bench fuzz soak sanitize clean help
-.PHONY: build-arm64 test-arm64 test-boards
+.PHONY: build-arm64 test-arm64 test-boards test-wayland
 
 build: ## Build laminad, laminactl and lamina-player in .build/release
 	@scripts/setup.sh build
@@ -48,6 +48,10 @@ test-arm64: build-arm64 ## Run the Swift tests and the pixel tests on an emulate
 test-boards: deb ## Boot the package in Debian 13, also on a display with real vblank
 	@scripts/setup.sh test system boards
 	$(PYTEST) Tests/Boards
+
+test-wayland: build ## Run the Wayland conformance suite, wlcs
+	@scripts/setup.sh test wlcs
+	Tests/Wayland/run_wlcs.py
 
 lint: ## Check the imports and format of Swift, and lint shell and Python
 	@scripts/setup.sh test lint

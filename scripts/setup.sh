@@ -1,5 +1,5 @@
 #!/bin/bash
-# Installs what a job needs and the machine lacks. Usage: setup.sh build|test|system|bench|lint|deb|arm64|boards...
+# Installs what a job needs and the machine lacks. Usage: setup.sh JOB..., with the jobs listed below.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -11,10 +11,12 @@ declare -A packages=(
   [test]="python3 python3-cairo python3-jsonschema python3-numpy python3-pil python3-pytest
     chromium glslang-tools jq libjpeg-turbo-progs libturbojpeg0-dev man-db qemu-user socat
     ffmpeg gstreamer1.0-libav gstreamer1.0-plugins-bad gstreamer1.0-plugins-base gstreamer1.0-plugins-good
-    gir1.2-gst-rtsp-server-1.0 python3-gi
+    gir1.2-gst-rtsp-server-1.0 gir1.2-gtk-3.0 python3-gi
+    qml-qt6 qml6-module-qtqml-workerscript qml6-module-qtquick qml6-module-qtquick-window qt6-wayland
     gstreamer1.0-tools libheif-examples mpv python3-brotli python3-fonttools wayland-protocols weston"
   [system]="busybox-static cpio kmod qemu-system-x86 systemd udev"
   [bench]="librlottie0-1"
+  [wlcs]="wlcs"
   [lint]="mypy python3-venv shellcheck"
   [deb]="binutils dpkg-dev"
   [arm64]="binutils-aarch64-linux-gnu bubblewrap debian-archive-keyring"

@@ -116,9 +116,11 @@ def test_avif_and_heic_are_shown(daemon, ending, image):
     assert np.abs(shown(daemon, heif(image, ending)) - on_black(image)).mean() < 2
 
 
-def test_an_avif_of_ten_bits_is_shown(daemon, tmp_path):
+@pytest.mark.parametrize("levels", ["pc", "tv"])
+def test_an_avif_of_ten_bits_is_shown(daemon, tmp_path, levels):
     PHOTO.resize((128, 96)).save(source := tmp_path / "in.png")
-    flags = ["-pix_fmt", "yuv444p10le", "-colorspace", "bt470bg", "-color_range", "pc", "-crf", "5", "-cpu-used", "8"]
+    flags = ["-pix_fmt", "yuv444p10le", "-colorspace", "bt470bg", "-crf", "5", "-cpu-used", "8"]
+    flags += ["-vf", f"scale=out_range={levels}", "-color_range", levels]
     subprocess.run(["ffmpeg", "-v", "error", "-i", source, *flags, target := tmp_path / "out.avif"], check=True)
     assert np.abs(shown(daemon, target.read_bytes()) - Image.open(source)).mean() < 2
 

@@ -150,7 +150,7 @@ def test_the_frontmost_scene_gets_the_focus_and_gives_it_back(panel):
 def test_a_tap_names_the_key_that_made_it(panel):
     panel.add(button("a"))
     panel.call("subscribe", events=["gesture"])
-    panel.tap(40, 20)
+    Finger(panel, 40, 20).lift()
     panel.call("key", name="KEY_ENTER")
     assert [tap.get("key") for tap in panel.events("gesture")] == [None, "KEY_ENTER"]
 

@@ -219,7 +219,7 @@ REFUSED = {
     "no frame rate": (lambda: lottie.animation(fr=0), 'frame rate "fr"'),
     "own precomp": (lambda: precomps(1, 1).replace(b'"refId":"c1"', b'"refId":"c0"'), 'precomp "c0" contains itself'),
     "deep precomps": (lambda: precomps(500, 1), "nest more than"),
-    "fan of precomps": (lambda: precomps(30, 9), "too complex"),
+    "fan of precomps": (lambda: precomps(30, 9), "more than 30000 layers"),
     "deep groups": (lambda: nested_groups(60), "nest more than"),
     "deep JSON": (lambda: b'{"layers":' + b"[" * 100_000, "jsonDepth"),
     "own parent": (lambda: lottie.animation({**SLIDER, "parent": 2}, {**SLIDER, "parent": 1}), "its own parent"),

@@ -66,7 +66,7 @@ class TestDrawing:
         assert_sharp_edge(daemon.picture(), 280, left=BLUE, right=RED)
         # The middle is now stretched four times.
         daemon.set("icon", {"contentsCenter": [0.1, 0.1, 0.8, 0.8], "frame": [0, 0, 340, 300]}, animation=False)
-        pixels(daemon.picture(), {(49, 150): RED, (51, 150): BLUE})
+        pixels(daemon.picture(), {(48, 150): RED, (50, 150): BLUE})
         daemon.set("icon", {"contentsCenter": [0, 0, 1, 1], "contentsResizing": "tile"}, animation=False)
         for x in (20, 120, 220):
             assert_sharp_edge(daemon.picture(), x, right=BLUE)

@@ -4,6 +4,7 @@ import signal
 import subprocess
 
 import pytest
+from fingers import Finger
 from harness import BLACK, BLUE, LAMINAD, RED, Daemon, box, eventually, pixels
 from PIL import Image, ImageChops
 
@@ -46,7 +47,7 @@ def test_touches_and_visibility_follow_the_viewport():
     with tile("0.5, 0, 0.5, 1") as daemon:
         show(daemon, {"designSize": [200, 100], "sublayers": [HALVES[0], {**HALVES[1], "gestures": ["tap"]}]})
         daemon.call("subscribe", events=["gesture"])
-        daemon.tap(50, 20)
+        Finger(daemon, 50, 20).lift()
         assert [(tap["id"], tap["point"]) for tap in daemon.events("gesture")] == [("right", [25, 10])]
         assert [daemon.call("visibility", id=name)["fraction"] for name in ("left", "right", "root")] == [0, 1, 0.5]
 

@@ -27,6 +27,7 @@ final class ImportBudget {
   private let subject: String
   private var steps: Int = 0
   private var layers: Int = 0
+  private var layersRead: Int = 0
   private var bytes: Int = 0
 
   init(name: String) { subject = "the animation \(name.quoted)" }
@@ -43,6 +44,14 @@ final class ImportBudget {
   func check() throws {
     guard steps > Self.mostSteps else { return }
     throw LottieError("it is too complex: its shapes and keyframes would take too long to work out")
+  }
+
+  /// For each use of a layer of the file, also one that draws nothing.
+  func readLayer() throws {
+    layersRead += 1
+    guard layersRead <= Self.mostLayers else { throw LottieError("it uses more than \(Self.mostLayers) layers") }
+    spend(Self.stepsPerLayer)
+    try check()
   }
 
   func addLayer() throws {

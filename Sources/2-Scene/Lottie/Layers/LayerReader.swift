@@ -9,7 +9,6 @@ struct LayerReader {
     case camera = 13
   }
 
-  private static let stepsPerLayer: Int = 40
   /// Sides whose ratios differ by less than this count as the same shape.
   private static let aspectTolerance: Double = 0.01
 
@@ -25,8 +24,7 @@ struct LayerReader {
   var transform: Transform { Transform(json["ks"] ?? [:], autoOrients: json.flag("ao"), in: scope) }
 
   func drafts() throws -> [Draft] {
-    scope.budget.spend(Self.stepsPerLayer)
-    try scope.budget.check()
+    try scope.budget.readLayer()
     let isShown = scope.isWithin(json.number("ip") ?? -.infinity, json.number("op") ?? .infinity)
     guard !json.flag("hd"), let fitter = scope.fitter.narrowed(to: isShown) else { return [] }
     var inner = scope

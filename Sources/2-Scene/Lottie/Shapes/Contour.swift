@@ -45,9 +45,11 @@ struct Arc {
   /// Of length 1, or zero for an arc that is a point. A handle that lies on its vertex has no say.
   func direction(at t: Double) -> Point {
     let (before, after) = split(at: t)
-    let ahead = [after.first, after.second, after.end].map { $0 - after.start }
-    let behind = [before.second, before.first, before.start].map { before.end - $0 }
-    return (ahead + behind).first { $0.length > 1e-9 }.map { $0 / $0.length } ?? .zero
+    func unit(_ vector: Point) -> Point? { vector.length > 1e-9 ? vector / vector.length : nil }
+    let ahead = unit(after.first - after.start) ?? unit(after.second - after.start) ?? unit(after.end - after.start)
+    if let ahead { return ahead }
+    return unit(before.end - before.second) ?? unit(before.end - before.first) ?? unit(before.end - before.start)
+      ?? .zero
   }
 
   func split(at t: Double) -> (Arc, Arc) {
