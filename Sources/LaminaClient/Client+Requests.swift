@@ -57,6 +57,11 @@ extension Client {
     Layer(description: try await call("dump", ["id": id.json]).read("layer", as: JSON.self).asObject())
   }
 
+  /// The same with the sizes, positions and rows that the daemon derives. It is only for reading.
+  public func resolvedDump(_ id: String = "root") async throws -> Layer {
+    try await call("dump", ["id": id.json, "resolved": true]).read("layer")
+  }
+
   /// The frontmost layer at a point of the root, and that point in the layer.
   public func hitTest(_ point: Point) async throws -> (id: String?, point: Point) {
     let result = try await call("hitTest", ["point": point.json])
@@ -105,6 +110,16 @@ extension Client {
       markers: result.read("markers"), warnings: result.read("warnings"))
   }
 
+  /// An uploaded Lottie file as ordinary layers, and the files of the images that they name.
+  public func importLottie(_ name: String) async throws -> (layer: Layer, images: [String: [UInt8]]) {
+    let result = try await call("import", ["name": name.json])
+    var images: [String: [UInt8]] = [:]
+    for (name, file) in try result.read("images", as: JSON.self).asObject().members {
+      images[name] = try Base64.decode(file.asString())
+    }
+    return (try result.read("layer"), images)
+  }
+
   /// Uploads a video file for `source` to name.
   public func upload(video file: [UInt8], as name: String) async throws {
     try await call("asset", ["name": name.json, "data": Base64.encode(file).json])
@@ -137,6 +152,14 @@ extension Client {
     ])
     try await call("touch", params)
   }
+
+  /// Simulates a mouse wheel over `point`. `delta` is in points.
+  public func wheel(at point: Point, by delta: Point, output: String? = nil) async throws {
+    let params = JSONObject(given: ["phase": "wheel", "point": point.json, "delta": delta.json, "output": output?.json])
+    try await call("touch", params)
+  }
+
+  public func info() async throws -> DaemonInfo { try DaemonInfo(await call("info")) }
 
   public func stats() async throws -> Statistics { try Statistics(await call("stats")) }
 

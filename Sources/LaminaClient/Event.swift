@@ -38,6 +38,10 @@ public struct Event: Equatable, Sendable {
     case began, changed, ended, cancelled
   }
 
+  public enum ScrollState: String, PropertyValue {
+    case dragging, decelerating, idle
+  }
+
   public let kind: Kind
   /// All the fields, as the daemon sent them.
   public let params: JSON
@@ -58,6 +62,8 @@ public struct Event: Equatable, Sendable {
   public var shown: Bool? { field() }
   /// In `frame`: how many images, texts and shapes were left out, because their pixels were not ready.
   public var missingContent: Int? { field() }
+  /// In `frame`: how many layers are shown by the display's overlay planes.
+  public var planes: Int? { field() }
   public var point: Point? { field() }
   public var phase: TouchPhase? { field() }
   public var slot: Int? { field() }
@@ -70,12 +76,13 @@ public struct Event: Equatable, Sendable {
   public var rotation: Double? { field() }
   /// In `settled`, and in the pan of a draggable layer.
   public var position: Point? { field() }
-  /// These four repeat the settings of a gesture that has them.
+  /// These four repeat the settings of a gesture that has them. In `media`, `duration` is that of the video.
   public var taps: Int? { field() }
   public var fingers: Int? { field() }
   public var duration: Double? { field() }
   public var edge: Edge? { field() }
   public var contentOffset: Point? { field() }
+  public var scrollState: ScrollState? { field("state") }
   /// In `scroll`, for a layer that zooms.
   public var zoomScale: Double? { field() }
   /// A keyboard key's evdev code.

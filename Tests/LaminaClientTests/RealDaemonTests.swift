@@ -4,26 +4,14 @@ import Testing
 
 /// Holds the typed API to the `laminad` that was built with these tests.
 @Suite(.timeLimit(.minutes(3))) final class RealDaemonTests {
-  private let daemon: Process = Process()
-  private let socket: String = ScriptedDaemon.freshPath()
+  private let daemon: RunningDaemon
   private let client: Client
 
   init() async throws {
-    // Under an emulator, LAMINA_BIN has a script that starts the daemon in it.
-    let beside = URL(filePath: "/proc/self/exe").resolvingSymlinksInPath().deletingLastPathComponent()
-    let folder = ProcessInfo.processInfo.environment["LAMINA_BIN"].map { URL(filePath: $0) } ?? beside
-    daemon.executableURL = folder.appending(path: "laminad")
-    daemon.arguments = ["--backend", "headless", "--clock", "manual", "--size", "200x100", "--socket", socket]
-    daemon.standardError = FileHandle.nullDevice
-    try daemon.run()
-    client = try await Client(socket: socket, scene: "test", reconnects: false, waitsForDaemon: true)
+    daemon = try await RunningDaemon()
+    client = daemon.client
     let squares = ["a", "b"].map { Layer($0).frame([0, 0, 20, 20]).backgroundColor("red").gestures([.tap]) }
     try await client.commit(.apply(Layer { squares }))
-  }
-
-  deinit {
-    kill(daemon.processIdentifier, SIGKILL)
-    unlink(socket)
   }
 
   @Test func questionsHaveTypedAnswers() async throws {

@@ -41,7 +41,7 @@ public struct Animation: Equatable, Sendable {
   public static func basic(
     _ variable: Variable<Double>, from: Double? = nil, to: Double? = nil, using manner: Animation? = nil
   ) -> Animation {
-    basic(\.opacity, from: from, to: to, using: manner).with("keyPath", "variables.\(variable.name)".json)
+    basic(\.[variable], from: from, to: to, using: manner)
   }
 
   /// There is one key time for each value. With `.discrete` there may be one more, for the end.

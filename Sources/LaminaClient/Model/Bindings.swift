@@ -24,7 +24,7 @@ public struct Binding<V: PropertyValue>: Equatable, Sendable {
   }
 
   public static func variable(_ variable: Variable<Double>, of id: String? = nil) -> Binding {
-    Binding(["id": id?.json, "keyPath": "variables.\(variable.name)".json])
+    value(\.[variable], of: id)
   }
 
   public static func secondsUntil(_ date: WallDate) -> Binding { Binding(["secondsUntil": date.json]) }

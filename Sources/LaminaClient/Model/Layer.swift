@@ -88,6 +88,16 @@ public struct Layer: PropertyList, Equatable {
     Layer(id, type: .gradient).colors(colors)
   }
 
+  /// `source` is an asset, or a file in an assets folder.
+  public static func lottie(_ source: String, id: String? = nil) -> Layer {
+    Layer(id, type: .lottie).source(MediaSource([source]))
+  }
+
+  public static func video(_ source: MediaSource, id: String? = nil) -> Layer { Layer(id, type: .video).source(source) }
+
+  /// Shows the newest Wayland window whose app id matches. `*` is a wildcard.
+  public static func surface(appId: String, id: String? = nil) -> Layer { Layer(id, type: .surface).appId(appId) }
+
   public var json: JSON { .object(fields) }
   public var id: String? { fields["id"]?.string }
   public var sublayers: [Layer] { (fields["sublayers"]?.array ?? []).compactMap(\.object).map(Layer.init) }

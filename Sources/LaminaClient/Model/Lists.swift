@@ -15,6 +15,17 @@ public struct Variable<V: PropertyValue>: Sendable {
   public var json: JSON { .object(JSONObject(given: ["var": name.json, "default": fallback?.json])) }
 }
 
+/// The name alone says which variable is meant.
+extension Variable: Hashable {
+  public static func == (one: Variable, other: Variable) -> Bool { one.name == other.name }
+  public func hash(into hasher: inout Hasher) { hasher.combine(name) }
+}
+
+extension Properties {
+  /// A variable as a key path, to get, set, animate or bind it: `\.[speed]`.
+  public subscript<V>(variable: Variable<V>) -> Property<V> { Property("variables.\(variable.name)") }
+}
+
 extension PropertyList {
   /// Makes a property follow a variable: `.using(accent, for: \.backgroundColor)`.
   public func using<V>(_ variable: Variable<V>, for property: PropertyPath<V>) -> Self {
@@ -27,9 +38,7 @@ extension PropertyList {
   }
 
   /// Defines one variable, and leaves the layer's others as they are.
-  public func variable<V>(_ variable: Variable<V>, _ value: V) -> Self {
-    with("variables.\(variable.name)", value.json)
-  }
+  public func variable<V>(_ variable: Variable<V>, _ value: V) -> Self { with(\.[variable], value) }
 }
 
 /// One entry of a list: `Item("a").with(title, "Door open")`.
@@ -51,6 +60,11 @@ public struct Item: PropertyValue, Equatable {
     var copy = self
     copy.fields[variable.name] = value.json
     return copy
+  }
+
+  /// Makes a variable of the item's row follow another, such as a colour of the theme.
+  public func using<V>(_ other: Variable<V>, for variable: Variable<V>) -> Item {
+    with(Variable<JSON>(variable.name), other.json)
   }
 }
 

@@ -80,11 +80,11 @@ public struct Properties: Sendable {
   public var contentsScale: Property<Double> { Property() }
   public var tintColor: Property<Color?> { Property() }
   public var magnificationFilter: Property<MagnificationFilter> { Property() }
-  public var contentsRepeatCount: Property<Double> { Property() }
+  public var contentsRepeatCount: Property<Double?> { Property() }
   public var contentsResizing: Property<ContentsResizing> { Property() }
   public var maskMode: Property<MaskMode> { Property() }
-  public var filter: Property<String> { Property() }
-  public var backdropFilter: Property<String> { Property() }
+  public var filter: Property<Filter> { Property() }
+  public var backdropFilter: Property<Filter> { Property() }
 
   // Time
   public var speed: Property<Double> { Property() }
