@@ -20,6 +20,10 @@ public enum TouchPhase: String, PropertyValue {
   case down, move, up, cancel
 }
 
+public enum MouseButton: String, PropertyValue {
+  case left, right, middle
+}
+
 extension Client {
   /// Makes all the changes in one frame, or throws and makes none.
   ///
@@ -149,6 +153,14 @@ extension Client {
   public func touch(_ phase: TouchPhase, at point: Point, slot: Int = 0, output: String? = nil) async throws {
     let params = JSONObject(given: [
       "phase": phase.json, "point": point.json, "slot": slot.json, "output": output?.json,
+    ])
+    try await call("touch", params)
+  }
+
+  /// Simulates the mouse and one of its buttons.
+  public func touch(_ phase: TouchPhase, at point: Point, button: MouseButton, output: String? = nil) async throws {
+    let params = JSONObject(given: [
+      "phase": phase.json, "point": point.json, "button": button.json, "output": output?.json,
     ])
     try await call("touch", params)
   }

@@ -55,7 +55,7 @@ public struct Event: Equatable, Sendable {
   public var transaction: Int? { field() }
   /// The name of a commit, a keyboard key or an output.
   public var name: String? { field() }
-  /// The key of an animation, or of a pending commit.
+  /// The key of an animation or of a pending commit. In a tap that a keyboard key made, the name of that key.
   public var key: String? { field() }
   public var finished: Bool? { field() }
   /// In `presented`: false if the scene's output is off or absent.

@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from harness import LAMINAD, PATIENCE, ROOT, Daemon
+from harness import LAMINAD, PATIENCE, ROOT, Daemon, box, encoded
 from manual_snippets import snippets_for_package
 from programs import environment, write_json
 from test_docs import SCENES, json_values
@@ -53,16 +53,51 @@ def test_the_manual_runs(project):
             succeed(project, "node", "--input-type=module", "--eval", snippet, daemon=daemon)
 
 
-def test_the_installed_types_take_every_shipped_scene_and_refuse_mistakes(project):
-    lines = ['import type { Root } from "lamina";']
-    for number, path in enumerate(SCENES):
+def real_messages(daemon):
+    """Yields results and events as the daemon sends them, each after the type that it should have."""
+    field = {"id": "field", "type": "text", "frame": [0, 200, 99, 40], "editable": True, "watched": True}
+    knob = box("knob", gestures=["touch", "tap", "pan"], draggable={"axis": "x", "stops": [10, 90]})
+    page = {"id": "page", "type": "scroll", "frame": [200, 0, 99, 99], "contentSize": [99, 900]}
+    later = {"op": "later", "key": "k", "after": 1, "ops": [{"op": "remove", "id": "knob"}]}
+    daemon.call("subscribe", events="all")
+    daemon.add(field, knob, page)
+    requests = [
+        ("commit", {"ops": [{"op": "focus", "id": "field"}, later], "wait": "presented"}),
+        *(("touch", {"phase": phase, "point": [x, 9]}) for phase, x in [("down", 9), ("move", 70), ("up", 70)]),
+        ("commit", {"ops": [{"op": "set", "id": "page", "values": {"contentOffset.y": 50}}]}),
+        ("key", {"name": "KEY_A"}),
+        ("advance", {"seconds": 0.9}),
+        ("commit", {"ops": [{"op": "remove", "id": "knob"}]}),
+        ("advance", {"frames": 9}),
+        ("asset", {"name": "a", "data": encoded((ROOT / "config/scenes/lottie/icon.json").read_bytes())}),
+        ("import", {"name": "a"}),
+        ("measure", {"string": "a", "width": 9}),
+        ("hitTest", {"point": [1, 1]}),
+        ("output", {"rotation": 90}),
+        *((method, {}) for method in ("info", "stats", "dump", "visibility", "snapshot")),
+    ]
+    for method, params in requests:
+        yield f'Methods["{method}"]["params"]', params
+        yield f'Methods["{method}"]["result"]', daemon.call(method, **params)
+    assert len({event["method"] for event in daemon.received}) >= 14
+    for event in daemon.received:
+        yield f'Events["{event["method"]}"]', event["params"]
+
+
+def shipped_scenes():
+    for path in SCENES:
         [scene] = json_values(path.read_text())
-        root = {key: value for key, value in scene.items() if key not in ("scene", "$schema")}
-        lines.append(f"// {path.name}\nexport const scene{number}: Root = {json.dumps(root, indent=1)};")
-    (project / "scenes.mts").write_text("\n".join(lines))
+        yield "Root", {key: value for key, value in scene.items() if key not in ("scene", "$schema")}
+
+
+def test_the_installed_types_take_real_scenes_and_messages_and_refuse_mistakes(project, daemon):
+    lines = ['import type { Events, Methods, Root } from "lamina";']
+    for number, (kind, value) in enumerate([*real_messages(daemon), *shipped_scenes()]):
+        lines.append(f"export const value{number}: {kind} = {json.dumps(value)};")
+    (project / "values.mts").write_text("\n".join(lines))
     shutil.copy(TESTS / "types.ts", project)
-    options = ["--strict", "--noEmit", "--module", "node16", "--target", "es2022", "--lib", "es2022"]
-    succeed(project, "tsc", *options, "scenes.mts", "types.ts")
+    options = ["--strict", "--noEmit", "--skipLibCheck", "--module", "node16", "--target", "es2022", "--lib", "es2022"]
+    succeed(project, "tsc", *options, "values.mts", "types.ts")
 
 
 def test_the_generated_types_are_current(tmp_path):

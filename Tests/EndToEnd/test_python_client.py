@@ -7,7 +7,6 @@ import io
 import math
 import os
 import shutil
-import signal
 import socket
 import subprocess
 import sys
@@ -230,11 +229,11 @@ def test_after_a_restart_the_scene_and_the_subscription_come_before_the_next_req
 
 
 def test_a_request_in_flight_fails_and_is_not_sent_again(lamina, service):
-    first = service.start()
+    service.start()
     with lamina.Client(path=service.path, reconnect=True, on_connect=lambda client: client.apply(SCENE)) as client:
-        first.process.send_signal(signal.SIGSTOP)
         with pytest.raises(ConnectionResetError, match="may or may not"), client.pipeline() as pipe:
-            pipe.commit(APPEND)
+            # On the manual clock this gets no reply.
+            pipe.commit(APPEND, FADE, wait="completed")
             service.restart()
             pipe.commit(APPEND)
         assert client.get("log", "items") == [{}]
@@ -287,6 +286,14 @@ def test_a_hook_that_is_cut_off_or_fails_runs_again(lamina, service):
         assert client.get("log", "items") == [] and steps == []
 
 
+def test_a_daemon_with_too_many_clients_says_so(lamina, service):
+    service.start("[limits]\nclients = 1").call("info")
+    with pytest.raises(ConnectionResetError, match="clients"):
+        lamina.Client(path=service.path, reconnect=True)
+    with lamina.Client(path=service.path) as client, pytest.raises(ConnectionResetError, match="clients"):
+        next(client.events())
+
+
 def test_closing_is_final(lamina, service):
     service.start()
     with lamina.Client(path=service.path, reconnect=True) as client:
@@ -326,9 +333,8 @@ def test_asyncio_reconnects_and_holds_requests_until_the_hook_has_run(lamina, se
         async with lamina.AsyncClient(path=service.path, reconnect=True, on_connect=send_scene) as client:
             await client.subscribe("animationStarted")
             events = client.events()
-            first.process.send_signal(signal.SIGSTOP)
-            lost = asyncio.create_task(client.commit(APPEND))
-            await asyncio.sleep(0)
+            lost = asyncio.create_task(client.commit(APPEND, FADE, wait="completed"))
+            assert (await anext(events))[0] == "animationStarted"
             first.kill()
             with pytest.raises(ConnectionResetError, match="may or may not"):
                 await lost

@@ -75,7 +75,9 @@ test("each method does what its request does", async (context) => {
     client.set("a", { contents: "a" }),
   ]);
   assert.deepEqual(uploaded, { size: [20, 20] });
+  await client.set("a", { contents: null }, { animation: false });
   await client.release("a");
+  await client.call("advance", { seconds: 1 });
   await assert.rejects(client.set("root", { contents: "a" }), { reason: "noSuchAsset" });
 });
 
@@ -136,8 +138,10 @@ test("after a restart the subscription and the hook come first, and nothing is s
   await assert.rejects(client.subscribe(["nonsense"]), Refused);
   const events = client.events();
 
-  service.daemon.kill("SIGSTOP");
-  const lost = assert.rejects(client.commit([APPEND]), { reason: "lost", message: /may or may not/ });
+  // On the manual clock this commit takes effect, and gets no reply.
+  const unanswered = client.commit([APPEND, FADE], { wait: "completed" });
+  const lost = assert.rejects(unanswered, { reason: "lost", message: /may or may not/ });
+  assert.equal((await events.next()).value.name, "animationStarted");
   await Promise.all([service.kill(), lost]);
   const held = [client.commit([APPEND]), client.commit([FADE]), client.call("advance", { seconds: 0.1 })];
   service.start();

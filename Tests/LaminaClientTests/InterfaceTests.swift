@@ -88,6 +88,17 @@ import Testing
     #expect(seen.compactMap(\.reason) == [.shown, .hidden])
   }
 
+  @Test func aTapSaysWhetherAKeyMadeIt() async throws {
+    var taps = try await client.events([.gesture]).makeAsyncIterator()
+    try await client.commit(.add(Layer("b").frame([0, 0, 20, 20]).gestures([.tap]).focusable(true)), .focus("b"))
+    try await client.touch(.down, at: [3, 4], button: .left)
+    try await client.touch(.up, at: [3, 4], button: .left)
+    let click = await taps.next()
+    #expect(click?.point == [3, 4] && click?.key == nil)
+    try await client.key("KEY_ENTER")
+    #expect(await taps.next()?.key == "KEY_ENTER")
+  }
+
   @Test func keysReachTheFieldThatHasTheFocus() async throws {
     let field = Layer("name", type: .text).frame([0, 0, 200, 40]).editable(true).maximumLength(3).placeholder("Name")
     let events = try await client.events([.focus, .text, .key])

@@ -91,12 +91,14 @@ import Testing
   }
 
   @Test func theGradientOfAShapeAnimatesByKeyPath() async throws {
-    let gradient = ShapeGradient(["red", "blue"], type: .radial, locations: [0, 1], from: [0, 0], to: [10, 0])
+    let gradient = ShapeGradient(
+      ["red", "blue"], type: .radial, locations: [0, 1], from: [0, 0], to: [10, 0], focalOffset: [0.5, 0])
     try await client.commit(.add(Layer.shape("M0 0h20v20z", id: "s").fillGradient(gradient).strokeOffset(0.5)))
     try await client.commit(.set("s", \.fillGradient.endPoint, [30, 0]), animation: .curve(.linear, duration: 1))
     try await daemon.advance(0.5)
     #expect(try await client.get(\.fillGradient.endPoint, of: "s") == ([30, 0], [20, 0]))
     #expect(try await client.get(\.fillGradient.gradientType, of: "s").model == .radial)
+    #expect(try await client.get(\.fillGradient.focalOffset.x, of: "s").model == 0.5)
     #expect(try await client.get(\.fillGradient.colors, of: "s").model.last?.components == [0, 0, 1, 1])
     #expect(try await client.get(\.fillGradient, of: "s").model != nil)
     #expect(try await client.get(\.strokeGradient, of: "s").model == nil)
@@ -132,6 +134,5 @@ import Testing
       try await daemon.advance(1)
     }
     #expect(pictures.count == transitions.count)
-    #expect(try await client.get(\.contentsRepeatCount, of: "a").model == nil)
   }
 }

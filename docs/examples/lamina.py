@@ -138,8 +138,9 @@ class Client(Methods[Json]):
             self._link.open()
             self._link.declare_ready()
         elif not self._connect(_deadline(timeout)):
+            cause = self._link.failure
             self.close()
-            raise TimeoutError(f"no connection within {timeout} s: {self._link.failure}")
+            raise TimeoutError(f"no connection within {timeout} s: {cause}")
 
     def call(self, method: str, /, **params: Json) -> Json:
         """Sends any request and returns its result."""
@@ -241,9 +242,12 @@ class Reply:
 
     def result(self) -> Json:
         """Waits for the reply. Returns or raises what the client's own method would have."""
-        self._client._wait(lambda: self._request.is_done, _deadline(self._client._timeout))
+        self._wait()
         self._is_reported = True
         return self._convert(self._request.result())
+
+    def _wait(self) -> None:
+        self._client._wait(lambda: self._request.is_done, _deadline(self._client._timeout))
 
 
 class Pipeline(Methods[Reply]):
@@ -263,16 +267,12 @@ class Pipeline(Methods[Reply]):
 
     def wait(self) -> None:
         """Waits for all replies. Then it raises the first error that no `Reply.result` has raised."""
-        errors = []
         for reply in self._unchecked:
-            if not reply._is_reported:
-                try:
-                    reply.result()
-                except (Refused, ConnectionError) as error:
-                    errors.append(error)
+            reply._wait()
+        failed = [reply for reply in self._unchecked if reply._request.error and not reply._is_reported]
         self._unchecked.clear()
-        if errors:
-            raise errors[0]
+        if failed:
+            failed[0].result()
 
     def __enter__(self) -> Pipeline:
         return self
@@ -336,7 +336,7 @@ class Link:
         # Whether another attempt to connect is to be made, and when.
         self.retries: bool = True
         self.next_attempt: float = -math.inf
-        self.failure: ConnectionError = ConnectionError("laminad has not answered")
+        self.failure: ConnectionError = ConnectionError("there is no connection yet")
         self.before_drop: Callable[[socket.socket], object] = lambda _: None
         self._paths: list[str] = _socket_paths(path)
         self._on_event: Callable[[tuple[str, Json]], object] = on_event
@@ -379,6 +379,7 @@ class Link:
                 is_down = is_down and error.errno in (errno.ENOENT, errno.ECONNREFUSED, errno.EAGAIN)
             else:
                 self.stream = candidate
+                self.failure = ConnectionError(f"laminad has not answered on {path}")
                 return
         raise (ConnectionRefusedError if is_down else ConnectionError)("cannot reach laminad at " + " or ".join(tried))
 
@@ -518,6 +519,9 @@ class Link:
             if request.method == "subscribe" and not error:
                 self._subscription = json.loads(request.params)
             request.finish(message.get("result"), error)
+        elif error:
+            # The daemon is about to hang up, for example because it has too many clients.
+            self.drop(ConnectionResetError(f"laminad refused the connection: {error}"))
 
 
 def _socket_paths(path: str | os.PathLike[str] | None) -> list[str]:

@@ -12,7 +12,8 @@ export interface SceneEvent extends DaemonEvent {
 }
 
 export interface LayerEvent extends SceneEvent {
-  id: string;
+  /** It is absent if the layer has none. */
+  id?: string;
   /** In a list: the id of the item whose row holds the layer, or else its index. */
   item?: string;
 }
@@ -28,6 +29,8 @@ export interface GestureEvent extends LayerEvent {
   direction?: "left" | "right" | "up" | "down";
   scale?: number;
   rotation?: number;
+  /** In a tap that a keyboard key made. */
+  key?: string;
   /** These four repeat the settings of a gesture that has them. */
   taps?: number;
   fingers?: number;
@@ -63,12 +66,12 @@ export type MediaEvent = LayerEvent &
 export interface Events {
   presented: SceneEvent & { transaction: number; name?: string; shown: boolean };
   completed: SceneEvent & { transaction: number; name?: string; finished: boolean };
-  animationStarted: LayerEvent & { key: string };
-  animationStopped: LayerEvent & { key: string; finished: boolean };
+  animationStarted: LayerEvent & { key: string | null };
+  animationStopped: LayerEvent & { key: string | null; finished: boolean };
   touch: LayerEvent & { phase: "down" | "move" | "up" | "cancel"; slot: number; point: Point };
   gesture: GestureEvent;
   settled: LayerEvent & { position: Point };
-  focus: SceneEvent & { id: string | null; item?: string };
+  focus: SceneEvent & { id?: string | null; item?: string };
   text: LayerEvent & { string: string; submitted: boolean };
   scroll: LayerEvent & { contentOffset: Point; state: "dragging" | "decelerating" | "idle"; zoomScale?: number };
   contact: LayerEvent & { began: boolean; other?: string; boundary?: string; point?: Point };

@@ -96,6 +96,7 @@ export interface Methods {
       phase: "down" | "move" | "up" | "cancel" | "wheel";
       point?: Readonly<Point>;
       slot?: number;
+      button?: "left" | "right" | "middle";
       delta?: Readonly<Point>;
       output?: string;
     };

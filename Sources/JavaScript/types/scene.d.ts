@@ -32,7 +32,8 @@ export interface Root extends Structure, SharedProperties, RootProperties {
 
 export interface Structure {
   id?: string;
-  type?: "layer" | "text" | "shape" | "gradient" | "transform" | "replicator" | "emitter" | "scroll";
+  type?: "layer" | "text" | "shape" | "gradient" | "transform" | "replicator" | "emitter" | "scroll" | "lottie" |
+    "video" | "surface";
   sublayers?: readonly Layer[];
   mask?: Layer;
   animations?: {
@@ -177,6 +178,16 @@ export interface SharedProperties {
   tintColor?: Color | Variable;
   /** How the image is enlarged. Default: "linear". */
   magnificationFilter?: "linear" | "nearest" | Variable;
+  /** How often an animated image plays; -1 leaves that to its file. Default: -1. */
+  contentsRepeatCount?: number | Variable;
+  /** Whether the image, or a nine-patch's middle, is repeated. Default: "stretch". */
+  contentsResizing?: "stretch" | "tile" | Variable;
+  /** Which parts of the mask let the layer show. Default: "alpha". */
+  maskMode?: "alpha" | "invertedAlpha" | "luminance" | "invertedLuminance" | Variable;
+  /** CSS colour filters for the layer and its sublayers. Default: "none". */
+  filter?: string | Variable;
+  /** CSS colour filters for what lies behind the rounded bounds. Default: "none". */
+  backdropFilter?: string | Variable;
   /** Blurs the layer and its sublayers, by this standard deviation. Default: 0. */
   blurRadius?: number | Variable;
   /** Blurs what lies behind the rounded bounds. Default: 0. */
@@ -420,6 +431,42 @@ export interface SharedProperties {
   lineDashPattern?: readonly number[] | Variable;
   /** How far into the pattern the stroke starts. Only for: shape. Default: 0. */
   lineDashPhase?: number | Variable;
+  /** Shifts the stroked part along the path, and wraps around its end. Only for: shape. Default: 0. */
+  strokeOffset?: number | Variable;
+  /** Fills the path with a gradient, in place of fillColor. Only for: shape. */
+  fillGradient?: {
+    gradientType?: "axial" | "radial" | "conic" | Variable;
+    colors?: readonly Color[] | Variable;
+    locations?: readonly number[] | Variable;
+    startPoint?: readonly [number, number] | Variable;
+    endPoint?: readonly [number, number] | Variable;
+  } | Variable | null;
+  "fillGradient.gradientType"?: "axial" | "radial" | "conic" | Variable;
+  "fillGradient.colors"?: readonly Color[] | Variable;
+  "fillGradient.locations"?: readonly number[] | Variable;
+  "fillGradient.startPoint"?: readonly [number, number] | Variable;
+  "fillGradient.startPoint.x"?: number | Variable;
+  "fillGradient.startPoint.y"?: number | Variable;
+  "fillGradient.endPoint"?: readonly [number, number] | Variable;
+  "fillGradient.endPoint.x"?: number | Variable;
+  "fillGradient.endPoint.y"?: number | Variable;
+  /** Strokes it with one, in place of strokeColor. Only for: shape. */
+  strokeGradient?: {
+    gradientType?: "axial" | "radial" | "conic" | Variable;
+    colors?: readonly Color[] | Variable;
+    locations?: readonly number[] | Variable;
+    startPoint?: readonly [number, number] | Variable;
+    endPoint?: readonly [number, number] | Variable;
+  } | Variable | null;
+  "strokeGradient.gradientType"?: "axial" | "radial" | "conic" | Variable;
+  "strokeGradient.colors"?: readonly Color[] | Variable;
+  "strokeGradient.locations"?: readonly number[] | Variable;
+  "strokeGradient.startPoint"?: readonly [number, number] | Variable;
+  "strokeGradient.startPoint.x"?: number | Variable;
+  "strokeGradient.startPoint.y"?: number | Variable;
+  "strokeGradient.endPoint"?: readonly [number, number] | Variable;
+  "strokeGradient.endPoint.x"?: number | Variable;
+  "strokeGradient.endPoint.y"?: number | Variable;
   /** The gradient's geometry. Only for: gradient. Default: "axial". */
   gradientType?: "axial" | "radial" | "conic" | Variable;
   /** The colours of the stops. Only for: gradient. Default: []. */
@@ -503,6 +550,24 @@ export interface SharedProperties {
   zoomScale?: number | Variable;
   /** In a scroll layer, stays at the leading edge until the next one comes. Default: false. */
   sticky?: boolean | Variable;
+  /** The asset or file to play. A video also takes a URL, or a list. Only for: lottie, video. */
+  source?: string | readonly string[] | Variable | null;
+  /** Starts again at the end. Only for: lottie, video. Default: true. */
+  loops?: boolean | Variable;
+  /** The part to play: a marker's name, or two frame numbers. Only for: lottie. */
+  segment?: string | readonly [number, number] | Variable | null;
+  /** How far the segment has played. Once set or bound, it replaces time. Only for: lottie. */
+  progress?: number | Variable | null;
+  /** The speed of playback; 0 pauses. Only for: video. Default: 1. */
+  rate?: number | Variable;
+  /** Seconds into the clip or the list. Setting it seeks. Only for: video. Default: 0. */
+  currentTime?: number | string | Variable;
+  /** The loudness of the sound. Only for: video. Default: 0. */
+  volume?: number | Variable;
+  /** Overrides the range that the clip declares. Only for: video. Default: "auto". */
+  colorRange?: "auto" | "limited" | "full" | Variable;
+  /** Shows the newest window whose app id matches; * is a wildcard. Only for: surface. */
+  appId?: string | Variable | null;
   /** The kinds of particle to emit. Only for: emitter. Default: []. */
   emitterCells?: readonly Cell[] | Variable;
   /** The centre of the emitting shape. Only for: emitter. Default: [0, 0]. */
@@ -730,8 +795,9 @@ export type Animation = {
   removedOnCompletion?: boolean;
   timingFunction?: TimingFunction;
   beginDate?: string | number;
-  style?: "fade" | "push" | "moveIn" | "reveal" | "flip";
+  style?: "fade" | "push" | "moveIn" | "reveal" | "flip" | "wipe" | "iris" | "curl" | "dissolve";
   from?: "left" | "right" | "top" | "bottom";
+  image?: string;
 };
 
 export type Action = boolean | {
@@ -784,8 +850,9 @@ export type Action = boolean | {
   removedOnCompletion?: boolean;
   timingFunction?: TimingFunction;
   beginDate?: string | number;
-  style?: "fade" | "push" | "moveIn" | "reveal" | "flip";
+  style?: "fade" | "push" | "moveIn" | "reveal" | "flip" | "wipe" | "iris" | "curl" | "dissolve";
   from?: "left" | "right" | "top" | "bottom";
+  image?: string;
 };
 
 export type Behavior = {

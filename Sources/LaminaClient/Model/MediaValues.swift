@@ -47,12 +47,12 @@ public struct ShapeGradient: PropertyValue, Equatable {
 
   public init(
     _ colors: [Color], type: GradientType? = nil, locations: [Double]? = nil, from start: Point? = nil,
-    to end: Point? = nil
+    to end: Point? = nil, focalOffset: Point? = nil
   ) {
     json = .object(
       JSONObject(given: [
         "gradientType": type?.json, "colors": colors.json, "locations": locations?.json, "startPoint": start?.json,
-        "endPoint": end?.json,
+        "endPoint": end?.json, "focalOffset": focalOffset?.json,
       ]))
   }
 }

@@ -80,7 +80,7 @@ public struct Properties: Sendable {
   public var contentsScale: Property<Double> { Property() }
   public var tintColor: Property<Color?> { Property() }
   public var magnificationFilter: Property<MagnificationFilter> { Property() }
-  public var contentsRepeatCount: Property<Double?> { Property() }
+  public var contentsRepeatCount: Property<Double> { Property() }
   public var contentsResizing: Property<ContentsResizing> { Property() }
   public var maskMode: Property<MaskMode> { Property() }
   public var filter: Property<Filter> { Property() }
@@ -161,6 +161,7 @@ public struct Properties: Sendable {
   public var locations: Property<[Double]> { Property() }
   public var startPoint: Property<Point> { Property() }
   public var endPoint: Property<Point> { Property() }
+  public var focalOffset: Property<Point> { Property() }
 
   // Replicators
   public var instanceCount: Property<Int> { Property() }
@@ -234,6 +235,7 @@ extension Property where V == ShapeGradient? {
   public var locations: Property<[Double]> { part() }
   public var startPoint: Property<Point> { part() }
   public var endPoint: Property<Point> { part() }
+  public var focalOffset: Property<Point> { part() }
 }
 
 extension Property where V == Transform {
