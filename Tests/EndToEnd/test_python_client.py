@@ -162,7 +162,7 @@ def test_a_pipeline_does_not_wait_for_replies(lamina, service):
 
 
 def test_a_pipeline_reads_while_it_writes(lamina, service):
-    """The replies are eight times what the daemon would keep for a client that only writes."""
+    """The replies are four times what the daemon would keep for a client that only writes."""
     service.start("[limits]\nunreadBytes = 2M")
     texts = [f"{number:04}" * 2000 for number in range(1000)]
     with lamina.Client(path=service.path, timeout=PATIENCE) as client, client.pipeline() as pipe:
@@ -292,6 +292,8 @@ def test_a_daemon_with_too_many_clients_says_so(lamina, service):
         lamina.Client(path=service.path, reconnect=True)
     with lamina.Client(path=service.path) as client, pytest.raises(ConnectionResetError, match="clients"):
         next(client.events())
+    with lamina.Client(path=service.path) as client, pytest.raises(lamina.Refused, match="clients"):
+        client.stats()
 
 
 def test_closing_is_final(lamina, service):

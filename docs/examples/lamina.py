@@ -181,9 +181,10 @@ class Client(Methods[Json]):
         return convert(result)
 
     def _send(self, request: Request, deadline: float) -> None:
-        """Returns when the socket has taken the request. Replies are read meanwhile, or both sides could block."""
-        # If the daemon has gone since the last request, this one can still go to the next daemon.
-        self._link.catch_up()
+        """Returns when the socket has taken the request. Replies and events are read meanwhile."""
+        if self._link.reconnects:
+            # If the daemon has gone since the last request, this one can still go to the next daemon.
+            self._link.catch_up()
         if not self._connect(deadline):
             raise TimeoutError(f"no connection within {self._timeout} s, so nothing was sent: {self._link.failure}")
         self._link.send(request)
@@ -260,6 +261,8 @@ class Pipeline(Methods[Reply]):
     def call(self, method: str, /, **params: Json) -> Reply:
         request = Request(method, {"scene": self._client.scene, **params})
         self._client._send(request, _deadline(self._client._timeout))
+        # The daemon disconnects a client that leaves too many replies unread.
+        self._client._link.catch_up()
         while self._unchecked and self._unchecked[0]._request.has_succeeded:
             self._unchecked.popleft()
         self._unchecked.append(Reply(self._client, request))
@@ -333,6 +336,7 @@ class Link:
         self.stream: socket.socket | None = None
         self.is_greeted: bool = False
         self.is_ready: bool = False
+        self.reconnects: bool = reconnect
         # Whether another attempt to connect is to be made, and when.
         self.retries: bool = True
         self.next_attempt: float = -math.inf
@@ -340,7 +344,6 @@ class Link:
         self.before_drop: Callable[[socket.socket], object] = lambda _: None
         self._paths: list[str] = _socket_paths(path)
         self._on_event: Callable[[tuple[str, Json]], object] = on_event
-        self._reconnects: bool = reconnect
         self._waits_for_daemon: bool = wait_for_daemon
         self._was_ready: bool = False
         self._pause: float = FIRST_PAUSE
@@ -434,13 +437,9 @@ class Link:
             self.read()
 
     def catch_up(self) -> None:
-        """Takes the messages that have arrived. If the daemon has hung up, it reads to the end."""
-        if self.stream:
-            poll = select.poll()
-            poll.register(self.stream, select.POLLIN)
-            flags = sum(flags for _, flags in poll.poll(0))
-            while flags and self.read() and flags & select.POLLHUP:
-                pass
+        """Takes all the messages that have arrived, and notices if the daemon has hung up."""
+        while self.read():
+            pass
 
     def write(self) -> None:
         if self.stream and self._unwritten:
@@ -477,10 +476,10 @@ class Link:
         if self.stream:
             self.before_drop(self.stream)
             self.stream.close()
-        if self.is_ready and self._reconnects:
+        if self.is_ready and self.reconnects:
             self._on_event(("disconnected", {}))
         is_down = type(failure) in (ConnectionRefusedError, ConnectionResetError)
-        self.retries = self._reconnects if self._was_ready else self._waits_for_daemon and is_down
+        self.retries = self.reconnects if self._was_ready else self._waits_for_daemon and is_down
         self.next_attempt = time.monotonic() + self._pause
         self._pause = min(2 * self._pause, LONGEST_PAUSE)
         self.failure = failure
@@ -495,7 +494,7 @@ class Link:
             request.finish(error=type(failure)(f"{failure}; the request may or may not have taken effect"))
 
     def close(self) -> None:
-        self._reconnects = False
+        self.reconnects = False
         self._waits_for_daemon = False
         self.drop(ConnectionAbortedError("the client is closed"))
 
