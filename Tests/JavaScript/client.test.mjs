@@ -200,7 +200,8 @@ test("without reconnection a lost daemon ends the client", async (context) => {
 
 test("a missing daemon is explained, and the wait for one can be ended", async (context) => {
   const { path } = new Service(context);
-  await assert.rejects(connect({ path }), { reason: "notRunning", message: `cannot reach laminad at ${path} (ENOENT)` });
+  const message = `cannot reach laminad at ${path} (ENOENT)`;
+  await assert.rejects(connect({ path }), { reason: "notRunning", message });
   await assert.rejects(connect({ path, waitForDaemon: true, signal: AbortSignal.timeout(50) }), {
     name: "TimeoutError",
   });

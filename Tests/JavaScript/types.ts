@@ -27,7 +27,8 @@ export async function rightUses(): Promise<number> {
     if (error instanceof Refused || error instanceof ConnectionError) return error.reason.length;
   }
   const opacity: number = await client.get("log", "opacity", { shown: true });
-  return opacity + (await client.call("info")).outputs.length + (await client.call("hitTest", { point: [1, 2] })).point[0];
+  const hit = await client.call("hitTest", { point: [1, 2] });
+  return opacity + hit.point[0] + (await client.call("info")).outputs.length;
 }
 
 export async function wrongNames(client: Client): Promise<void> {
