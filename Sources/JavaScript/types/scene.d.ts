@@ -440,6 +440,7 @@ export interface SharedProperties {
     locations?: readonly number[] | Variable;
     startPoint?: readonly [number, number] | Variable;
     endPoint?: readonly [number, number] | Variable;
+    focalOffset?: readonly [number, number] | Variable;
   } | Variable | null;
   "fillGradient.gradientType"?: "axial" | "radial" | "conic" | Variable;
   "fillGradient.colors"?: readonly Color[] | Variable;
@@ -450,6 +451,9 @@ export interface SharedProperties {
   "fillGradient.endPoint"?: readonly [number, number] | Variable;
   "fillGradient.endPoint.x"?: number | Variable;
   "fillGradient.endPoint.y"?: number | Variable;
+  "fillGradient.focalOffset"?: readonly [number, number] | Variable;
+  "fillGradient.focalOffset.x"?: number | Variable;
+  "fillGradient.focalOffset.y"?: number | Variable;
   /** Strokes it with one, in place of strokeColor. Only for: shape. */
   strokeGradient?: {
     gradientType?: "axial" | "radial" | "conic" | Variable;
@@ -457,6 +461,7 @@ export interface SharedProperties {
     locations?: readonly number[] | Variable;
     startPoint?: readonly [number, number] | Variable;
     endPoint?: readonly [number, number] | Variable;
+    focalOffset?: readonly [number, number] | Variable;
   } | Variable | null;
   "strokeGradient.gradientType"?: "axial" | "radial" | "conic" | Variable;
   "strokeGradient.colors"?: readonly Color[] | Variable;
@@ -467,6 +472,9 @@ export interface SharedProperties {
   "strokeGradient.endPoint"?: readonly [number, number] | Variable;
   "strokeGradient.endPoint.x"?: number | Variable;
   "strokeGradient.endPoint.y"?: number | Variable;
+  "strokeGradient.focalOffset"?: readonly [number, number] | Variable;
+  "strokeGradient.focalOffset.x"?: number | Variable;
+  "strokeGradient.focalOffset.y"?: number | Variable;
   /** The gradient's geometry. Only for: gradient. Default: "axial". */
   gradientType?: "axial" | "radial" | "conic" | Variable;
   /** The colours of the stops. Only for: gradient. Default: []. */
@@ -482,6 +490,11 @@ export interface SharedProperties {
   endPoint?: readonly [number, number] | Variable;
   "endPoint.x"?: number | Variable;
   "endPoint.y"?: number | Variable;
+  /** From the centre of a radial gradient to where its first stop lies, in radii. Only for: gradient. Default: [0, 0].
+   * */
+  focalOffset?: readonly [number, number] | Variable;
+  "focalOffset.x"?: number | Variable;
+  "focalOffset.y"?: number | Variable;
   /** The number of copies of the sublayers. Only for: replicator. Default: 1. */
   instanceCount?: number | Variable;
   /** How much later each copy's animations run. Only for: replicator. Default: 0. */
