@@ -83,8 +83,8 @@ public struct Properties: Sendable {
   public var contentsRepeatCount: Property<Double> { Property() }
   public var contentsResizing: Property<ContentsResizing> { Property() }
   public var maskMode: Property<MaskMode> { Property() }
-  public var filter: Property<String> { Property() }
-  public var backdropFilter: Property<String> { Property() }
+  public var filter: Property<Filter> { Property() }
+  public var backdropFilter: Property<Filter> { Property() }
 
   // Time
   public var speed: Property<Double> { Property() }
@@ -161,6 +161,7 @@ public struct Properties: Sendable {
   public var locations: Property<[Double]> { Property() }
   public var startPoint: Property<Point> { Property() }
   public var endPoint: Property<Point> { Property() }
+  public var focalOffset: Property<Point> { Property() }
 
   // Replicators
   public var instanceCount: Property<Int> { Property() }
@@ -234,6 +235,7 @@ extension Property where V == ShapeGradient? {
   public var locations: Property<[Double]> { part() }
   public var startPoint: Property<Point> { part() }
   public var endPoint: Property<Point> { part() }
+  public var focalOffset: Property<Point> { part() }
 }
 
 extension Property where V == Transform {
