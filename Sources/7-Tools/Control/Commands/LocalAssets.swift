@@ -74,13 +74,8 @@ struct LocalAssets {
   }
 
   private static func contents(in json: JSON) -> [JSON] {
-<<<<<<< Updated upstream
     var values = [json["contents"]] + (json["contents"]?["output"]?.array ?? [])
-=======
-    var values =
-      [json["contents"], json["source"]] + (json["source"]?.array ?? []) + (json["contents"]?["output"]?.array ?? [])
     if json["type"] == "transition" { values.append(json["image"]) }
->>>>>>> Stashed changes
     if json["keyPath"] == "contents" { values += [json["from"], json["to"]] + (json["values"]?.array ?? []) }
     return values.compactMap(\.self) + json.parts.flatMap(contents)
   }
