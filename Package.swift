@@ -87,6 +87,7 @@ let systemLibraries: [Target] = [
   library("CXKB", pkgConfig: "xkbcommon", debian: ["libxkbcommon-dev"]),
   library("CSystemd", pkgConfig: "libsystemd", debian: ["libsystemd-dev"]),
   library("CMicroHTTPD", pkgConfig: "libmicrohttpd", debian: ["libmicrohttpd-dev"]),
+  library("CMosquitto", debian: ["libmosquitto-dev"]),
   .target(name: "CBox2D", path: Folder.system.path(of: "CBox2D"), linkerSettings: [.linkedLibrary("box2d")]),
   .target(
     name: "CWayland", path: Folder.system.path(of: "CWayland"), linkerSettings: [.linkedLibrary("wayland-server")]),
@@ -224,9 +225,13 @@ let clients: [Target] = [
   .target(name: "LaminaClient", dependencies: ["Platform", "Wire"], swiftSettings: strict),
   tests(of: "LaminaClient", uses: ["laminad"]),
 
+  module("MQTT", in: .tools, uses: ["Platform", "CMosquitto"]),
+
   .target(
     name: "Control",
-    dependencies: ["LaminaClient", "Platform", "Wire", "CChildProcess", "CLinux", "CMicroHTTPD", "CPNG", "CWebPMux"],
+    dependencies: [
+      "LaminaClient", "MQTT", "Platform", "Wire", "CChildProcess", "CLinux", "CMicroHTTPD", "CPNG", "CWebPMux",
+    ],
     path: Folder.tools.path(of: "Control"),
     resources: ["index.html", "viewer.css", "viewer.js"].map { .embedInCode("Viewer/Page/\($0)") },
     swiftSettings: strict),

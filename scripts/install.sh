@@ -7,7 +7,7 @@ umask 022
 
 root=$DESTDIR$PREFIX
 programs=${PROGRAMS:-.build/release}
-config=$DESTDIR$SYSCONFDIR/lamina/lamina.conf
+config=$DESTDIR$SYSCONFDIR/lamina
 
 if [ ! -x "$programs/laminad" ]; then
   echo "install: nothing is built yet; run 'make build' first" >&2
@@ -31,10 +31,14 @@ install_lamina() {
   install_text systemd/lamina.service "$root/lib/systemd/system/lamina.service"
   install_text systemd/lamina.socket "$root/lib/systemd/system/lamina.socket"
   install_text systemd/lamina.sysusers "$root/lib/sysusers.d/lamina.conf"
+  install_text systemd/lamina-bridge.service "$root/lib/systemd/system/lamina-bridge.service"
+  install_text systemd/lamina-bridge.sysusers "$root/lib/sysusers.d/lamina-bridge.conf"
   for rules in systemd/*.rules; do
     install_text "$rules" "$root/lib/udev/rules.d/${rules##*/}"
   done
-  [ -e "$config" ] || install_text config/lamina.conf "$config"
+  for file in lamina.conf bridge.json; do
+    [ -e "$config/$file" ] || install_text "config/$file" "$config/$file"
+  done
   install_text config/laminactl.bash "$root/share/bash-completion/completions/laminactl"
   install -D -m 644 -t "$root/share/lamina" config/*.schema.json
   install_folder config/scenes "$root/share/lamina/scenes"

@@ -62,7 +62,7 @@ struct Command: Sendable {
     ("Queries", [.get, .tree, .hit, .visibility, .measure, .info, .windows, .events]),
     ("The screen", [.snapshot, .view, .touch, .swipe, .key, .type, .output, .doctor]),
     ("Frame timings", [.stats, .top, .trace, .report]),
-    ("Anything else", [.call, .complete]),
+    ("Anything else", [.bridge, .call, .complete]),
   ]
   static let all: [Command] = groups.flatMap(\.commands)
 

@@ -24,7 +24,7 @@ extension Command {
 enum EventList {
   static let kinds: [Event.Kind] = [
     .presented, .completed, .animationStarted, .animationStopped, .frame, .output, .touch, .gesture, .scroll, .key,
-    .contact, .rest, .settled, .focus, .text, .later, .visibility, .surface,
+    .contact, .rest, .settled, .focus, .text, .later, .visibility, .media, .surface,
   ]
 
   /// One flat object, like a line of the daemon's JSON log.
