@@ -27,13 +27,14 @@ def free_port() -> int:
 class Broker(ExitStack):
     """The test talks to `port`, which is open to all. `guarded` configures a second listener, on `guarded_port`."""
 
-    def __init__(self, folder: Path, guarded: str = "", persistent: bool = False) -> None:
+    def __init__(self, folder: Path, guarded: str = "", persistent: bool = False, queue: int = 1000) -> None:
         super().__init__()
         self.folder = folder
         self.port, self.guarded_port = free_port(), free_port()
         self.config = folder / "mosquitto.conf"
         self.config.write_text(
             f"user {getpass.getuser()}\nper_listener_settings true\nset_tcp_nodelay true\n"
+            + f"max_queued_messages {queue}\n"
             + (f"persistence true\npersistence_location {folder}/\n" if persistent else "")
             + f"listener {self.port} {HOST}\nallow_anonymous true\n"
             + (f"listener {self.guarded_port} {HOST}\n{guarded}\n" if guarded else "")
@@ -76,7 +77,9 @@ class Broker(ExitStack):
 class Device(Background):
     """A running bridge."""
 
-    def __init__(self, broker: Broker, daemon: Daemon, name: str = "one", groups: Sequence[str] = (), url: str = "", **more: Json) -> None:
+    def __init__(
+        self, broker: Broker, daemon: Daemon, name: str = "one", groups: Sequence[str] = (), url: str = "", **more: Json
+    ) -> None:
         self.broker, self.name = broker, name
         self.earlier_statuses = len(self.received("status"))
         settings = {"broker": url or f"mqtt://{HOST}:{broker.port}", "device": name, "groups": groups, **more}

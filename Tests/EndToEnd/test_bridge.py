@@ -115,7 +115,11 @@ def test_a_scene_waits_for_an_asset_from_a_local_client(broker, device, daemon):
     ("topic", "make", "scene"),
     [
         ("scenes/main", lambda color: plain(f"rgb{color}"), None),
-        ("variables/main/fill", lambda color: f"rgb{color}", {"variables": {"fill": "black"}, **plain({"var": "fill"})}),
+        (
+            "variables/main/fill",
+            lambda color: f"rgb{color}",
+            {"variables": {"fill": "black"}, **plain({"var": "fill"})},
+        ),
         ("assets/picture", png, {"contents": "picture"}),
     ],
 )
@@ -198,7 +202,10 @@ def test_a_bad_variable_does_not_keep_the_scene_from_a_device_that_starts(broker
         broker.publish(f"{ALL}/variables/main/{name}", value)
     device = join(broker, daemon)
     expect_card(daemon)
-    assert device.errors() == [(f"{ALL}/variables/main/bad", "wrongType"), (f"{ALL}/variables/main/image", "noSuchAsset")]
+    assert device.errors() == [
+        (f"{ALL}/variables/main/bad", "wrongType"),
+        (f"{ALL}/variables/main/image", "noSuchAsset"),
+    ]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -328,6 +335,19 @@ def test_what_a_broker_has_forgotten_is_not_taken_for_cleared_at_a_later_connect
     expect_card(daemon)
 
 
+def test_what_a_broker_drops_from_a_full_queue_is_not_taken_for_cleared(tmp_path, daemon):
+    with Broker(tmp_path, queue=5) as broker:
+        publish_card(broker)
+        first = join(broker, daemon)
+        for number in range(30):
+            broker.publish(f"{OWN}/variables/main/unused{number}", number)
+        first.settle()
+        first.stop()
+        second = join(broker, daemon)
+        assert "the broker's queue is too short" in second.output
+        expect_card(daemon)
+
+
 def test_a_bridge_that_restarts_removes_what_was_cleared_and_restarts_no_animation(broker, daemon):
     publish_card(broker)
     broker.publish(f"{OWN}/scenes/notice", plain("red"))
@@ -344,7 +364,9 @@ def test_a_bridge_that_restarts_removes_what_was_cleared_and_restarts_no_animati
 
 def test_a_scene_with_a_date_waits_for_it_and_gets_the_variables_of_that_moment(broker):
     def scene(name):
-        return {"sublayers": [box(name, color={"var": "fill"}, animations={"slide": {**SLIDE, "keyPath": "zPosition"}})]}
+        return {
+            "sublayers": [box(name, color={"var": "fill"}, animations={"slide": {**SLIDE, "keyPath": "zPosition"}})]
+        }
 
     with Daemon("--date", "1000") as daemon:
         device = join(broker, daemon)

@@ -22,7 +22,7 @@ def broker(tmp_path):
 
 
 def start_tile(broker, column, row, *flags, clock="manual"):
-    config = f"[output HEADLESS-1]\nviewport = {column / 2} {row / 2} 0.5 0.5\n"
+    config = f"[output HEADLESS-1]\nviewport = {column}/2 {row}/2 1/2 1/2\n"
     daemon = Daemon("--renderer", "cpu", *flags, size=f"{WIDTH}x{HEIGHT}", clock=clock, config=config)
     broker.enter_context(daemon)
     return daemon, broker.enter_context(Device(broker, daemon, f"tile-{column}-{row}", ["wall"]))

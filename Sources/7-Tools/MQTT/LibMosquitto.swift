@@ -67,6 +67,8 @@ struct LibMosquitto: Sendable {
 
   /// Throws if a function of the library has failed. Call it before anything else can change `errno`.
   func check(_ status: Int32) throws(MQTTError) {
+    // The library has no text for this one.
+    if status == MOSQ_ERR_KEEPALIVE.rawValue { throw .silence }
     if status != MOSQ_ERR_SUCCESS.rawValue { throw MQTTError(errorText(status)) }
   }
 
@@ -75,6 +77,8 @@ struct LibMosquitto: Sendable {
 }
 
 public struct MQTTError: Error, Equatable, CustomStringConvertible {
+  static let silence: MQTTError = MQTTError("it does not answer")
+
   public let description: String
 
   init(_ description: String) { self.description = description }

@@ -56,17 +56,23 @@ public struct MQTTOptions: Sendable {
   public let clientID: String
   public let will: MQTTMessage
   public let subscriptions: [MQTTSubscription]
+  /// Published right after the subscriptions, before any of their messages has been acknowledged.
+  public let firstMessage: MQTTMessage
 
-  public init(endpoint: MQTTEndpoint, clientID: String, will: MQTTMessage, subscriptions: [MQTTSubscription]) {
+  public init(
+    endpoint: MQTTEndpoint, clientID: String, will: MQTTMessage, subscriptions: [MQTTSubscription],
+    firstMessage: MQTTMessage
+  ) {
     self.endpoint = endpoint
     self.clientID = clientID
     self.will = will
     self.subscriptions = subscriptions
+    self.firstMessage = firstMessage
   }
 }
 
 public enum MQTTEvent: Sendable {
-  /// The subscriptions have been sent, so their retained messages follow.
+  /// The retained messages of the subscriptions follow.
   case connected
   /// A connection has ended, or an attempt has failed.
   case disconnected(reason: String)

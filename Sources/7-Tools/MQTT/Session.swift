@@ -11,6 +11,7 @@ final class Session: @unchecked Sendable {
   private static let mostPacketBytes: UInt32 = 64 << 20
   /// Publishing fails while so much waits for the broker's acknowledgement.
   private static let mostUnacknowledged: (messages: Int, bytes: Int) = (10_000, 16 << 20)
+  private static let mostLoggedErrors: Int = 8
   private static let systemAuthorities: String = "/etc/ssl/certs"
 
   private struct Outbox {
@@ -49,7 +50,7 @@ final class Session: @unchecked Sendable {
       while isConnected || monotonicTime() < deadline {
         try library.check(library.loop(handle, Self.longestWaitMilliseconds, 1))
       }
-      return "it does not answer"
+      throw MQTTError.silence
     } catch {
       if let refusal { return "it says: \(refusal)" }
       return (["\(error)"] + loggedErrors.withLock { $0 }).joined(separator: "; ")
@@ -113,8 +114,12 @@ final class Session: @unchecked Sendable {
       if let message { Session.of(context)?.take(message.pointee) }
     }
     library.onLog(handle) { _, context, level, text in
-      if level == MOSQ_LOG_ERR { Session.of(context)?.loggedErrors.withLock { $0.append(MQTTError(text).description) } }
+      if level == MOSQ_LOG_ERR { Session.of(context)?.noteLogged(MQTTError(text)) }
     }
+  }
+
+  private func noteLogged(_ error: MQTTError) {
+    loggedErrors.withLock { $0 = ($0 + [error.description]).suffix(Self.mostLoggedErrors) }
   }
 
   private func noteRefusal(_ code: Int32) { refusal = refusal ?? library.refusal(code) }
@@ -122,17 +127,20 @@ final class Session: @unchecked Sendable {
   private func takeConnectionAnswer(_ code: Int32) {
     guard code == MQTT_RC_SUCCESS.rawValue else { return noteRefusal(code) }
     isConnected = true
-    for subscription in options.subscriptions {
-      var id: Int32 = 0
-      let flags = subscription.keepsRetainFlag ? Int32(MQTT_SUB_OPT_RETAIN_AS_PUBLISHED.rawValue) : 0
-      do {
-        try library.check(library.subscribe(handle, &id, subscription.filter, Self.atLeastOnce, flags, nil))
-        requestedFilters[id] = subscription.filter
-      } catch {
-        deliver(self, .denied("cannot subscribe to \(subscription.filter): \(error)"))
-      }
-    }
     deliver(self, .connected)
+    do {
+      for subscription in options.subscriptions { try subscribe(to: subscription) }
+      try publish(options.firstMessage)
+    } catch {
+      deliver(self, .denied("cannot subscribe: \(error)"))
+    }
+  }
+
+  private func subscribe(to subscription: MQTTSubscription) throws(MQTTError) {
+    var id: Int32 = 0
+    let flags = subscription.keepsRetainFlag ? Int32(MQTT_SUB_OPT_RETAIN_AS_PUBLISHED.rawValue) : 0
+    try library.check(library.subscribe(handle, &id, subscription.filter, Self.atLeastOnce, flags, nil))
+    requestedFilters[id] = subscription.filter
   }
 
   private func takeSubscriptionAnswer(to id: Int32, _ code: Int32) {

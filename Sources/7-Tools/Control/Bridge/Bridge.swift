@@ -35,13 +35,14 @@ final class Bridge {
     let topics = settings.topics
     let offline: JSON = ["online": false]
     let will = MQTTMessage(topic: topics[.status], payload: Array(offline.text.utf8), isRetained: true)
+    let marker = MQTTMessage(topic: topics[.sync], payload: Array("{}".utf8))
     self.settings = settings
     self.topics = topics
     self.socket = socket
     client = try MQTTClient(
       MQTTOptions(
         endpoint: settings.endpoint, clientID: "\(topics.prefix)-\(topics.device)", will: will,
-        subscriptions: topics.subscriptions))
+        subscriptions: topics.subscriptions, firstMessage: marker))
     poller = try Poller()
     try poller.add(client.descriptor)
     publisher = Publisher(client: client, topics: topics)
@@ -142,14 +143,12 @@ final class Bridge {
   private func take(_ event: MQTTEvent) throws {
     switch event {
     case .connected:
-      let start = CatchUp()
-      catchUp = start
+      catchUp = CatchUp()
       isOnline = true
       hasNews = true
       store.noteNewConnection()
       publisher.noteConnection(isUp: true)
       publisher.log("connected to \(brokerName) as the device \(topics.device.quoted)")
-      publisher.publish(start.marker, to: topics[.sync])
     case .disconnected(let reason):
       publisher.warn("\(isOnline ? "lost" : "cannot connect to") \(brokerName): \(reason)")
       isOnline = false
@@ -161,7 +160,7 @@ final class Bridge {
 
   private func take(_ message: MQTTMessage) throws {
     if message.topic == topics[.sync] {
-      catchUp?.noteMarker(message.payload)
+      if !message.isRetained { catchUp?.noteMarker() }
     } else if message.topic == topics[.inventory] {
       if message.isRetained { catchUp?.inventory = Inventory(payload: message.payload) }
     } else if topics.isRequest(message.topic) {
@@ -208,7 +207,11 @@ final class Bridge {
 
   private func announce() {
     nextAnnouncement = monotonicTime() + Self.announcementInterval
-    if catchUp != nil { publisher.warn("no echo on \(topics[.sync]); let the device read and write that topic") }
+    if catchUp != nil {
+      publisher.warn(
+        "the marker on \(topics[.sync]) has not come back, so topics may be missing; the link is slow, "
+          + "the device may not use that topic, or the broker's queue is too short")
+    }
     // Otherwise the broker's inventory may list topics whose removal has yet to reach the daemon.
     let knowsInventory = catchUp == nil && daemon != nil
     let hasSentInventory = !knowsInventory || publisher.retain(Inventory.json(of: store, reconciler), as: .inventory)

@@ -2,14 +2,14 @@ import Platform
 
 /// Tells when a new connection has had all its retained messages, which MQTT itself does not say.
 ///
-/// The bridge publishes a marker to itself after it has subscribed, and the broker queues that behind them.
+/// The bridge publishes a marker to itself after it has subscribed, and the broker queues that behind them. A broker
+/// whose queue is too short for them drops the marker too.
 struct CatchUp {
   /// Seconds without a new topic, after the marker, for a broker that does not keep this order strictly.
   private static let settlingTime: Double = 0.3
   /// Seconds without a new topic after which the topics are used, although the marker has not come.
-  private static let patience: Double = 10
+  private static let patience: Double = 5
 
-  let marker: [UInt8] = Array(String(UInt64.random(in: 0...UInt64.max)).utf8)
   /// What the device last told the broker. Empty if the broker has lost that, and with it the other topics.
   var inventory: Inventory = Inventory()
   /// While this is true the daemon is left alone, or a group's scene could show for a moment in place of the device's.
@@ -27,8 +27,7 @@ struct CatchUp {
 
   mutating func noteNewTopic() { lastProgress = monotonicTime() }
 
-  mutating func noteMarker(_ payload: [UInt8]) {
-    guard payload == marker else { return }
+  mutating func noteMarker() {
     hasMarker = true
     isHolding = true
     lastProgress = monotonicTime()
