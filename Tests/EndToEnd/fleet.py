@@ -104,7 +104,7 @@ class Device(Background):
         return number
 
     def reply(self, number: Json) -> Json:
-        return eventually(lambda: self.is_running() and [r for r in self.received("reply") if r["id"] == number])[0]
+        return eventually(lambda: [reply for reply in self.received("reply") if reply["id"] == number])[0]
 
     def call(self, method: str, /, **params: Json) -> Json:
         return self.reply(self.send(method, **params))
@@ -121,7 +121,7 @@ class Device(Background):
     def stop(self) -> None:
         self.process.terminate()
         self.process.wait()
-        eventually(lambda: self.received("status")[-1] == {"online": False})
+        eventually(lambda: self.received("status")[-1:] == [{"online": False}])
 
 
 def make_certificate(folder: Path, name: str, signer: str | None = None, address: str = HOST) -> None:

@@ -2,11 +2,12 @@
 
 import base64
 import itertools
+import re
 import signal
 
 import pytest
 from fleet import Broker, Device
-from harness import BLACK, BLUE, GREEN, RED, WHITE, Daemon, box, encoded, eventually, linear, near, pixels
+from harness import BLACK, BLUE, GREEN, RED, ROOT, WHITE, Daemon, box, encoded, eventually, linear, near, pixels
 from PIL import Image
 
 OWN, FRONT, ALL = "devices/one", "groups/front", "groups/all"
@@ -227,6 +228,26 @@ def test_the_bridge_holds_no_more_than_its_limit(broker, daemon):
     for number in range(4):
         broker.publish(f"{OWN}/assets/c", png((number, 0, 0)) + bytes(250_000))
     assert device.errors() == refused
+
+
+def test_an_asset_for_which_the_daemon_has_no_room_comes_when_another_goes(broker):
+    with Daemon(config="[limits]\nassets = 1\n") as daemon:
+        device = join(broker, daemon)
+        broker.publish(f"{OWN}/assets/old", png(RED))
+        broker.publish(f"{OWN}/assets/new", png(BLUE))
+        assert device.errors() == [(f"{OWN}/assets/new", "limitExceeded")]
+        broker.publish(f"{OWN}/scenes/main", {"contents": "new"})
+        broker.clear(f"{OWN}/assets/old")
+        assert screen(device, daemon) == BLUE
+
+
+def test_the_messages_of_the_manual_are_accepted(broker, device, daemon):
+    manual = (ROOT / "docs/fleets.md").read_text()
+    files = dict(re.findall(r"<!-- file: (\w+).json -->\n```json\n(.*?)```", manual, re.DOTALL))
+    broker.publish(f"{ALL}/assets/logo.png", png(RED))
+    for name in ("gate", "ticker"):
+        broker.publish(f"{ALL}/scenes/{name}", files[name].encode())
+    assert device.errors() == [] and daemon.call("info")["scenes"] == ["main", "gate", "ticker"]
 
 
 def test_requests_get_replies_and_a_waiting_one_holds_up_no_other(broker, device, daemon):

@@ -32,14 +32,14 @@ def test_the_tiles_joined_equal_one_large_screen(broker):
     turn = {"keyPath": "transform.rotation.z", "from": 0, "to": "1turn", "repeatCount": "infinite", **linear(7)}
     slide = {"keyPath": "position.x", "from": 0, "to": 640, **linear(40)}
     layers = [
-        {"type": "gradient", "frame": [0, 0, 640, 360], "colors": ["navy", {"var": "accent"}]},
+        {"type": "gradient", "frame": [0, 0, 640, 360], "colors": {"var": "sky"}},
         box("vane", [170, 150, 300, 60], "white", shadowOpacity=1, animations={"turn": {**turn, "beginDate": 0}}),
         {"frame": [0, 120, 120, 120], "contents": "photo", "cornerRadius": 20, "animations": {"slide": slide}},
         {"type": "text", "frame": [200, 20, 400, 80], "fontSize": 64, "bind": {"string": {"clock": "%M:%S"}}},
     ]
     photo = Image.radial_gradient("L")
     broker.publish("groups/wall/assets/photo", base64.b64decode(encoded(photo)))
-    broker.publish("groups/wall/variables/main/accent", "teal")
+    broker.publish("groups/wall/variables/main/sky", ["navy", "teal"])
     broker.publish("groups/wall/scenes/main", {"at": 1010, "layer": {**DESIGN, "sublayers": layers}})
 
     # The devices start at different times, two of them after the scene has begun.
@@ -53,13 +53,13 @@ def test_the_tiles_joined_equal_one_large_screen(broker):
 
     with Daemon("--renderer", "cpu", "--date", "1010", size=f"{2 * WIDTH}x{2 * HEIGHT}") as whole:
         whole.upload("photo", photo)
-        scene = {**DESIGN, "variables": {"accent": "teal"}, "sublayers": layers}
+        scene = {**DESIGN, "variables": {"sky": ["navy", "teal"]}, "sublayers": layers}
         whole.commit({"op": "apply", "layer": scene}, animation=False)
         whole.advance(end - 1010)
         expected = numpy.asarray(whole.picture(), int)
     assert len(numpy.unique(expected.reshape(-1, 3), axis=0)) > 200
-    # Gradients are dithered.
-    assert abs(numpy.asarray(wall, int) - expected).max() <= 2
+    # Rounding to 8 bits may differ.
+    assert abs(numpy.asarray(wall, int) - expected).max() <= 1
 
 
 def epoch_of(daemon):
@@ -78,13 +78,14 @@ def switching_time(daemon):
     events = {}
     while len(events) < 2:
         event = daemon.read()
-        events.setdefault(event["method"], event["params"])
+        if event["params"].get("damagePixels") != 0:
+            events.setdefault(event["method"], event["params"])
     assert "error" not in events["later"] and events["frame"]["damagePixels"] == WIDTH * HEIGHT
     return events["later"]["time"], events["frame"]["time"]
 
 
 def test_the_tiles_switch_within_a_frame_of_each_other(broker):
-    broker.publish("groups/wall/scenes/main", DESIGN)
+    broker.publish("groups/wall/scenes/main", {"animation": False, "layer": DESIGN})
     tiles = [start_tile(broker, *tile, clock="real") for tile in TILES]
     for _, device in tiles:
         device.wait_until_ready()
@@ -95,7 +96,7 @@ def test_the_tiles_switch_within_a_frame_of_each_other(broker):
     def switch_in_step():
         listeners = []
         for daemon in daemons:
-            daemon.commit(wait="completed")
+            daemon.commit(wait="presented")
             listeners.append(daemon.connect())
             listeners[-1].call("subscribe", events=["later", "frame"])
         date, shade = time.time() + 0.5, next(shades)
