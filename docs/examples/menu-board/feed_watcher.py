@@ -1,0 +1,157 @@
+"""Keeps a scene in step with a JSON feed, through bad feeds and restarts of the daemon."""
+
+from __future__ import annotations
+
+import contextlib
+import http.client
+import json
+import re
+import sys
+import time
+import urllib.request
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NoReturn
+
+from lamina import Client, Json, Refused
+
+FETCH_TIMEOUT_SECONDS = 10
+RECONNECT_SECONDS = 0.5
+LARGEST_NUMBER = 1_000_000
+
+Size = tuple[int, int]
+
+
+class BadFeed(Exception):
+    """The feed cannot be read, or something in it is wrong."""
+
+
+@dataclass(frozen=True)
+class Field:
+    """A value in the feed. It knows its path, so that a complaint can say where the fault is."""
+
+    value: Json
+    path: str = ""
+
+    def reject(self, wanted: str) -> NoReturn:
+        found = "missing" if self.value is None else json.dumps(self.value, ensure_ascii=False)[:60]
+        raise BadFeed(f"{self.path or 'the feed'} must be {wanted}, but is {found}")
+
+    def __getitem__(self, name: str) -> Field:
+        if not isinstance(self.value, dict):
+            self.reject("an object")
+        return Field(self.value.get(name), f"{self.path}.{name}".lstrip("."))
+
+    def otherwise(self, default: Json) -> Field:
+        return Field(default, self.path) if self.value is None else self
+
+    def entries(self) -> list[Field]:
+        if not isinstance(self.value, list):
+            self.reject("a list")
+        return [Field(entry, f"{self.path}[{index}]") for index, entry in enumerate(self.value)]
+
+    def text(self) -> str:
+        """The text as one line."""
+        return " ".join(self.value.split()) if isinstance(self.value, str) else self.reject("text")
+
+    def flag(self) -> bool:
+        return self.value if isinstance(self.value, bool) else self.reject("true or false")
+
+    def number(self) -> float:
+        if type(self.value) not in (int, float) or not 0 <= self.value <= LARGEST_NUMBER:
+            self.reject(f"a number from 0 to {LARGEST_NUMBER}")
+        return float(self.value)
+
+    def choice(self, names: Collection[str]) -> str:
+        return self.text() if self.text() in names else self.reject("one of " + ", ".join(names))
+
+
+def fetch(source: str) -> bytes:
+    """The contents of a file, or of an HTTP or HTTPS URL."""
+    try:
+        if not source.startswith(("http://", "https://")):
+            return Path(source).read_bytes()
+        with urllib.request.urlopen(source, timeout=FETCH_TIMEOUT_SECONDS) as response:
+            return bytes(response.read())
+    except (OSError, ValueError, http.client.HTTPException) as error:
+        raise BadFeed(f"it cannot be read: {error}") from error
+
+
+def parse(feed: bytes) -> Field:
+    try:
+        return Field(json.loads(feed))
+    except (ValueError, RecursionError) as error:
+        raise BadFeed(f"it is not JSON: {error}") from error
+
+
+def load_scene(file: Path) -> Json:
+    """The root of a scene file whose comments are on lines of their own."""
+    root = json.loads(re.sub(r"(?m)^ *//.*", "", file.read_text(encoding="utf-8-sig")))
+    return {name: value for name, value in root.items() if name not in ("scene", "$schema")}
+
+
+@dataclass
+class Watcher:
+    scene: str
+    scene_file: Path
+    # The folder beside the scene file whose files are uploaded.
+    assets: Path
+    read: Callable[[], bytes]
+    # Turns the feed into the ops of one commit, for an output of that size.
+    describe: Callable[[Field, Size], list[Json]]
+    interval: float
+
+    _last_good: bytes | None = None
+    _last_report: str = ""
+
+    def run(self) -> None:
+        """Returns only on Ctrl-C."""
+        with contextlib.suppress(KeyboardInterrupt):
+            while True:
+                try:
+                    with Client(scene=self.scene) as client:
+                        self._install(client)
+                        self._follow(client)
+                except ConnectionError as error:
+                    self._report(f"waiting for the daemon: {error}")
+                    time.sleep(RECONNECT_SECONDS)
+                except Refused as refusal:
+                    sys.exit(f"{self.scene}: the daemon cannot show {self.scene_file.name}: {refusal}")
+
+    def _install(self, client: Client) -> None:
+        for file in sorted(self.assets.iterdir()):
+            client.upload(f"{self.assets.name}/{file.name}", file)
+        # A scene that is already there has data, which must stay if the first feed is bad.
+        if self.scene not in client.call("info")["scenes"]:
+            client.apply(load_scene(self.scene_file))
+
+    def _follow(self, client: Client) -> NoReturn:
+        shown: tuple[bytes, Size] | None = None
+
+        def show(feed: bytes) -> None:
+            nonlocal shown
+            outputs = client.call("info")["outputs"]
+            size: Size = tuple(outputs[0]["size"]) if outputs else (0, 0)
+            if shown != (feed, size):
+                client.commit(*self.describe(parse(feed), size))
+                shown = (feed, size)
+
+        while True:
+            try:
+                feed = self.read()
+                show(feed)
+                self._last_good = feed
+                self._report("showing the feed")
+            except (BadFeed, Refused) as fault:
+                self._report(f"the feed is ignored: {fault}")
+                # The daemon may have restarted without its state, or the output may have turned.
+                if self._last_good is not None:
+                    show(self._last_good)
+            # Unlike a sleep, this ends at once when the daemon goes away.
+            list(client.events(seconds=self.interval))
+
+    def _report(self, message: str) -> None:
+        if message != self._last_report:
+            print(f"{self.scene}: {message}", file=sys.stderr)
+        self._last_report = message

@@ -1,0 +1,1 @@
+../menu-board/feed_watcher.py
