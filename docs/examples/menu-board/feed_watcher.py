@@ -132,7 +132,8 @@ class Watcher:
         def show(feed: bytes) -> None:
             nonlocal shown
             outputs = client.call("info")["outputs"]
-            size: Size = tuple(outputs[0]["size"]) if outputs else (0, 0)
+            width, height = outputs[0]["size"] if outputs else (0, 0)
+            size = (width, height)
             if shown != (feed, size):
                 client.commit(*self.describe(parse(feed), size))
                 shown = (feed, size)

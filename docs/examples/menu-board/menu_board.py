@@ -112,7 +112,9 @@ class Board:
         return {
             "id": self.language,
             **{name: self.text(self.feed[name]) for name in ("business", "tagline", "footer")},
-            **{f"{name}Label": self.text(self.feed["labels"][name]) for name in (*TAGS, "soldOut", "special", "closed")},
+            **{
+                f"{name}Label": self.text(self.feed["labels"][name]) for name in (*TAGS, "soldOut", "special", "closed")
+            },
             **{f"special{name.title()}": special[name] for name in ("name", "detail", "price")},
             "zone": self.feed["zone"].text(),
             "dayparts": self.dayparts(),

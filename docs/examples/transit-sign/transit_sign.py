@@ -5,7 +5,7 @@ import argparse
 import re
 import time
 from datetime import datetime
-from functools import partial
+from operator import itemgetter
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
@@ -86,7 +86,7 @@ def describe(feed: Field, _: Size) -> list[Json]:
     age = time.time() - updated.timestamp()
     if age < -SKEW_SECONDS:
         raise BadFeed(f"it is dated {updated}, which is in the future; is this device's clock right?")
-    rows = sorted((row(entry, zone) for entry in feed["departures"].entries()), key=lambda row: row["leaves"])
+    rows = sorted((row(entry, zone) for entry in feed["departures"].entries()), key=itemgetter("leaves"))
     rows = [row for row in rows if row["leaves"] > updated.timestamp()][:MOST_ROWS]
     notice = feed["notice"].otherwise("").text()
 
@@ -122,7 +122,7 @@ def main() -> None:
     parser.add_argument("feed", nargs="?", help="a file or a URL (default: a simulated timetable)")
     parser.add_argument("--interval", type=float, default=5, help="seconds between readings of the feed (default: 5)")
     options = parser.parse_args()
-    read = partial(fetch, options.feed) if options.feed else simulated_feed
+    read = (lambda: fetch(options.feed)) if options.feed else simulated_feed
     Watcher("transit", SCENE_FILE, HERE / "pictograms", read, describe, options.interval).run()
 
 
