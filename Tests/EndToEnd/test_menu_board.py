@@ -151,8 +151,8 @@ def test_long_names_stay_in_their_rows_and_every_dish_gets_its_turn(menu, tmp_pa
                 outer, name, price, detail = (edges(daemon, row + part) for part in ("", "/name", "/price", "/detail"))
                 assert name[2] < price[0] or price[2] < name[0]
                 assert all(outer[0] <= part[0] and part[2] <= outer[2] + 0.01 for part in (name, price, detail))
-                assert outer[1] <= name[1] and detail[3] <= outer[3] + 10
-                assert is_visible(daemon, row)
+                assert outer[1] <= name[1] and detail[3] <= outer[3]
+                assert is_visible(daemon, f"{row}/name")
                 prices.append(shown(daemon, f"{row}/price")[:4])
             assert sum(is_visible(daemon, page(language, "0000", other)) for other in range(3)) == 1
             daemon.advance(12)

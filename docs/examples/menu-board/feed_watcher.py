@@ -95,8 +95,8 @@ def load_scene(file: Path) -> Json:
 class Watcher:
     scene: str
     scene_file: Path
-    # The folder beside the scene file whose files are uploaded.
-    assets: Path
+    # They are uploaded under their paths from the folder of the scene file.
+    assets: list[Path]
     read: Callable[[], bytes]
     # Turns the feed into the ops of one commit, for an output of that size.
     describe: Callable[[Field, Size], list[Json]]
@@ -120,8 +120,8 @@ class Watcher:
                     sys.exit(f"{self.scene}: the daemon cannot show {self.scene_file.name}: {refusal}")
 
     def _install(self, client: Client) -> None:
-        for file in sorted(self.assets.iterdir()):
-            client.upload(f"{self.assets.name}/{file.name}", file)
+        for file in self.assets:
+            client.upload(str(file.relative_to(self.scene_file.parent)), file)
         # A scene that is already there has data, which must stay if the first feed is bad.
         if self.scene not in client.call("info")["scenes"]:
             client.apply(load_scene(self.scene_file))

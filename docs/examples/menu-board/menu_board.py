@@ -71,7 +71,7 @@ class Board:
             "tags": [{"icon": f"artwork/{tag.choice(TAGS)}.svg"} for tag in field["tags"].otherwise([]).entries()],
             "isSoldOut": is_sold_out,
             "isAvailable": not is_sold_out,
-            "strength": 0.4 if is_sold_out else 1,
+            "strength": 0.5 if is_sold_out else 1,
         }
 
     def cards(self, section: Field) -> list[Json]:
@@ -156,7 +156,8 @@ def main() -> None:
     options = parser.parse_args()
     languages = [options.language] if options.language else list(LANGUAGES)
     read = partial(fetch, options.feed)
-    Watcher("menu", SCENE_FILE, HERE / "artwork", read, partial(describe, languages), options.interval).run()
+    assets = [*HERE.glob("artwork/*"), *HERE.glob("fonts/*.woff2")]
+    Watcher("menu", SCENE_FILE, assets, read, partial(describe, languages), options.interval).run()
 
 
 if __name__ == "__main__":

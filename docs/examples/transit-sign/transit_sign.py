@@ -123,7 +123,7 @@ def main() -> None:
     parser.add_argument("--interval", type=float, default=5, help="seconds between readings of the feed (default: 5)")
     options = parser.parse_args()
     read = (lambda: fetch(options.feed)) if options.feed else simulated_feed
-    Watcher("transit", SCENE_FILE, HERE / "pictograms", read, describe, options.interval).run()
+    Watcher("transit", SCENE_FILE, list(HERE.glob("pictograms/*")), read, describe, options.interval).run()
 
 
 if __name__ == "__main__":
