@@ -195,6 +195,16 @@ def test_a_bad_feed_is_reported_and_the_menu_stays(menu, tmp_path):
         assert [shown(daemon, f"{dish()}/{part}") for part in ("name", "price")] == ["{0} 100% <b>$neu", "8,00 €"]
 
 
+def test_a_menu_beyond_the_limits_of_the_daemon_is_reported(menu, tmp_path):
+    breakfast = menu["sections"][0]
+    file = save(tmp_path / "menu.json", menu | {"sections": [breakfast]})
+    with Daemon("--date", MORNING, config="[limits]\nlayers = 600") as daemon, feeding(daemon, file) as program:
+        save(file, menu)
+        program.wait_for("the daemon refuses it")
+        daemon.advance(1)
+        assert is_visible(daemon, f"{dish()}/name") and shown(daemon, f"{dish(card=1)}/name") is None
+
+
 def test_a_url_is_watched_and_its_last_menu_survives_a_restart_of_the_daemon(menu, tmp_path):
     file = save(tmp_path / "menu.json", menu)
     handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=tmp_path)
@@ -215,6 +225,16 @@ def test_a_url_is_watched_and_its_last_menu_survives_a_restart_of_the_daemon(men
                 second.advance(1)
                 assert has_color(second, f"{dish()}/price", PRICE) and has_color(second, "boards/de/logo", PRICE)
         server.shutdown()
+
+
+def test_a_restarted_daemon_shows_the_right_menu_with_no_client(tmp_path):
+    with Daemon("--date", MORNING, "--state", tmp_path, size="960x540") as daemon:
+        show(daemon)
+    with Daemon("--date", "2027-03-01T12:00:42+01:00", "--state", tmp_path, size="960x540") as daemon:
+        sweet = f"{page('ar', '1100', 1)}/cards/0/dishes/0"
+        assert shown(daemon, f"{sweet}/name") == "كنافة" and has_color(daemon, f"{sweet}/price", PRICE)
+        assert is_visible(daemon, f"{sweet}/name") and shown(daemon, "boards/ar/clock") == "12:00"
+        assert crop(daemon, "video").std() > 30 and daemon.log("font") == []
 
 
 def test_the_client_never_measures():

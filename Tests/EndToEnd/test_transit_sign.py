@@ -166,7 +166,7 @@ def test_a_feed_that_is_old_or_bad_does_not_keep_the_sign_live(stop):
             stop.publish(**fault)
             feeder.wait_for(complaint)
         daemon.advance(11)
-        assert text(daemon, "status") == "Not live" and rows(daemon, stop)[0] == "first"
+        assert text(daemon, "status") == "Not live" and "late" in rows(daemon, stop)
 
 
 def test_the_sign_says_so_when_the_last_departure_has_left(stop):

@@ -52,8 +52,8 @@ class Field:
         return [Field(entry, f"{self.path}[{index}]") for index, entry in enumerate(self.value)]
 
     def text(self) -> str:
-        """The text as one line."""
-        return " ".join(self.value.split()) if isinstance(self.value, str) else self.reject("text")
+        """The text as one line. A whole number, such as that of a platform, counts as text."""
+        return " ".join(str(self.value).split()) if type(self.value) in (str, int) else self.reject("text")
 
     def flag(self) -> bool:
         return self.value if isinstance(self.value, bool) else self.reject("true or false")
@@ -65,6 +65,11 @@ class Field:
 
     def choice(self, names: Collection[str]) -> str:
         return self.text() if self.text() in names else self.reject("one of " + ", ".join(names))
+
+    def choices(self, names: Collection[str]) -> list[str]:
+        """Those of the names that this optional list has."""
+        chosen = {entry.choice(names) for entry in self.otherwise([]).entries()}
+        return [name for name in names if name in chosen]
 
 
 def fetch(source: str) -> bytes:
@@ -128,6 +133,8 @@ class Watcher:
 
     def _follow(self, client: Client) -> NoReturn:
         shown: tuple[bytes, Size] | None = None
+        # Checking a large commit is costly, so the daemon is not asked about the same feed again.
+        refused: bytes | None = None
 
         def show(feed: bytes) -> None:
             nonlocal shown
@@ -140,14 +147,18 @@ class Watcher:
 
         while True:
             try:
-                feed = self.read()
-                show(feed)
-                self._last_good = feed
-                self._report("showing the feed")
-            except (BadFeed, Refused) as fault:
+                if (feed := self.read()) != refused:
+                    show(feed)
+                    self._last_good, refused = feed, None
+                    self._report("showing the feed")
+            except BadFeed as fault:
                 self._report(f"the feed is ignored: {fault}")
-                # The daemon may have restarted without its state, or the output may have turned.
-                if self._last_good is not None:
+            except Refused as refusal:
+                refused = feed
+                self._report(f"the feed is ignored, because the daemon refuses it: {refusal}")
+            # While the feed is bad, the daemon may restart without its state, or the output may turn.
+            if self._last_good is not None:
+                with contextlib.suppress(BadFeed, Refused):
                     show(self._last_good)
             # Unlike a sleep, this ends at once when the daemon goes away.
             list(client.events(seconds=self.interval))

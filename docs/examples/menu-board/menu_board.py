@@ -68,7 +68,7 @@ class Board:
             "detail": detail,
             "hasNoDetail": not detail,
             "price": f"{price} {self.feed['currency'].text()}",
-            "tags": [{"icon": f"artwork/{tag.choice(TAGS)}.svg"} for tag in field["tags"].otherwise([]).entries()],
+            "tags": [{"icon": f"artwork/{tag}.svg"} for tag in field["tags"].choices(TAGS)],
             "isSoldOut": is_sold_out,
             "isAvailable": not is_sold_out,
             "strength": 0.5 if is_sold_out else 1,

@@ -58,12 +58,11 @@ def row(departure: Field, zone: ZoneInfo) -> Json:
     delay = int((leaves - planned.timestamp()) // 60)
     is_cancelled = departure["cancelled"].otherwise(False).flag()
     via = departure["via"].otherwise("").text()
-    features = [feature.choice(FEATURES) for feature in departure["features"].otherwise([]).entries()]
     return {
         **{name: departure[name].text() for name in ("id", "line", "destination")},
         **line_colors(departure["color"].otherwise("#3d5a7a")),
         "pictogram": f"pictograms/{departure['mode'].choice(MODES)}.svg",
-        "features": [{"pictogram": f"pictograms/{name}.svg"} for name in FEATURES if name in features],
+        "features": [{"pictogram": f"pictograms/{name}.svg"} for name in departure["features"].choices(FEATURES)],
         "platform": departure["platform"].otherwise("").text(),
         "via": f"via {via}",
         "hasNoVia": not via,
