@@ -238,7 +238,9 @@ def test_a_network_is_joined_with_its_password(panel, way):
     assert (panel.get("joinStatus", "string"), panel.get("networkName", "string")) == ("Wrong password", "Garden House")
 
     panel.type(PASSWORD[-1], press)
-    assert panel.get("password", "string") == "" and "arm-21" not in json.dumps(panel.daemon.call("dump", scene="appliance"))
+    assert panel.get("password", "string") == "" and "arm-21" not in json.dumps(
+        panel.daemon.call("dump", scene="appliance")
+    )
     press("peek/eye")
     panel.until("password", "string", PASSWORD)
     press("keys/submit")

@@ -4,6 +4,8 @@ import contextlib
 import runpy
 import signal
 import statistics
+import sys
+from pathlib import Path
 
 import numpy
 from harness import Daemon, Refusal, eventually, near, pixels
@@ -19,7 +21,6 @@ POINTS_PER_SECOND, DELAY = 150, 0.3
 class Monitor:
     def __init__(self, daemon, program):
         self.daemon, self.program = daemon, program
-        self.paths = {}
         self.wait(lambda: self.get("noPicture", "hidden"))
         # Half a batch keeps every later step clear of the moment at which one falls due.
         daemon.advance(0.05)
@@ -35,7 +36,7 @@ class Monitor:
 
     def until(self, condition):
         """Moves the clock on by a batch at a time."""
-        self.wait(lambda: condition() or self.daemon.advance(0.1))
+        self.wait(lambda: condition() or self.run(0.1))
 
     def run(self, seconds):
         """Moves the clock on by whole batches, and waits until the last of them has been drawn."""
@@ -55,9 +56,9 @@ class Monitor:
 
 
 @contextlib.contextmanager
-def running(*arguments, flags=()):
+def running(*arguments):
     with (
-        Daemon(*flags, size="1280x720") as daemon,
+        Daemon(size="1280x720") as daemon,
         Background(daemon, FOLDER / "patient_monitor.py", *arguments) as program,
     ):
         yield Monitor(daemon, program)
@@ -165,7 +166,7 @@ def test_readings_go_when_the_feeder_hangs_and_return_with_it():
     with running() as monitor:
         monitor.run(1)
         monitor.program.process.send_signal(signal.SIGSTOP)
-        monitor.daemon.advance(1.4)
+        monitor.daemon.advance(2.4)
         assert monitor.numbers() == ["72", "98", "18", "118/76", "36.8"] and monitor.ink(TRACES).any()
         monitor.daemon.advance(0.2)
         assert_no_readings(monitor)
@@ -174,7 +175,7 @@ def test_readings_go_when_the_feeder_hangs_and_return_with_it():
         assert monitor.ink(TRACES).any()
 
 
-def test_the_alarm_outlasts_a_restart_and_old_readings_do_not(tmp_path):
+def test_the_program_outlasts_a_restart_and_old_readings_do_not(tmp_path):
     with running("--start", "16") as monitor:
         monitor.run(1)
         first = monitor.daemon
@@ -184,15 +185,25 @@ def test_the_alarm_outlasts_a_restart_and_old_readings_do_not(tmp_path):
             first.path.unlink()
             first.path.symlink_to(second.path)
             monitor.daemon = second
-            monitor.until(lambda: monitor.ink(TRACES).any())
+            monitor.wait(lambda: monitor.ink(TRACES).any() or second.advance(0.1))
             assert monitor.numbers()[3] == "118/76"
             monitor.program.process.kill()
     with Daemon("--state", tmp_path, size="1280x720") as monitor.daemon:
         assert not monitor.ink(TRACES).any()
-        monitor.daemon.advance(1.6)
+        monitor.daemon.advance(2.6)
         assert_no_readings(monitor)
 
 
-def test_batches_arrive_on_the_real_clock():
-    with Daemon(size="1280x720", clock="real") as daemon, Background(daemon, FOLDER / "patient_monitor.py") as program:
-        eventually(lambda: program.is_running() and (numpy.array(daemon.picture().crop(ECG))[..., 1] > 200).sum() > 200)
+def test_on_the_real_clock_an_rtsp_camera_shows_and_is_not_left_frozen():
+    with Background(None, sys.executable, Path(__file__).with_name("rtsp_server.py"), 0, "ff0000") as camera:
+        camera.wait_for("listening at")
+        url = f"rtsp://user:secret@127.0.0.1:{camera.output.split('listening at')[1].split()[0]}/camera"
+        with (
+            Daemon("--video-sources", url, size="1280x720", clock="real") as daemon,
+            Background(daemon, FOLDER / "patient_monitor.py", "--camera", url) as program,
+        ):
+            eventually(lambda: program.is_running() and is_red(daemon, (1200, 340)), pause=0.2)
+            eventually(lambda: (numpy.array(daemon.picture().crop(ECG))[..., 1] > 200).sum() > 200, pause=0.2)
+            camera.process.kill()
+            eventually(lambda: not is_red(daemon, (1200, 340)), pause=0.2)
+            assert daemon.model("noPicture", "hidden", scene="monitor") is False

@@ -22,6 +22,7 @@ class Controls:
         self.log: list[Json] = log_items(read_log())
         self.page: str | None = None
         self.joining: Network | None = None
+        self.is_accepted: bool = False
         self.shows_symbols: bool = False
         self.uses_encoder: bool = False
 
@@ -40,18 +41,19 @@ class Controls:
                 ops = self.tap(client, layer)
                 # A tap has given its layer the focus, but a finger needs no ring.
                 return ops if self.uses_encoder else [*ops, view.focus("password" if self.joining else None)]
-            case "gesture", {"id": "tankKnob", "state": "ended" | "cancelled", "position": [x, _]}:
+            case "gesture", {"id": "tankKnob", "state": "ended" | "cancelled"}:
+                x = event["position"][0]
                 return self.set_tank(TANK_RANGE[0] + round((x - view.SLIDER_START) / view.POINTS_PER_DEGREE))
             case "settled", {"id": "page", "position": [view.CLOSED, _]}:
                 self.page = None
             case "settled", {"id": "sheet", "position": [view.CLOSED, _]}:
                 return self.leave_sheet()
-            case "settled", {"item": switch, "position": [x, _]}:
-                self.settings.switches[switch] = x == view.SWITCH_ON
+            case "settled", {"item": switch}:
+                self.settings.switches[switch] = event["position"][0] == view.SWITCH_ON
                 return view.summaries(self.settings)
             case "text", {"submitted": True, "string": password}:
                 return self.join(password)
-            case "later", {"key": "joined"} if self.joining:
+            case "later", {"key": "join"} if self.joining and self.is_accepted:
                 return self.joined(self.joining)
         return []
 
@@ -118,18 +120,12 @@ class Controls:
         """The simulated radio answers at once, and a commit for later stands for the time that a real one takes."""
         if not self.joining:
             return []
-        if self.joining.accepts(password):
-            outcome = {"key": "joined", "ops": view.join_status("Connected", "accent")}
-        else:
-            outcome = {"key": "refused", "ops": view.wrong_password()}
+        self.is_accepted = self.joining.accepts(password)
+        outcome = [] if self.is_accepted else view.wrong_password()
         return [
-            *self.cancel_join(),
             *view.join_status("Joining", is_busy=True),
-            {"op": "later", "after": JOIN_SECONDS, **outcome},
+            {"op": "later", "key": "join", "after": JOIN_SECONDS, "ops": outcome},
         ]
-
-    def cancel_join(self) -> list[Json]:
-        return [{"op": "later", "key": key, "ops": None} for key in ("joined", "refused")]
 
     def joined(self, network: Network) -> list[Json]:
         self.settings.network = network
@@ -138,4 +134,9 @@ class Controls:
     def leave_sheet(self) -> list[Json]:
         left, self.joining = self.joining, None
         row = f"networks/{NETWORKS.index(left)}" if left else None
-        return [*self.cancel_join(), view.empty_password(), *self.guide(row)]
+        return [
+            {"op": "later", "key": "join", "ops": None},
+            *view.join_status(""),
+            view.empty_password(),
+            *self.guide(row),
+        ]

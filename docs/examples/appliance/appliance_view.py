@@ -85,7 +85,9 @@ def tank(settings: Settings) -> Json:
 
 
 def switch(settings: Settings, name: str) -> Json:
-    return change(f"{SWITCH_LISTS[name]}/{name}/knob", {"position.x": SWITCH_ON if settings.switches[name] else SWITCH_OFF})
+    return change(
+        f"{SWITCH_LISTS[name]}/{name}/knob", {"position.x": SWITCH_ON if settings.switches[name] else SWITCH_OFF}
+    )
 
 
 def slide(layer: str, to: int) -> Json:

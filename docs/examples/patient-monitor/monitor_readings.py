@@ -5,7 +5,7 @@ from vital_signs import Batch
 
 MONITOR: str = "monitor"
 FRONT: str = "monitor-alarm"
-STALE_SECONDS: float = 1.5
+STALE_SECONDS: float = 2.5
 
 CALM: Json = {"bannerFill": "#0e141d", "bannerInk": "#8b9bb0"}
 URGENT: Json = {"bannerFill": "#e0202e", "bannerInk": "white"}
@@ -44,7 +44,7 @@ def readings(batch: Batch, alarm: str | None) -> list[Json]:
 
 
 def expiry() -> Json:
-    """Every batch replaces this pending commit, so it runs only if the program hangs or dies."""
+    """Every reading replaces this pending commit, so it runs only if the program hangs or dies."""
     blank = {**dict.fromkeys(NUMBERS, "– –"), "meanPressure": "", "heartColour": {"var": "ecg"}, "isStale": True}
     ops = [assign(blank), *banners(NO_DATA), hide("acknowledge")]
     return {"op": "later", "key": "stale", "after": STALE_SECONDS, "animation": False, "ops": ops}

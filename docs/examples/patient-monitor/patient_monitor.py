@@ -66,6 +66,7 @@ def serve(client: Client, patient: Patient, alarm: Alarm, camera: str | None) ->
         alarm.visibility[scene] = client.call("visibility", scene=scene, id="banner")
 
     sweep = Sweep()
+    shown_second: int | None = None
     while True:
         now = client.call("info")["time"]
         # There is one batch, unless this program was held up.
@@ -74,8 +75,11 @@ def serve(client: Client, patient: Patient, alarm: Alarm, camera: str | None) ->
             batches.append(patient.read())
             alarm.check(batches[-1].heart_rate, BATCH_SECONDS)
         if batches:
-            trace = [op for batch in batches for op in sweep.draw(batch, origin + batch.number * BATCH_SECONDS)]
-            client.commit(*trace, *readings(batches[-1], alarm.message), *alarm.ops(now), expiry(), animation=False)
+            ops = [op for batch in batches for op in sweep.draw(batch, origin + batch.number * BATCH_SECONDS)]
+            if shown_second != batches[-1].second:
+                shown_second = batches[-1].second
+                ops += [*readings(batches[-1], alarm.message), expiry()]
+            client.commit(*ops, *alarm.ops(now), animation=False)
             alarm.light_screen(client)
         for name, event in client.events(seconds=wait):
             react(client, alarm, name, event)

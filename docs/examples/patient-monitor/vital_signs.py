@@ -34,6 +34,11 @@ class Batch:
     pressure: tuple[int, int] = (118, 76)
     temperature: float = 36.8
 
+    @property
+    def second(self) -> int:
+        """The numbers change only with this, so that they can be read."""
+        return self.number * BATCH_SAMPLES // SAMPLE_RATE
+
 
 def heart_rate(seconds: float) -> float:
     phase = seconds % CYCLE_SECONDS
@@ -68,6 +73,5 @@ class Patient:
             samples["ecg"].append(0.22 + 0.03 * breath + bumps(ECG_BUMPS, ages))
             samples["pleth"].append(0.1 + 0.05 * breath + bumps(PLETH_BUMPS, ages))
             samples["resp"].append(0.12 + 0.76 * breath**1.4)
-        # The numbers change once a second, so that they can be read.
-        rate = heart_rate(math.floor(begin))
+        rate = heart_rate(self.start + number * BATCH_SAMPLES // SAMPLE_RATE)
         return Batch(number, samples, beats, round(rate), saturation=round(101 - rate / 22))
