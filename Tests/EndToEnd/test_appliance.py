@@ -165,7 +165,7 @@ def test_gestures_are_shown_with_no_request(panel):
     assert panel.get("entries", "contentOffset.y") > 1000
 
     panel.drag([100, 300], [400, 300])
-    near(panel.get("page", "position.x"), OPEN + 300, within=51)
+    near(panel.get("page", "position.x"), OPEN + 300, within=10)
     picture = panel.daemon.picture()
     pixels(picture, {(790, 5): colour("light", "paper")})
     assert 130 < picture.getpixel((100, 5))[0] < 200, "the first page shows through, dimmed"
