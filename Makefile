@@ -21,6 +21,7 @@ build-arm64: ## Cross-build them for arm64 in .build/arm64/release
 	scripts/arm64.sh build
 
 demo: build ## Show the demo scenes on a free display, or else save pictures of them
+	@scripts/setup.sh demo
 	@scripts/demo.sh
 
 # An optimised build and an emulated machine each keep only about one core busy, so two jobs run at a time.
@@ -53,7 +54,7 @@ test-wayland: build ## Run the Wayland conformance suite, wlcs
 	@scripts/setup.sh test wlcs
 	Tests/Wayland/run_wlcs.py
 
-lint: ## Check the imports and format of Swift, and lint shell and Python
+lint: ## Check the imports and format of Swift, and lint shell, Python and JavaScript
 	@scripts/setup.sh test lint
 	@scripts/lint.sh
 

@@ -223,7 +223,7 @@ let daemon: [Target] = [
 
 let clients: [Target] = [
   .target(name: "LaminaClient", dependencies: ["Platform", "Wire"], swiftSettings: strict),
-  tests(of: "LaminaClient", uses: ["laminad"]),
+  tests(of: "LaminaClient", uses: ["laminad", "lamina-player"]),
 
   module("MQTT", in: .tools, uses: ["Platform", "CMosquitto"]),
 

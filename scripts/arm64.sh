@@ -60,6 +60,7 @@ case $job in
     swift_build swift --scratch-path "$work/unit" --build-tests -debug-info-format none
     # These start the test program again, which the kernel cannot do for another architecture.
     exit_tests='FontResourceTests|whatTheSystemWouldRefuseIsRefusedWithoutATrap'
+    exit_tests+='|aVideoPlaysItsListAndReportsItsStates'
     LAMINA_BIN=$(wrap_programs "$work/unit/debug") "${emulator[@]}" "$work/unit/debug/LaminaPackageTests.xctest" \
       --testing-library swift-testing --skip "$exit_tests" "${@:2}"
     ;;

@@ -4,20 +4,28 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 declare -A packages=(
-  [build]="pkg-config g++ libbox2d-dev libdrm-dev libegl-dev libevdev-dev libgbm-dev libgles-dev libinput-dev
+  # The first line is what Swift itself needs.
+  [build]="binutils g++ libcurl4 libncurses6 libsqlite3-0 libxml2 pkg-config
+    libbox2d-dev libdrm-dev libegl-dev libevdev-dev libgbm-dev libgles-dev libinput-dev
     libmicrohttpd-dev libpango1.0-dev libpng-dev libsystemd-dev libjpeg-dev libudev-dev libwebp-dev libxkbcommon-dev
     libegl-mesa0 libgl1-mesa-dri fonts-dejavu-core fonts-noto-color-emoji libx11-data xkb-data libglib2.0-dev tzdata
-    libgif-dev libheif-dev liblcms2-dev librsvg2-2 libarchive-dev libwayland-dev libgstreamer-plugins-base1.0-dev"
-  [test]="python3 python3-cairo python3-jsonschema python3-numpy python3-pil python3-pytest
-    chromium glslang-tools jq libjpeg-turbo-progs libturbojpeg0-dev man-db qemu-user socat
+    libgif-dev libheif-dev liblcms2-dev librsvg2-2 libarchive-dev libwayland-dev libgstreamer-plugins-base1.0-dev
+    libmosquitto-dev"
+  [demo]="fonts-inter gstreamer1.0-libav gstreamer1.0-plugins-base gstreamer1.0-plugins-good python3"
+  [test]="python3 python3-cairo python3-jsonschema python3-numpy python3-pil python3-pytest python3-brotli
+    python3-fonttools python3-gi python3-pip python3-setuptools python3-venv python3-wheel mypy
+    nodejs npm node-typescript
+    chromium fonts-inter glslang-tools jq libheif-examples libjpeg-turbo-progs libturbojpeg0-dev man-db procps
+    qemu-user socat systemd
+    mosquitto mosquitto-clients openssl
     ffmpeg gstreamer1.0-libav gstreamer1.0-plugins-bad gstreamer1.0-plugins-base gstreamer1.0-plugins-good
-    gir1.2-gst-rtsp-server-1.0 gir1.2-gtk-3.0 python3-gi
-    qml-qt6 qml6-module-qtqml-workerscript qml6-module-qtquick qml6-module-qtquick-window qt6-wayland
-    gstreamer1.0-tools libheif-examples mpv python3-brotli python3-fonttools wayland-protocols weston"
+    gstreamer1.0-tools gir1.2-gst-rtsp-server-1.0
+    gir1.2-gtk-3.0 mpv wayland-protocols weston
+    qml-qt6 qml6-module-qtqml-workerscript qml6-module-qtquick qml6-module-qtquick-window qt6-wayland"
   [system]="busybox-static cpio kmod qemu-system-x86 systemd udev"
   [bench]="librlottie0-1"
   [wlcs]="wlcs"
-  [lint]="mypy python3-venv shellcheck"
+  [lint]="ca-certificates shellcheck"
   [deb]="binutils dpkg-dev"
   [arm64]="binutils-aarch64-linux-gnu bubblewrap debian-archive-keyring"
   [boards]="bubblewrap debian-archive-keyring xz-utils"
@@ -40,9 +48,11 @@ apt_get() {
 
 install_missing() {
   local missing=() installed package
-  installed=$(dpkg-query --show --showformat '${db:Status-Status} ${Package}\n')
+  # A package also stands for those that it provides, as some builds of nodejs do for npm.
+  installed=$(dpkg-query --show --showformat '${db:Status-Status} ${Package}, ${Provides}\n' |
+    sed -n 's/^installed //p' | sed 's/ ([^)]*)//g; s/, /\n/g')
   for package in "$@"; do
-    grep -qxF "installed $package" <<<"$installed" || missing+=("$package")
+    grep -qxF "$package" <<<"$installed" || missing+=("$package")
   done
   [ ${#missing[@]} != 0 ] || return 0
   echo "Installing ${missing[*]}"

@@ -79,7 +79,7 @@ private func offsets(of marker: UInt8, in file: [UInt8]) -> [Int] {
 
 @Suite struct RefusalTests {
   @Test(arguments: [
-    ("II*\0\u{8}", "TIFF"), ("MM\0*", "TIFF"), ("\0\0\0\u{10}ftypisom\0\0\0\0", "MP4"),
+    ("II*\0\u{8}", "TIFF"), ("MM\0*", "TIFF"), ("8BPS\0\u{1}", "Photoshop"),
     ("\0\0\0\u{c}JXL \r\n", "JPEG XL"), ("%PDF-1.7", "PDF"), ("\0\0\u{1}\0\u{1}\0", "ICO"),
     ("<!DOCTYPE html><svg/>", "HTML"), ("BMW not found", "but text"),
   ])
@@ -89,6 +89,10 @@ private func offsets(of marker: UInt8, in file: [UInt8]) -> [Int] {
     for message in [refusal(bytes), asUpload?.message ?? ""] {
       #expect(message.contains(name) && message.contains("PNG, JPEG or WebP"), "\(message)")
     }
+  }
+
+  @Test func aVideoIsNamedWhereAnImageIsWanted() {
+    #expect(refusal(Array("\0\0\0\u{10}ftypisom\0\0\0\0".utf8)).contains("MP4"))
   }
 
   @Test func damageIsDescribedWithoutTheLibrarysWords() {

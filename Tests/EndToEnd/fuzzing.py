@@ -7,7 +7,7 @@ from harness import Client, Json, encoded
 from PIL import Image
 
 # A layer is named after the type that it mostly has, so that the values made up for it mostly fit.
-LAYERS = ["layer", "text", "shape", "gradient", "transform", "replicator", "emitter", "scroll", "lottie"]
+LAYERS = "layer text shape gradient transform replicator emitter scroll lottie video surface".split()
 KEYS = ["k", "l"]
 VARIABLE = {"$ref": "#/$defs/variable"}
 ORDINARY = [0, 0.1, 0.25, 0.5, 1, 1, 2, 3, 10, 25, 40, 100, -1, -20]
@@ -44,7 +44,9 @@ STRINGS_BY_HINT = {
     "transform": TRANSFORMS,
     "timing": CURVES,
     "contents": ["picture"],
+    "videosource": ["clip"],
     "source": ["film"],
+    "appid": ["*", "a*b"],
     "image": ["picture"],
     "filter": FILTERS,
     "string": TEXTS,
@@ -127,7 +129,9 @@ class Inventor:
     def values(self, count: int, kind: str) -> Json:
         names = self.random.sample(self.key_paths(kind), count)
         names += [name for name in self.key_paths(kind) if name not in self.common and self.chance(count / 6)]
-        return {name: self.value(self.properties[name], name) for name in names}
+        return {
+            name: self.value(self.properties[name], kind + name if name == "source" else name) for name in names
+        }
 
     def layer(self, depth: int = 0, name: str = "") -> Json:
         name = name or self.pick(LAYERS)

@@ -109,6 +109,26 @@ def main_scene() -> Json:
     return {"backgroundColor": "#102030", "sublayers": layers}
 
 
+def laid_out_scene() -> Json:
+    """What release 1.1 added."""
+    row = {"width": 14, "height": 14, "backgroundColor": {"var": "accent"}, "filter": {"var": "look"}}
+    gradient = {"gradientType": "radial", "colors": ["white", "oklch(0.6 0.2 30)"], "focalOffset": [0.4, 0]}
+    follow = {"id": "knob", "keyPath": "position.x", "input": [0, 100], "output": [0, 1]}
+    cells: list[Json] = [
+        {"id": "rows", "layout": "row", "gap": 2, "template": row, "items": [{"look": "none"}, {"look": "invert(1)"}]},
+        {"id": "icon", "width": 14, "contents": "icon", "tintColor": "gold"},
+        {"id": "film", "type": "lottie", "width": 30, "source": "film", "segment": [10, 50]},
+        {"id": "ball", "type": "shape", "width": 14, "path": "M0 0h14v14h-14z", "fillGradient": gradient},
+        {"id": "knob", "width": 14, "backgroundColor": "white", "focusable": True, "draggable": {"axis": "x"}},
+        {"id": "lamp", "width": 14, "backgroundColor": "red", "bind": {"opacity": follow}},
+        {"id": "past", "width": 14, "backgroundColor": "red", "schedule": {"until": "2020-01-01T00:00:00Z"}},
+        {"id": "window", "type": "surface", "width": 14, "appId": "org.example.*"},
+        {"id": "camera", "type": "video", "width": 14, "loops": True, "volume": 0.5},
+    ]
+    bar = {"frame": [0, 210, 280, 30], "layout": "row", "padding": 8, "gap": 4, "sublayers": cells}
+    return {"variables": {"accent": "teal"}, "sublayers": [bar]}
+
+
 def picture_file(size: tuple[int, int], color: str, kind: str) -> bytes:
     """The left half is in `color`, and the right half is white."""
     image = Image.new("RGB", size, "white")
@@ -122,6 +142,8 @@ def upload_assets(daemon: Daemon) -> None:
     daemon.upload("photo", picture_file((64, 48), "orange", "JPEG"))
     daemon.upload("dot", picture_file((6, 6), "yellow", "PNG"))
     daemon.upload("released", picture_file((8, 8), "green", "WEBP"))
+    daemon.upload("icon", b'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 2 2"><path d="M1 0l1 2H0z"/></svg>')
+    daemon.upload("film", (ROOT / "config/scenes/lottie/icon.json").read_bytes())
     daemon.upload("unused", picture_file((5, 3), "navy", "PNG"))
 
 
@@ -149,6 +171,9 @@ def fill(daemon: Daemon) -> None:
     daemon.commit({"op": "behave", "id": "root", "key": "fall", "behavior": gravity}, scene="physics")
     scaled = {"designSize": [160, 120], "zPosition": 1, "sublayers": [box("größe ✓", [140, 100, 15, 15], "violet")]}
     daemon.commit({"op": "apply", "layer": scaled}, scene="scaled", animation=False)
+    daemon.commit({"op": "apply", "layer": laid_out_scene()}, scene="laidOut", animation=False)
+    expiry = [{"op": "set", "id": "root", "values": {"variables.accent": "gray"}}]
+    daemon.commit({"op": "later", "key": "expiry", "at": "2999-01-01T00:00:00Z", "ops": expiry}, scene="laidOut")
     daemon.commit({"op": "apply", "layer": {"transient": True, "backgroundColor": "red"}}, scene="toast")
     # This differs from boot.json, so the state must still recognise that file as one that it has applied.
     daemon.set("logo", {"backgroundColor": "skyblue"}, scene="boot", animation=False)
@@ -196,8 +221,8 @@ def copy_of(folder: Path) -> Iterator[Path]:
 
 
 def configuration(sample: str) -> str:
-    """The release's sample with every key in use, except those that name a device or the service's socket."""
-    text = re.sub(r"^#(?!socket|device|render-device)([\w-]+ = |\[)", r"\1", sample, flags=re.MULTILINE)
+    """The release's sample with every key in use, except those that name a device or a socket."""
+    text = re.sub(r"^#(?!socket|wayland|device|render-device)([\w-]+ = |\[)", r"\1", sample, flags=re.MULTILINE)
     changes = {"scene": "boot.json", "assets": "assets", "state": "configured-state", "scale": "2", "layers": "12K"}
     for key, value in changes.items():
         text = re.sub(rf"^{key} = .*", f"{key} = {value}", text, count=1, flags=re.MULTILINE)

@@ -12,7 +12,8 @@ from harness import LAMINACTL, LAMINAD, PATIENCE, ROOT, Daemon, Refusal
 from programs import EXAMPLES, Background, laminactl
 
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
-SCENES = sorted([*ROOT.glob("config/scenes/*.json"), *EXAMPLES.glob("*.json")])
+PRODUCT_SCENES = [EXAMPLES / "menu-board/board.json", EXAMPLES / "transit-sign/sign.json"]
+SCENES = sorted([*ROOT.glob("config/scenes/*.json"), *EXAMPLES.glob("*.json"), *PRODUCT_SCENES])
 SCHEMA = ROOT / "config/scene.schema.json"
 BLOCK = re.compile(r"^(?:<!-- ([a-z ]+?)(?:: ([^\n]*?))? -->\n+)?```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 STRING = r'("(?:\\.|[^"\\])*")'

@@ -141,31 +141,6 @@ def test_the_tell_tale_lights_while_the_feeder_hangs(daemon):
         eventually(lambda: tell_tale() == 0)
 
 
-def test_departures_slide_out_up_and_in():
-    with (
-        Daemon(size="1280x720") as daemon,
-        Background(daemon, sys.executable, EXAMPLES / "departures.py", "0") as board,
-    ):
-        eventually(lambda: board.is_running() and value(daemon, "departures", "train-7", "bounds"))
-        assert value(daemon, "departures", "train-0", "bounds") is None
-        # The board now waits for its animations, which only this test's clock can end.
-        frames = [daemon.shown(f"train-{number}", "frame", scene="departures") for number in (1, 7)]
-        near(frames[0][:2] + frames[1][:2], [40, 240, 1320, 620])
-        daemon.advance(1.2)
-        frames = [daemon.shown(f"train-{number}", "frame", scene="departures") for number in (1, 7)]
-        assert frames[0][1] < 170 and 40 < frames[1][0] < 400
-
-
-def test_departures_expire_when_their_program_has_gone():
-    with Daemon() as daemon:
-        with Background(daemon, sys.executable, EXAMPLES / "departures.py", "5") as board:
-            eventually(lambda: board.is_running() and value(daemon, "departures", "train-0", "bounds"))
-        daemon.advance(64)
-        assert value(daemon, "departures", "notice", "bounds") is None
-        daemon.advance(2)
-        assert value(daemon, "departures", "notice", "bounds") and not value(daemon, "departures", "train-0", "bounds")
-
-
 def test_the_splash_hands_over_with_no_black_frame(tmp_path):
     application = write_json(tmp_path / "application.json", {"backgroundColor": "red"})
     with Daemon("--scene", EXAMPLES / "splash.json", size="320x240") as daemon:

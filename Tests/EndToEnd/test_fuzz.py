@@ -4,6 +4,7 @@ import math
 import os
 
 import pytest
+from clips import numbered
 from fuzzing import KEYS, LAYERS, Inventor, insist
 from harness import RED, ROOT, Daemon, box, differences, pixels
 
@@ -47,12 +48,18 @@ def send(daemon, method, params):
     return is_accepted
 
 
+@pytest.fixture(scope="module")
+def clip(tmp_path_factory):
+    return numbered(tmp_path_factory.mktemp("clips") / "clip.mp4", range(5)).read_bytes()
+
+
 @pytest.mark.parametrize("seed", SEEDS)
-def test_no_request_harms_the_daemon(seed, tmp_path):
+def test_no_request_harms_the_daemon(seed, clip, tmp_path):
     limits = f"[limits]\nlayers = {MOST_LAYERS}\nparticles = 5000\nmemoryBytes = 64M"
     with Daemon("--state", tmp_path, size="96x64", config=limits) as daemon:
         daemon.call("subscribe", events="all", scene="*")
         daemon.upload("film", (ROOT / "config/scenes/lottie/icon.json").read_bytes())
+        daemon.upload("clip", clip)
         inventor = Inventor(daemon.call("schema"), seed)
         insist(daemon, "commit", {"ops": [{"op": "add", "layer": inventor.layer(2, name)} for name in LAYERS]})
         accepted = sum(send(daemon, *inventor.request()) for _ in range(250))

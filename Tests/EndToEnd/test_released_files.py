@@ -9,7 +9,7 @@ from PIL import Image
 from released_files import FIXTURES, copy_of, observe, observe_configuration, observe_scene_files, with_state
 
 # The versions are listed, so that a folder that goes missing fails the tests.
-RELEASES = ["1.0.0"]
+RELEASES = ["1.0.0", "1.1.0"]
 # Another version of Mesa or cairo may round the edges differently. The smallest layer has over 100 pixels.
 MOST_WRONG_PIXELS, MOST_LEVELS = 30, 24
 

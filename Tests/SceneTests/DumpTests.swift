@@ -124,7 +124,7 @@ import Wire
         held += 1
       }
     }
-    #expect(held > 0 || type == .transform)
+    #expect(held > 0 || type == .transform || type == .surface)
   }
 
   /// Every op of saved state can be taken back alone, which must not cost a copy of all the entries before it.

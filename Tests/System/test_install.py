@@ -35,7 +35,7 @@ def test_the_package_depends_on_its_libraries_and_not_on_swift(tmp_path):
     assert {"libdrm2", "libgbm1", "libinput10", "libjpeg62-turbo", "libgl1-mesa-dri"} <= names
     assert {"libxkbcommon0", "xkb-data"} <= names
     assert "libturbojpeg0" not in names
-    assert {"libarchive13", "libgif7", "liblcms2-2"} <= names
+    assert {"libgif7", "liblcms2-2"} <= names
     assert not any("gstreamer" in name for name in names)
     for program in ("laminad", "laminactl"):
         assert "swift" not in subprocess.check_output(["ldd", tmp_path / "usr/bin" / program], text=True).lower()
@@ -43,7 +43,7 @@ def test_the_package_depends_on_its_libraries_and_not_on_swift(tmp_path):
 
 def test_the_player_is_a_package_of_its_own_that_the_main_one_recommends(tmp_path):
     recommends = subprocess.check_output(["dpkg-deb", "--field", package(), "Recommends"], text=True)
-    assert {"lamina-player", "libheif1", "librsvg2-2"} <= set(recommends.strip().split(", "))
+    assert {"lamina-player", "libarchive13", "libheif1", "libmosquitto1", "librsvg2-2"} <= set(recommends.strip().split(", "))
     subprocess.run(["dpkg-deb", "--extract", package(), tmp_path], check=True)
     assert list(tmp_path.rglob("lamina-player*")) == []
     subprocess.run(["dpkg-deb", "--extract", package("lamina-player"), tmp_path], check=True)

@@ -1,7 +1,7 @@
 import Glibc
 
 public enum Product {
-  public static let version: String = "1.0.0"
+  public static let version: String = "1.1.0"
   public static let protocolVersion: Int = 1
 }
 

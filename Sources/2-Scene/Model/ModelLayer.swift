@@ -40,7 +40,8 @@ final class ModelLayer: Sibling {
   var siblingPosition: Int = 0
   /// Nil unless the layer has had a template.
   var list: ListBox?
-  private(set) weak var parent: ModelLayer?
+  /// The parent clears this when it lets go. A weak reference would slow down every retain and release.
+  private(set) unowned(unsafe) var parent: ModelLayer?
   private(set) var sublayers: SiblingList<ModelLayer> = SiblingList()
   private(set) var mask: ModelLayer?
   /// Of the whole subtree.
@@ -56,6 +57,11 @@ final class ModelLayer: Sibling {
     self.id = id
     let values = LayerValues(type)
     state = State(specified: values, resolved: values)
+  }
+
+  deinit {
+    for sublayer in sublayers { sublayer.parent = nil }
+    mask?.parent = nil
   }
 
   var type: LayerType { state.specified.type }
