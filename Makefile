@@ -20,7 +20,7 @@ build-arm64: ## Cross-build them for arm64 in .build/arm64/release
 	@scripts/setup.sh arm64
 	scripts/arm64.sh build
 
-demo: build ## Show the demo scenes on a free display, or else save pictures of them
+demo: build ## Show four example products on a free display, or else save pictures of them
 	@scripts/setup.sh demo
 	@scripts/demo.sh
 

@@ -10,7 +10,7 @@ declare -A packages=(
     libmicrohttpd-dev libpango1.0-dev libpng-dev libsystemd-dev libjpeg-dev libudev-dev libwebp-dev libxkbcommon-dev
     libegl-mesa0 libgl1-mesa-dri fonts-dejavu-core fonts-noto-color-emoji libx11-data xkb-data libglib2.0-dev tzdata
     libgif-dev libheif-dev liblcms2-dev librsvg2-2 libarchive-dev libwayland-dev libgstreamer-plugins-base1.0-dev
-    libmosquitto-dev"
+    libfreetype-dev libmosquitto-dev zlib1g-dev"
   [demo]="fonts-inter gstreamer1.0-libav gstreamer1.0-plugins-base gstreamer1.0-plugins-good python3"
   [test]="python3 python3-cairo python3-jsonschema python3-numpy python3-pil python3-pytest python3-brotli
     python3-fonttools python3-gi python3-pip python3-setuptools python3-venv python3-wheel mypy

@@ -129,9 +129,7 @@ class Inventor:
     def values(self, count: int, kind: str) -> Json:
         names = self.random.sample(self.key_paths(kind), count)
         names += [name for name in self.key_paths(kind) if name not in self.common and self.chance(count / 6)]
-        return {
-            name: self.value(self.properties[name], kind + name if name == "source" else name) for name in names
-        }
+        return {name: self.value(self.properties[name], kind + name if name == "source" else name) for name in names}
 
     def layer(self, depth: int = 0, name: str = "") -> Json:
         name = name or self.pick(LAYERS)

@@ -135,6 +135,27 @@ def test_the_focus_reveals_its_layer_and_goes_through_a_list_before_it_leaves(pa
     assert visited(panel) == ["list/2"] and panel.model("list", "contentOffset") == [0, 80]
 
 
+@pytest.mark.parametrize(("keys", "row"), [("TAB", 100), ("LEFTSHIFT+TAB", 104)])
+def test_a_scrolled_list_is_entered_where_it_shows(panel, keys, row):
+    rows = {"id": "list", "type": "scroll", "frame": [0, 50, 400, 250], "layout": "column", "items": [{}] * 1000}
+    panel.add(button("back"), rows | {"template": {"height": 50, "focusable": True}})
+    panel.set("list", {"contentOffset.y": 5000}, animation=False)
+    panel.commit({"op": "focus", "id": "back"})
+    press(panel, keys)
+    panel.advance(1)
+    assert visited(panel) == ["back", f"list/{row}"] and panel.shown("list", "contentOffset") == [0, 5000]
+
+
+def test_an_encoder_types_into_the_last_field_after_passing_other_layers(panel):
+    field = {"id": "name", "type": "text", "editable": True, "frame": [0, 0, 200, 40]}
+    panel.add(field, button("eye", 210), button("shift", y=50, sendsKey={"name": "KEY_LEFTSHIFT"}))
+    panel.add(button("a", 100, 50, sendsKey={"text": "a"}))
+    panel.commit({"op": "focus", "id": "name"})
+    press(panel, "TAB B TAB ENTER TAB ENTER ENTER")
+    panel.advance(0.5)
+    assert panel.model("name", "string") == "Aa"
+
+
 def test_the_frontmost_scene_gets_the_focus_and_gives_it_back(panel):
     panel.add(button("a"), button("b", 100))
     panel.add(box("clock"), scene="status")

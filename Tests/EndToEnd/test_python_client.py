@@ -136,15 +136,13 @@ def test_mypy_knows_the_installed_types(site, tmp_path):
 
 def test_a_program_for_the_single_file_runs_with_the_package(site, service, tmp_path):
     daemon = service.start()
-    program = shutil.copy(EXAMPLES / "departures.py", tmp_path)
-    with subprocess.Popen(
-        [sys.executable, program, "5"], env={**environment(daemon), "PYTHONPATH": str(site)}
-    ) as board:
+    program = shutil.copy(EXAMPLES / "gauges.py", tmp_path)
+    with subprocess.Popen([sys.executable, program], env={**environment(daemon), "PYTHONPATH": str(site)}) as gauges:
         try:
-            eventually(lambda: board.poll() is not None or "departures" in daemon.call("info")["scenes"])
-            assert board.poll() is None
+            eventually(lambda: gauges.poll() is not None or "cluster" in daemon.call("info")["scenes"])
+            assert gauges.poll() is None
         finally:
-            board.kill()
+            gauges.kill()
 
 
 def test_a_pipeline_does_not_wait_for_replies(lamina, service):

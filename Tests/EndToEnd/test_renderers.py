@@ -17,12 +17,14 @@ UNSET = {"LAMINA_RENDERER": ""}
 ROUNDING = 12
 # The two antialias a sharp corner, and an edge that a clip shares, by different estimates of the pixel's coverage.
 CORNER, CORNER_SHARE = 140, 0.002
+# GLES turns a texture of a Lottie shape where the CPU rasterises it turned, so all its edges differ a little.
+EDGE_SHARE = 0.008
 
 
-def assert_alike(cpu, gles, folder):
+def assert_alike(cpu, gles, folder, most=CORNER_SHARE):
     apart = np.abs(np.asarray(cpu, int) - np.asarray(gles, int)).max(axis=2)
     share = (apart > ROUNDING).mean()
-    if share > CORNER_SHARE or apart.max() > CORNER:
+    if share > most or apart.max() > CORNER:
         cpu.save(folder / "cpu.png")
         gles.save(folder / "gles.png")
         pytest.fail(f"{share:.2%} of the pixels differ, by up to {apart.max()}; the pictures are in {folder}")
@@ -65,7 +67,7 @@ def test_the_other_galleries_look_the_same_on_both_and_with_any_vectors(name, tm
             return d.picture()
 
     cpu = picture("--renderer", "cpu")
-    assert_alike(cpu, picture("--renderer", "gles"), tmp_path)
+    assert_alike(cpu, picture("--renderer", "gles"), tmp_path, EDGE_SHARE if name == "lottie" else CORNER_SHARE)
     assert cpu == picture("--renderer", "cpu", "--disable", "simd,threads")
 
 

@@ -43,7 +43,9 @@ def test_the_package_depends_on_its_libraries_and_not_on_swift(tmp_path):
 
 def test_the_player_is_a_package_of_its_own_that_the_main_one_recommends(tmp_path):
     recommends = subprocess.check_output(["dpkg-deb", "--field", package(), "Recommends"], text=True)
-    assert {"lamina-player", "libarchive13", "libheif1", "libmosquitto1", "librsvg2-2"} <= set(recommends.strip().split(", "))
+    assert {"lamina-player", "libarchive13", "libheif1", "libmosquitto1", "librsvg2-2"} <= set(
+        recommends.strip().split(", ")
+    )
     subprocess.run(["dpkg-deb", "--extract", package(), tmp_path], check=True)
     assert list(tmp_path.rglob("lamina-player*")) == []
     subprocess.run(["dpkg-deb", "--extract", package("lamina-player"), tmp_path], check=True)

@@ -9,6 +9,8 @@ def test_the_pictures_and_the_property_reference_are_current() -> None:
     assert check.returncode == 0, check.stderr
 
 
-def test_the_gallery_has_every_layer_type(daemon: Daemon) -> None:
-    shown = set(re.findall(r'"type": "(\w+)"', (ROOT / "config/scenes/gallery.json").read_text()))
-    assert shown | {"layer"} == set(daemon.call("schema")["properties"]["type"]["enum"])
+def test_the_galleries_have_every_layer_type_that_needs_no_other_program(daemon: Daemon) -> None:
+    galleries = "".join(path.read_text() for path in ROOT.glob("config/scenes/gallery*.json"))
+    shown = set(re.findall(r'"type": "(\w+)"', galleries))
+    types = daemon.call("schema")["$defs"]["layer"]["properties"]["type"]["enum"]
+    assert set(types) - shown == {"layer", "video", "surface"}

@@ -17,6 +17,8 @@ final class Focus {
   private let surfaces: SurfaceLayers
   /// Where the focus was before it went to another scene, and to which it returns.
   private weak var lastInOtherScene: Node?
+  /// The field or the surface that had the focus last. An encoder may pass other layers on its way to the keys.
+  private weak var lastTypedIn: Node?
   private var blinkStart: Double = 0
 
   init(on stage: Stage, surfaces: SurfaceLayers) {
@@ -25,10 +27,10 @@ final class Focus {
   }
 
   func set(_ new: Node?, at time: Double) {
-    if new?.sendsKey == nil {
-      setField(new?.model.isField == true ? new : nil)
-      surfaces.focused = new?.isSurface == true ? new : nil
-    }
+    if let new, new.model.isField || new.isSurface { lastTypedIn = new }
+    let receiver = new?.sendsKey == nil ? new : lastTypedIn.flatMap { Self.isUsable($0) ? $0 : nil }
+    setField(receiver?.model.isField == true ? receiver : nil)
+    surfaces.focused = receiver?.isSurface == true ? receiver : nil
     guard new !== node else { return }
     let old = exchange(&node, with: new)
     if let old { stage.setFocused(old, false) }
@@ -67,6 +69,7 @@ final class Focus {
   }
 
   func noteRemoval(of removed: Node) {
+    if removed === lastTypedIn { lastTypedIn = nil }
     if removed === field { setField(nil) }
     if removed === surfaces.focused { surfaces.focused = nil }
     if removed === node { set(nil, at: stage.time) }
@@ -74,11 +77,12 @@ final class Focus {
 
   /// Call this when layers may have been hidden or changed.
   func check() {
-    func isUsable(_ node: Node) -> Bool { node.model.isFocusable && !node.isOutOfTouch }
-    if let field, !field.model.isField || !isUsable(field) { setField(nil) }
-    if let surface = surfaces.focused, !isUsable(surface) { surfaces.focused = nil }
-    if let node { set(isUsable(node) ? node : nil, at: stage.time) }
+    if let field, !field.model.isField || !Self.isUsable(field) { setField(nil) }
+    if let surface = surfaces.focused, !Self.isUsable(surface) { surfaces.focused = nil }
+    if let node { set(Self.isUsable(node) ? node : nil, at: stage.time) }
   }
+
+  private static func isUsable(_ node: Node) -> Bool { node.model.isFocusable && !node.isOutOfTouch }
 
   func blink() {
     let now = stage.time + MediaTiming.tolerance

@@ -33,13 +33,27 @@ struct FocusSearch {
   /// Tab and an encoder go round; an arrow stops at the last layer on its side.
   func layer(_ move: FocusMove, from current: Node?) -> Node? {
     guard let current, let index = candidates.firstIndex(where: { $0 === current }) else {
-      return move == .previous ? candidates.last : candidates.first
+      return (move == .previous ? candidates.last : candidates.first).map { entry(at: $0, move, from: current) }
     }
     switch move {
-    case .next: return candidates[(index + 1) % candidates.count]
-    case .previous: return candidates[(index + candidates.count - 1) % candidates.count]
+    case .next: return entry(at: candidates[(index + 1) % candidates.count], move, from: current)
+    case .previous: return entry(at: candidates[(index + candidates.count - 1) % candidates.count], move, from: current)
     case .left, .right, .up, .down: return neighbour(of: current, toward: move)
     }
+  }
+
+  /// A list is entered where it shows, because the first and the last row that exist are only spare ones near the view.
+  private func entry(at next: Node, _ move: FocusMove, from current: Node?) -> Node {
+    guard let list = next.enclosingScrolls.last(where: { $0.model.template != nil && current?.isWithin($0) != true }),
+      list !== next
+    else { return next }
+    let view = list.outputBox.outset(by: Self.tolerance)
+    let headers = list.sublayers.filter { $0.model.flag(.sticky) }
+    func isInView(_ node: Node) -> Bool {
+      guard node.isWithin(list), case let box = node.outputBox, view.contains(box) else { return false }
+      return !headers.contains { !node.isWithin($0) && $0.outputBox.outset(by: -Self.tolerance).intersects(box) }
+    }
+    return (move == .previous ? candidates.last(where: isInView) : candidates.first(where: isInView)) ?? next
   }
 
   /// Goes from front to back. Layers in a scroll layer can be revealed, so only that is checked for being in view.

@@ -142,7 +142,7 @@ final class KeyRouter: Simulator {
 
   /// While the focus is on an on-screen keyboard, the arrows and Enter of a real one work that.
   private func isMeant(for receiver: Node, _ stroke: Keystroke) -> Bool {
-    receiver === focus.node || stroke.source == .screen || (stroke.focusMove == nil && !stroke.taps)
+    receiver === focus.node || !stroke.mayWorkOnScreenKeys
   }
 
   /// Returns whether a window has used the stroke up.

@@ -114,7 +114,7 @@ struct Keyboard {
     }
     strokes.append(stroke)
     if repeating?.key == key { repeating = nil }
-    if !key.isModifier { releaseLatchedModifiers(at: time) }
+    if !key.isModifier, !stroke.mayWorkOnScreenKeys { releaseLatchedModifiers(at: time) }
   }
 
   /// A modifier of an on-screen keyboard stays down for one key.
@@ -128,7 +128,8 @@ struct Keyboard {
 
   private func downStroke(of key: Key, from source: Keystroke.Source, at time: Double) -> Keystroke {
     var stroke = Keystroke(key: key, isDown: true, source: source, time: time)
-    stroke.hasShift = hasShift
+    let ignoresLatches = stroke.mayWorkOnScreenKeys
+    stroke.hasShift = held.contains { $0.key.isShift && !(ignoresLatches && $0.source == .screen) }
     stroke.hasControl = held.contains(where: \.key.isControl)
     guard let keymap else { return stroke }
     let text = keymap.type(key.code)

@@ -98,3 +98,8 @@ extension Key {
 
   private func isAny(of codes: Int32...) -> Bool { codes.contains(Int32(clamping: code)) }
 }
+
+extension Keystroke {
+  /// Whether it moves among the keys of an on-screen keyboard or presses one, if those have the focus.
+  var mayWorkOnScreenKeys: Bool { source != .screen && (focusMove != nil || taps) }
+}
