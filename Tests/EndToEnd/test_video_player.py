@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy
 import pytest
-from clips import SIZE, await_state, numbered, players, shown_number, states, video
+from clips import SIZE, await_state, ffmpeg, numbered, players, shown_number, states, video
 from harness import RED, Daemon, eventually, pixels
 
 SAMPLE_RATE = 8000
@@ -149,3 +149,25 @@ def test_a_player_that_lies_harms_only_its_commit(tmp_path):
         pixels(daemon.picture(), {(160, 90): RED})
         daemon.commit({"op": "later", "key": "k", "after": 9, "ops": [{"op": "add", "layer": video("2", id="w")}]})
         eventually(lambda: any("not asked for" in record["message"] for record in daemon.log("video")))
+
+
+def test_a_decoder_uses_the_memory_of_its_frames_again(tmp_path):
+    ffmpeg(
+        "-f",
+        "lavfi",
+        "-i",
+        "testsrc2=size=320x180:rate=30",
+        "-frames:v",
+        "90",
+        "-pix_fmt",
+        "yuv420p",
+        tmp_path / "a.mp4",
+    )
+    with Daemon("--assets", tmp_path, size=SIZE) as daemon:
+        daemon.add(video("a.mp4"))
+        seen = set()
+        for _ in range(80):
+            daemon.advance(1 / 30)
+            lines = Path(f"/proc/{daemon.process.pid}/maps").read_text().splitlines()
+            seen |= {line.split()[4] for line in lines if "lamina-frame" in line}
+    assert 0 < len(seen) < 30

@@ -59,7 +59,9 @@ final class ClipDecoder: Sendable {
   }
 
   private func play(_ source: PlayerSource) throws {
-    let pipeline = try DecodingPipeline(source: source, sound: sound, wake: wake)
+    let allocator = SharedAllocator()
+    defer { allocator.close() }
+    let pipeline = try DecodingPipeline(source: source, sound: sound, allocator: allocator, wake: wake)
     defer {
       sound?.stop()
       pipeline.stop()
@@ -76,14 +78,15 @@ final class ClipDecoder: Sendable {
     } else if reader.hasRegularTimes {
       pipeline.deliverInRealTime()
     }
-    try deliverFrames(from: reader, of: pipeline, isLive: isLive)
+    try deliverFrames(from: reader, of: pipeline, by: FrameExporter(allocator: allocator), isLive: isLive)
     reporter.send(.ended(decoder: number))
     // The sound plays on.
     while true { try wait() }
   }
 
-  private func deliverFrames(from reader: FrameReader, of pipeline: DecodingPipeline, isLive: Bool) throws {
-    let exporter = FrameExporter()
+  private func deliverFrames(
+    from reader: FrameReader, of pipeline: DecodingPipeline, by exporter: FrameExporter, isLive: Bool
+  ) throws {
     var count = 0
     while let decoded = try reader.next() {
       sound?.setReadsAhead(false)

@@ -35,7 +35,7 @@ final class DecodingPipeline {
   private let findings: Lock<Findings> = Lock(Findings())
 
   /// `wake` is signalled when there is a frame, an end or an error. Call `stop` afterwards.
-  init(source: PlayerSource, sound: SoundTrack?, wake: WakeSignal) throws {
+  init(source: PlayerSource, sound: SoundTrack?, allocator: SharedAllocator, wake: WakeSignal) throws {
     self.source = source
     self.sound = sound
     self.wake = wake
@@ -46,7 +46,7 @@ final class DecodingPipeline {
     gst_bin_add(cast(pipeline.raw), decoder.raw)
     gst_bin_add(cast(pipeline.raw), sink.raw)
     sink.onSample(wake.signal)
-    sink.probeSinkPad(GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM, SharedPool.answerAllocationQuery)
+    sink.probeSinkPad(GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM, allocator.answerAllocationQuery)
     pipeline.onMessage { [weak self] in self?.take($0) }
     connectSignals(of: decoder)
   }

@@ -1,4 +1,5 @@
 import CGStreamer
+import CLinux
 import CSystemd
 import Glibc
 import Platform
@@ -40,6 +41,8 @@ public final class PlayerProgram {
   private init() {
     signal(SIGPIPE, SIG_IGN)
     Allocator.configure()
+    // Each clip starts new threads, whose own heaps would fragment further with every change.
+    mallopt(M_ARENA_MAX, 1)
     gst_init(nil, nil)
     reporter = Reporter(socket: PacketSocket(FileDescriptor(owning: STDIN_FILENO)))
     speakers = Speakers(reporter: reporter)

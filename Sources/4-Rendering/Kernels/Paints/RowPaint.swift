@@ -58,7 +58,9 @@ extension Tile {
         region.draw(with: GradientPaint(ramp: ramp, in: region))
       }
     case .texture(let sampler): draw(region, sampler: sampler)
-    case .yuv(let index): region.draw(with: YUVPaint(index, in: region))
+    case .yuv(let index):
+      let paint = YUVPaint(index, in: region)
+      if paint.isUnscaled { region.draw(with: UnscaledYUVPaint(paint: paint)) } else { region.draw(with: paint) }
     }
   }
 

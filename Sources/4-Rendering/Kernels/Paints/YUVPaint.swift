@@ -67,33 +67,42 @@ struct YUVPaint: RowPaint {
     return BufferedRow(buffer: scratch.painted)
   }
 
-  @inline(never) private mutating func paintSeparable(row: Int, from column: Int, groups: Int) {
-    // Copies, which the loops' stores cannot be taken to change.
-    let conversion = sampler.conversion
-    let luma = sampler.luma
-    let buffer = scratch.painted
+  /// Whether `unscaledRow` can be used.
+  @inline(__always) var isUnscaled: Bool { firstTexel != nil }
+
+  @inline(__always) mutating func unscaledRow(_ row: Int, from column: Int, groups: Int) -> UnscaledYUVRow {
     let v = fill.pointee.v.value(atRow: Float(row))
-    let lumaRow = TexelPosition(v, within: luma.height)
-    let chromaRow = TexelPosition(YUVSampler.inChroma(v), within: sampler.chroma.height)
+    let texel = (firstTexel ?? 0) + column - area.minX
+    let luma = sampler.luma.row(TexelPosition(v, within: sampler.luma.height).texel) + texel
+    Self.prefetch(groups * groupWidth, from: luma + Self.rowsAhead * Int(sampler.luma.stride))
+    return UnscaledYUVRow(conversion: sampler.conversion, luma: luma, chroma: chroma(at: v, from: column))
+  }
+
+  @inline(never) private mutating func paintSeparable(row: Int, from column: Int, groups: Int) {
+    let buffer = scratch.painted
+    guard !isUnscaled else {
+      let pixels = unscaledRow(row, from: column, groups: groups)
+      for group in 0..<groups { buffer[group] = pixels[group] }
+      return
+    }
+    // A copy, which the loop's stores cannot be taken to change.
+    let conversion = sampler.conversion
+    let v = fill.pointee.v.value(atRow: Float(row))
+    let chroma = chroma(at: v, from: column)
+    let position = TexelPosition(v, within: sampler.luma.height)
     let skipped = column - area.minX
-    let chromaSkipped = skipped + (firstTexel ?? 0) & 1
-    let chromaAbove = Groups(resampledChroma(chromaRow.texel) + chromaSkipped)
-    let chromaBelow =
-      chromaRow.fraction == 0 ? chromaAbove : Groups(resampledChroma(chromaRow.texel + 1) + chromaSkipped)
-    @inline(__always) func paint(luma: (Int) -> Shorts) {
-      for group in 0..<groups {
-        let chroma = chromaAbove[group].mixed(with: chromaBelow[group], share: chromaRow.share)
-        buffer[group] = conversion.pixels(luma: luma(group), chroma: chroma)
-      }
-    }
-    if let firstTexel {
-      let start = luma.row(lumaRow.texel) + firstTexel + skipped
-      Self.prefetch(groups * groupWidth, from: start + Self.rowsAhead * Int(luma.stride))
-      return paint { YUVSampler.luma($0, from: start) }
-    }
-    let above = Groups(resampledLuma(lumaRow.texel) + skipped)
-    let below = lumaRow.fraction == 0 ? above : Groups(resampledLuma(lumaRow.texel + 1) + skipped)
-    paint { above[$0].mixed(with: below[$0], share: lumaRow.share) }
+    let above = Groups(resampledLuma(position.texel) + skipped)
+    let below = position.fraction == 0 ? above : Groups(resampledLuma(position.texel + 1) + skipped)
+    let luma = MixedRows(above: above, below: below, share: position.share)
+    for group in 0..<groups { buffer[group] = conversion.pixels(luma: luma[group], chroma: chroma[group]) }
+  }
+
+  @inline(__always) private mutating func chroma(at v: Float, from column: Int) -> MixedRows {
+    let position = TexelPosition(YUVSampler.inChroma(v), within: sampler.chroma.height)
+    let skipped = column - area.minX + (firstTexel ?? 0) & 1
+    let above = Groups(resampledChroma(position.texel) + skipped)
+    let below = position.fraction == 0 ? above : Groups(resampledChroma(position.texel + 1) + skipped)
+    return MixedRows(above: above, below: below, share: position.share)
   }
 
   @inline(__always) private mutating func resampledLuma(_ row: Int) -> UnsafeMutablePointer<UInt32> {

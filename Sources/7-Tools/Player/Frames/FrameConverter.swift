@@ -9,7 +9,7 @@ final class FrameConverter {
   private let converter: OpaquePointer?
   private let pool: UnsafeMutablePointer<GstBufferPool>?
 
-  init(from info: GstVideoInfo) throws {
+  init(from info: GstVideoInfo, allocator: SharedAllocator) throws {
     input = info
     let yuv = info.finfo.pointee.format == GST_VIDEO_FORMAT_NV12 ? GST_VIDEO_FORMAT_NV12 : GST_VIDEO_FORMAT_I420
     let format = info.hasAlpha ? GST_VIDEO_FORMAT_BGRA : info.isYUV ? yuv : GST_VIDEO_FORMAT_BGRx
@@ -24,7 +24,7 @@ final class FrameConverter {
     converter = gst_video_converter_new(&input, &output, nil)
     let caps = gst_video_info_to_caps(&output)
     defer { gst_caps_unref(caps) }
-    pool = SharedPool.make(for: caps, frameSize: output.size)
+    pool = allocator.makePool(for: caps, frameSize: output.size)
     if output.hasAlpha { output.flags = GST_VIDEO_FLAG_PREMULTIPLIED_ALPHA }
     guard converter != nil, gst_buffer_pool_set_active(pool, 1) != 0 else {
       throw DecodingError("frames in the format \(String(cString: info.finfo.pointee.name)) cannot be converted")

@@ -6,7 +6,10 @@ import PlayerProtocol
 /// Describes decoded frames to the daemon. One that is not in shared memory, or not in a format of the protocol, is
 /// converted first.
 final class FrameExporter {
+  private let allocator: SharedAllocator
   private var converter: FrameConverter?
+
+  init(allocator: SharedAllocator) { self.allocator = allocator }
 
   /// `owner` keeps the frame's memory from being written again.
   func export(_ sample: Sample, containerColors: String?) throws -> (frame: SharedFrame, owner: Sample) {
@@ -18,7 +21,8 @@ final class FrameExporter {
     var owner = sample
     var shared = try Self.describe(sample.buffer, info)
     if shared == nil {
-      let converter = try converter.flatMap { $0.accepts(info) ? $0 : nil } ?? FrameConverter(from: info)
+      let converter =
+        try converter.flatMap { $0.accepts(info) ? $0 : nil } ?? FrameConverter(from: info, allocator: allocator)
       self.converter = converter
       owner = try converter.convert(sample)
       shared = try Self.describe(owner.buffer, converter.output)
@@ -47,7 +51,7 @@ final class FrameExporter {
         let memory = gst_buffer_peek_memory(buffer, index)
       else { return nil }
       frame.isDMABuf = gst_is_dmabuf_memory(memory) != 0
-      guard frame.isDMABuf || SharedPool.owns(memory) else { return nil }
+      guard frame.isDMABuf || SharedAllocator.owns(memory) else { return nil }
       let copy = try systemCall("share a frame") { fcntl(gst_fd_memory_get_fd(memory), F_DUPFD_CLOEXEC, 0) }
       let offset = Int(memory.pointee.offset + skip)
       frame.planes.append(
