@@ -1,7 +1,7 @@
 """dma-bufs from another process on vkms: on its overlay planes, and drawn by each renderer."""
 
 import pytest
-from checks import drawing_with, headless, is_alike, scanned_out_crc, vkms_crc
+from checks import drawing_with, headless, is_alike, restart, scanned_out_crc, set_in_unit, vkms_crc
 from harness import box, pixels
 
 GPU = "vkms"
@@ -38,9 +38,9 @@ def apply(machine, *layers):
     return (machine.lamina.events("frame") or [None])[-1]
 
 
-def play(machine, kind, *colours):
+def play(machine, kind, *colours, size="128 64"):
     """Returns the records of the frames that it causes."""
-    machine.run(f"python3 /media/payload/dma_window.py {WAYLAND} {kind} 128 64 {' '.join(colours)}")
+    machine.run(f"timeout 30 python3 /media/payload/dma_window.py {WAYLAND} {kind} {size} {' '.join(colours)}")
     machine.lamina.call("info")
     return machine.lamina.events("frame")
 
@@ -108,3 +108,16 @@ def test_planes_can_be_switched_off(machine):
     apply(machine, WINDOW)
     assert not any("planes" in frame for frame in play(machine, "XR24", "ff0000", "00ff00"))
     expect_scanout(machine, stand_in("#00ff00"))
+
+
+@pytest.mark.parametrize(("kind", "grey"), [("XR24", "808080"), ("NV12", "7e8080")])
+def test_mesa_imports_a_dma_buf_without_a_copy(machine, kind, grey):
+    """llvmpipe can do that only where it draws for no card."""
+    command = "/usr/bin/laminad --config /etc/lamina/lamina.conf --backend headless"
+    set_in_unit(machine, "headless", f"ExecStart=\nExecStart={command}")
+    restart(machine, "LAMINA_RENDERER=gles")
+    apply(machine, {**WINDOW, "frame": [0, 0, 1024, 512]})
+    before = machine.lamina.call("stats")["textureBytes"]
+    play(machine, kind, "000000", grey, size="1024 512")
+    pixels(machine.lamina.picture(), {(250, 250): (128, 128, 128), (750, 250): (0, 0, 0)}, 2)
+    assert machine.lamina.call("stats")["textureBytes"] - before < 1024 * 512

@@ -1,6 +1,6 @@
 """A GTK 3 window: a red button above a field for the title. The button opens a green menu, and that a blue dialog."""
 
-import gi  # type: ignore[import]
+import gi
 
 gi.require_versions({"Gdk": "3.0", "Gtk": "3.0"})
 

@@ -26,6 +26,16 @@ from windows import SOCKET_NAME, WindowDaemon  # noqa: E402
 BUTTONS = {0x110: "left", 0x111: "right", 0x112: "middle"}
 EVERYWHERE = "M -5000 -5000 H 5000 V 5000 H -5000 Z"
 SET_APP_ID = 3
+LEFT_OUT = [
+    # The scene places a window, and its program cannot.
+    "*interactive*",
+    # These want neither of two overlapping subsurfaces to be on top.
+    "*place_above_simple*",
+    "*place_below_simple*",
+    # These expect a configure event without a commit, and two events from one frame callback.
+    "XdgSurfaceStableTest.gets_configure_event",
+    "ClientSurfaceEventsTest.frame_timestamp_increases",
+]
 
 
 def forward(source: socket.socket, target: socket.socket, rewrite: Callable[[bytes], bytes]) -> None:
@@ -140,7 +150,8 @@ def main() -> int:
         control, theirs = socket.socketpair()
         env = {**os.environ, "LAMINA_WLCS_CONTROL": str(theirs.fileno()), "LAMINA_WLCS_RELAY": relay}
         with theirs:
-            wlcs = subprocess.Popen([runner, module, *sys.argv[1:]], env=env, pass_fds=[theirs.fileno()])
+            arguments = sys.argv[1:] or [f"--gtest_filter=-{':'.join(LEFT_OUT)}"]
+            wlcs = subprocess.Popen([runner, module, *arguments], env=env, pass_fds=[theirs.fileno()])
         desktop = Desktop(listener)
         with desktop.cleanup:
             for line in control.makefile():

@@ -96,13 +96,14 @@ extension [Draft] {
 
   func blended(by mode: BlendMode) -> [Draft] {
     guard mode != .normal else { return self }
-    return changing(if: { _ in true }) { $0.appearance += Setting.constant(.blendMode, choice: mode) }
+    return changing { $0.appearance += Setting.constant(.blendMode, choice: mode) }
   }
 
   /// The mask has the same coordinates as the drafts.
   func masked(by mask: [Draft], mode: MaskMode) -> [Draft] {
     guard !mask.isEmpty else { return mode == .alpha || mode == .luminance ? [] : self }
-    return changing(if: { $0.mask.isEmpty && $0.placement.isEmpty }) { draft in
+    let isFree: (Draft) -> Bool = { $0.mask.isEmpty && $0.placement.isEmpty }
+    return changing(if: isFree) { draft in
       draft.mask = mask.count == 1 ? mask : [Draft(holding: mask)]
       draft.appearance += Setting.constant(.maskMode, choice: mode)
     }
@@ -110,14 +111,15 @@ extension [Draft] {
 
   func named(_ name: String?) -> [Draft] {
     guard count == 1, let name else { return self }
-    return changing(if: { _ in true }) { $0.name = name }
+    return changing { $0.name = name }
   }
 
   private func setting(_ purpose: WritableKeyPath<Draft, [Setting]>, to settings: [Setting]) -> [Draft] {
-    settings.isEmpty ? self : changing(if: { $0[keyPath: purpose].isEmpty }) { $0[keyPath: purpose] = settings }
+    let isFree: (Draft) -> Bool = { $0[keyPath: purpose].isEmpty }
+    return settings.isEmpty ? self : changing(if: isFree) { $0[keyPath: purpose] = settings }
   }
 
-  private func changing(if isFree: (Draft) -> Bool, _ change: (inout Draft) -> Void) -> [Draft] {
+  private func changing(if isFree: (Draft) -> Bool = { _ in true }, _ change: (inout Draft) -> Void) -> [Draft] {
     guard let first else { return [] }
     var draft = count == 1 && isFree(first) ? first : Draft(holding: self)
     change(&draft)

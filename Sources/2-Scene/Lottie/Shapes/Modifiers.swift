@@ -19,23 +19,27 @@ extension Scope {
     switch item.text("ty") {
     case "rd":
       let radius = number(item["r"])
-      return Modifier(sources: [radius], growth: { _ in 2 }) {
-        radius.constant == 0 ? $0 : $0.rounded(by: max(radius[$1], 0))
-      }
+      return Modifier(
+        sources: [radius], growth: { _ in 2 },
+        reshape: { radius.constant == 0 ? $0 : $0.rounded(by: max(radius[$1], 0)) })
     case "pb":
       let amount = number(item["a"])
-      return Modifier(sources: [amount], growth: { _ in 1 }) { $0.bloated(by: amount[$1].share) }
+      return Modifier(sources: [amount], growth: { _ in 1 }, reshape: { $0.bloated(by: amount[$1].share) })
     case "zz":
       let (size, kind) = (number(item["s"]), number(item["pt"], or: 1))
       let ridges = number(item["r"]).map { Int(nearest: $0.clamped(0, Self.mostRidges)) }
-      return Modifier(sources: [size, ridges, kind], growth: { ridges[$0] + 1 }) {
-        $0.zigZagged(size: size[$1], ridges: ridges[$1], isSmooth: Int(nearest: kind[$1]) == Self.smoothPoints)
-      }
+      return Modifier(
+        sources: [size, ridges, kind], growth: { ridges[$0] + 1 },
+        reshape: {
+          $0.zigZagged(size: size[$1], ridges: ridges[$1], isSmooth: Int(nearest: kind[$1]) == Self.smoothPoints)
+        })
     case "op":
       let (amount, limit, join) = (number(item["a"]), number(item["ml"], or: 4), item.lineJoin)
-      return Modifier(sources: [amount, limit], growth: { _ in PathOffset.growth }) {
-        PathOffset(distance: amount[$1], join: join, miterLimit: limit[$1]).apply(to: $0)
-      }
+      return Modifier(
+        sources: [amount, limit], growth: { _ in PathOffset.growth },
+        reshape: {
+          PathOffset(distance: amount[$1], join: join, miterLimit: limit[$1]).apply(to: $0)
+        })
     default: return nil
     }
   }

@@ -67,7 +67,9 @@ final class Device {
     isLLVMPipe = renderer.hasPrefix("llvmpipe")
     takesRowLength = extensions.contains("GL_EXT_unpack_subimage")
     let mesaVersion = text(GL_VERSION)?.split(separator: "Mesa ").last.flatMap { Int($0.prefix { $0 != "." }) }
-    mayImport = extensions.contains("GL_OES_EGL_image") && (!isLLVMPipe || mesaVersion ?? 0 >= Self.firstImportingMesa)
+    mayImport =
+      extensions.contains("GL_OES_EGL_image")
+      && (!isLLVMPipe || (mesaVersion ?? 0 >= Self.firstImportingMesa && !DMAImporter.isSoftwareOnCard))
     indices = QuadIndices(inRuns: isLLVMPipe && extensions.contains("GL_EXT_multi_draw_arrays"))
     guard checkMemory() else {
       indices.delete()

@@ -44,6 +44,12 @@ final class DMAImporter {
   private let listModifiers: PFNEGLQUERYDMABUFMODIFIERSEXTPROC?
   private var imports: [Key: Import] = [:]
 
+  /// On a card, Mesa's software driver has the card map a buffer. That fails for another device's, and it then crashes.
+  static var isSoftwareOnCard: Bool {
+    let driverName = eglFunction("eglGetDisplayDriverName", as: PFNEGLGETDISPLAYDRIVERNAMEPROC.self)
+    return driverName?(eglGetCurrentDisplay()).map { String(cString: $0) } == "kms_swrast"
+  }
+
   /// Nil if the current display cannot import.
   init?() {
     display = eglGetCurrentDisplay()

@@ -65,7 +65,8 @@ extension Daemon: RequestHandler {
     var features = Self.features + (windows?.features ?? [])
     if Picture.supportsSVG { features.append("svg") }
     if host.library.videos.isPlayerInstalled { features.append("video") }
-    ask(request, RenderRequest.status) { [instance, scenes = host.model.sceneNames, settings, windows, features] status in
+    let scenes = host.model.sceneNames
+    ask(request, RenderRequest.status) { [instance, settings, windows, features] status in
       [
         "protocol": JSON(Product.protocolVersion), "version": .string(Product.version), "time": .number(status.time),
         "outputs": status.outputs.json, "scenes": JSON(strings: scenes), "limits": settings.limits.json,
