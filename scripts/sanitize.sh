@@ -5,9 +5,10 @@ cd "$(dirname "$0")/.."
 
 flags=(--sanitize "$1" --scratch-path ".build/sanitize-$1")
 # Mesa and fontconfig keep memory until the process ends; `make soak` is the test for leaks.
-export ASAN_OPTIONS=detect_leaks=0
+# Some tests ask for more memory than there is, and expect a refusal.
+export ASAN_OPTIONS="detect_leaks=0 allocator_may_return_null=1"
 # Some tests kill the daemon, and so never see the status that a race would end it with.
-export TSAN_OPTIONS="halt_on_error=1 suppressions=$PWD/scripts/thread-sanitizer.supp"
+export TSAN_OPTIONS="halt_on_error=1 allocator_may_return_null=1 suppressions=$PWD/scripts/thread-sanitizer.supp"
 
 swift test "${flags[@]}"
 LAMINA_BIN=$(swift build "${flags[@]}" --show-bin-path) /usr/bin/python3 -m pytest Tests/EndToEnd -m "not unsanitized"

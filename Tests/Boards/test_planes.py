@@ -114,7 +114,7 @@ def test_planes_can_be_switched_off(machine):
 def test_mesa_imports_a_dma_buf_without_a_copy(machine, kind, grey):
     """llvmpipe can do that only where it draws for no card."""
     command = "/usr/bin/laminad --config /etc/lamina/lamina.conf --backend headless"
-    set_in_unit(machine, "headless", f"ExecStart=\nExecStart={command}")
+    set_in_unit(machine, "headless", f"InaccessiblePaths=/dev/dri\nExecStart=\nExecStart={command}")
     restart(machine, "LAMINA_RENDERER=gles")
     apply(machine, {**WINDOW, "frame": [0, 0, 1024, 512]})
     before = machine.lamina.call("stats")["textureBytes"]
