@@ -10,5 +10,6 @@ export ASAN_OPTIONS="detect_leaks=0 allocator_may_return_null=1"
 # Some tests kill the daemon, and so never see the status that a race would end it with.
 export TSAN_OPTIONS="halt_on_error=1 allocator_may_return_null=1 suppressions=$PWD/scripts/thread-sanitizer.supp"
 
-swift test "${flags[@]}"
+# These measure or limit the process's memory, which a sanitizer distorts.
+swift test "${flags[@]}" --skip 'FontResourceTests|whatTheSystemWouldRefuseIsRefusedWithoutATrap'
 LAMINA_BIN=$(swift build "${flags[@]}" --show-bin-path) /usr/bin/python3 -m pytest Tests/EndToEnd -m "not unsanitized"

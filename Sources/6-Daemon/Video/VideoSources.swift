@@ -33,7 +33,7 @@ public struct VideoSources: Equatable, Sendable {
     let end = text[host...].firstIndex(where: \.isWhitespace) ?? text.endIndex
     let address = text[host..<end].prefix { $0 != "?" }
     let url = (host > start ? hiddenPart + "@" : "") + address + (address.endIndex < end ? "?" + hiddenPart : "")
-    return text[..<start] + url + redacted(String(text[end...]))
+    return String(text[..<start]) + String(url) + redacted(String(text[end...]))
   }
 
   public func check(_ url: String) throws(RequestError) {
