@@ -12,4 +12,7 @@ export TSAN_OPTIONS="halt_on_error=1 allocator_may_return_null=1 suppressions=$P
 
 # These measure or limit the process's memory, which a sanitizer distorts.
 swift test "${flags[@]}" --skip 'FontResourceTests|whatTheSystemWouldRefuseIsRefusedWithoutATrap'
-LAMINA_BIN=$(swift build "${flags[@]}" --show-bin-path) /usr/bin/python3 -m pytest Tests/EndToEnd -m "not unsanitized"
+# Unoptimised, the programs would take hours.
+swift build -c release "${flags[@]}"
+LAMINA_BIN=$(swift build -c release "${flags[@]}" --show-bin-path) \
+  /usr/bin/python3 -m pytest Tests/EndToEnd -m "not unsanitized"

@@ -1,5 +1,4 @@
 import CWayland
-import Glibc
 import Platform
 import Windows
 
@@ -27,18 +26,14 @@ public enum WaylandServer {
     }
   }
 
-  private static let longestLogLine: Int = 512
   /// libwayland's log handler takes no context.
   private static let libraryLog: Lock<(@Sendable (String) -> Void)?> = Lock(nil)
 
   public static func start(_ host: Host) throws {
     libraryLog.withLock { $0 = host.warn }
-    wl_log_set_handler_server { format, arguments in
-      guard let format, let arguments else { return }
-      var line = [CChar](repeating: 0, count: WaylandServer.longestLogLine)
-      vsnprintf(&line, line.count, format, arguments)
-      let bytes = line.map(UInt8.init(bitPattern:)).prefix { $0 != 0 && $0 != UInt8(ascii: "\n") }
-      WaylandServer.libraryLog.withLock { $0 }?(String(decoding: bytes, as: UTF8.self))
+    lamina_set_wayland_log { line in
+      guard let line else { return }
+      WaylandServer.libraryLog.withLock { $0 }?(String(String(cString: line).prefix { $0 != "\n" }))
     }
     _ = try NamedThread(name: "lamina-wayland") {
       do { try ServerLoop(host: host).run() } catch { host.warn("\(error); no program can connect") }

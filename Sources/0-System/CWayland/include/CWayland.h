@@ -55,3 +55,6 @@ LAMINA_INTERFACE(zxdg_toplevel_decoration_v1)
 static inline void lamina_post_error(struct wl_resource *resource, uint32_t code, const char *message) {
   wl_resource_post_error(resource, code, "%s", message);
 }
+
+// Swift 6.2 for arm64 crashes on a callback that takes a `va_list`.
+void lamina_set_wayland_log(void (*receiver)(const char *line));
