@@ -8,9 +8,10 @@ export LAMINA_ROOTS ?= $(CURDIR)/.build/roots
 # Two Swift builds cannot use one folder at the same time.
 SWIFT_TEST := swift test --scratch-path .build/unit
 PYTEST := /usr/bin/python3 -m pytest
+FIRST_HALF := $(wildcard Tests/EndToEnd/test_[a-l]*.py)
 
 .PHONY: build demo test test-unit test-end-to-end test-system lint install deb bench fuzz soak sanitize clean help
-.PHONY: build-arm64 test-arm64 test-boards test-wayland
+.PHONY: build-arm64 test-arm64 test-boards test-wayland test-first-half test-second-half
 
 build: ## Build laminad, laminactl and lamina-player in .build/release
 	@scripts/setup.sh build
@@ -27,7 +28,7 @@ demo: build ## Show four example products on a free display, or else save pictur
 # An optimised build and an emulated machine each keep only about one core busy, so two jobs run at a time.
 test: ## Run every test
 	@scripts/setup.sh build test system deb
-	@$(MAKE) --no-print-directory --jobs=2 --output-sync=target test-system test-unit test-end-to-end
+	@$(MAKE) --no-print-directory --jobs=2 --output-sync=target test-system test-unit test-first-half test-second-half
 
 test-unit: ## Run the Swift tests
 	@scripts/setup.sh build test
@@ -36,6 +37,13 @@ test-unit: ## Run the Swift tests
 test-end-to-end: build ## Test the programs through the socket and the renderer
 	@scripts/setup.sh test
 	$(PYTEST) Tests/EndToEnd
+
+# `make test` runs the end-to-end tests as two jobs, so that neither core idles at the end.
+test-first-half: build
+	$(PYTEST) $(FIRST_HALF)
+
+test-second-half: build
+	$(PYTEST) Tests/EndToEnd $(FIRST_HALF:%=--ignore=%)
 
 test-system: deb ## Boot the package in QEMU
 	@scripts/setup.sh test system

@@ -5,6 +5,8 @@ struct Region {
   let tile: Tile
   let piece: Piece
   let area: Area
+  /// Whether each row goes to the output as soon as it is drawn, so that memory takes it while the next is computed.
+  var writesOut: Bool = false
 
   @inline(__always) var fill: UnsafePointer<Fill> { tile.records.fills + Int(piece.index) }
 
@@ -31,6 +33,7 @@ struct Region {
       let last = target[groups - 1]
       blender.blend(source, into: target, from: 0, to: groups)
       if groups > wholeGroups { target[wholeGroups] = last.replacing(with: target[wholeGroups], where: lastMask) }
+      if writesOut { tile.writeOut(row: row) }
     }
   }
 

@@ -3,19 +3,20 @@ import KernelRecords
 
 // Writing a finished tile to the output, in the output's format.
 extension Tile {
-  @inline(never) func writeOut() {
-    let format = job.pointee.output.format
-    for row in area.minY..<area.maxY {
-      let pixels = address(column: area.minX, row: row)
-      switch format {
-      case .xrgb8888: write(pixels, toRow: row, bytesPerPixel: MemoryLayout<UInt32>.size)
-      case .xbgr8888:
-        swapRedAndBlue(Groups(pixels))
-        write(pixels, toRow: row, bytesPerPixel: MemoryLayout<UInt32>.size)
-      case .rgb565:
-        ditherTo565(Groups(pixels), row: row)
-        write(pixels, toRow: row, bytesPerPixel: MemoryLayout<UInt16>.size)
-      }
+  @inline(__always) func writeOut() {
+    for row in area.minY..<area.maxY { writeOut(row: row) }
+  }
+
+  @inline(never) func writeOut(row: Int) {
+    let pixels = address(column: area.minX, row: row)
+    switch job.pointee.output.format {
+    case .xrgb8888: write(pixels, toRow: row, bytesPerPixel: MemoryLayout<UInt32>.size)
+    case .xbgr8888:
+      swapRedAndBlue(Groups(pixels))
+      write(pixels, toRow: row, bytesPerPixel: MemoryLayout<UInt32>.size)
+    case .rgb565:
+      ditherTo565(Groups(pixels), row: row)
+      write(pixels, toRow: row, bytesPerPixel: MemoryLayout<UInt16>.size)
     }
   }
 

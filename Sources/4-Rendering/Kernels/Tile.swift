@@ -13,6 +13,9 @@ public func drawTile(_ job: UnsafePointer<Job>, scratch: UnsafeMutablePointer<UI
   let pieces = job.pointee.pieces
   if pieces.isEmpty, case .color(let color) = job.pointee.background, job.pointee.output.format == .xrgb8888 {
     tile.writeOut(plain: color)
+  } else if pieces.count == 1, tile.isFilledEvenly(by: pieces[0]) {
+    tile.drawBackground()
+    tile.draw(Region(tile: tile, piece: pieces[0], area: tile.area, writesOut: true))
   } else {
     tile.drawBackground()
     tile.draw(pieces)
@@ -69,6 +72,15 @@ struct Tile {
       if index + lookahead < pieces.count { lamina_prefetch(record(of: pieces[index + lookahead])) }
       draw(pieces[index])
     }
+  }
+
+  /// Whether the piece is drawn in whole rows of the tile, as most of a photo or a video is.
+  @inline(__always) fileprivate func isFilledEvenly(by piece: Piece) -> Bool {
+    guard piece.kind == .even else { return false }
+    let (fill, part) = (records.fills + Int(piece.index), Area(piece.block).limited(to: area))
+    if case .some = fill.pointee.coverage { return false }
+    return part.width == area.width && part.height == area.height
+      && fill.pointee.filter.end == fill.pointee.filter.start
   }
 
   @inline(__always) private func record(of piece: Piece) -> UnsafeRawPointer {

@@ -5,9 +5,10 @@ import PlayerProtocol
 
 /// Makes the memory of one decoder's frames, in sealed memfds, and uses it again.
 ///
-/// A pool alone would not do: GStreamer copies each frame that libav keeps as a reference, and such a copy belongs to no
-/// pool. The page faults of a new memfd for each would cost a third as much as the decoding. Decoders share no memory,
-/// because the daemon may go on showing the last frame of one that has been closed.
+/// GStreamer asks for a copy of each frame that libav keeps as a reference. Nothing writes to such a frame any more, so
+/// it gets a read-only view instead. A pool drops memory that has a view, and the page faults of a new memfd would cost a
+/// third as much as the decoding, so the allocator keeps spares itself. Decoders share no memory, because the daemon may
+/// go on showing the last frame of one that has been closed.
 final class SharedAllocator: @unchecked Sendable {
   private typealias Memory = UnsafeMutablePointer<GstMemory>
 
@@ -28,6 +29,7 @@ final class SharedAllocator: @unchecked Sendable {
 
   /// It keeps this object alive.
   let raw: UnsafeMutablePointer<GstAllocator>
+  private let copyBytes: GstMemoryCopyFunction?
   /// The addresses of memory that nobody uses, oldest first. Nil after `close`.
   private let spares: Lock<[UInt]?> = Lock([])
 
@@ -36,6 +38,10 @@ final class SharedAllocator: @unchecked Sendable {
     raw = cast(g_object_new_with_properties(Self.type, 0, nil, nil))
     gst_object_ref_sink(raw)
     raw.pointee.object.flags &= ~GST_ALLOCATOR_FLAG_CUSTOM_ALLOC.rawValue
+    copyBytes = raw.pointee.mem_copy
+    raw.pointee.mem_copy = { memory, offset, size in
+      memory.flatMap { SharedAllocator.owner(of: $0.pointee.allocator)?.copy($0, offset: offset, size: size) }
+    }
     g_object_set_qdata_full(cast(raw), Self.ownerKey, Unmanaged.passRetained(self).toOpaque(), releaseCallback)
   }
 
@@ -58,6 +64,31 @@ final class SharedAllocator: @unchecked Sendable {
     guard let memory = takeSpare(of: total) ?? makeMemory(of: total) else { return nil }
     gst_memory_resize(memory, gssize(prefix) - gssize(memory.pointee.offset), size)
     return memory
+  }
+
+  /// A copy of a view is a real one, since only a writer asks for that.
+  private func copy(_ memory: Memory, offset: gssize, size: gssize) -> Memory? {
+    let isWhole = offset == 0 && (size < 0 || size == memory.pointee.size)
+    guard isWhole, !Self.isReadOnly(memory),
+      let view = gst_fd_allocator_alloc(
+        raw, gst_fd_memory_get_fd(memory), memory.pointee.maxsize, GST_FD_MEMORY_FLAG_DONT_CLOSE)
+    else { return copyBytes?(memory, offset, size) }
+    gst_memory_resize(view, gssize(memory.pointee.offset), memory.pointee.size)
+    view.pointee.mini_object.flags |= GST_MEMORY_FLAG_READONLY.rawValue
+    // With a second parent the memory is not writable, so its pool does not hand it out again.
+    gst_mini_object_add_parent(cast(memory), cast(view))
+    gst_mini_object_weak_ref(
+      cast(view),
+      { memory, view in
+        let original = memory?.assumingMemoryBound(to: GstMiniObject.self)
+        gst_mini_object_remove_parent(original, view)
+        gst_mini_object_unref(original)
+      }, gst_memory_ref(memory))
+    return view
+  }
+
+  private static func isReadOnly(_ memory: Memory) -> Bool {
+    memory.pointee.mini_object.flags & GST_MEMORY_FLAG_READONLY.rawValue != 0
   }
 
   private func takeSpare(of size: gsize) -> Memory? {
@@ -86,7 +117,7 @@ final class SharedAllocator: @unchecked Sendable {
 
   /// Called when the last reference has gone. Returns false if the memory is to be freed.
   private func keep(_ memory: Memory) -> Bool {
-    guard memory.pointee.mini_object.flags & GST_MEMORY_FLAG_READONLY.rawValue == 0 else { return false }
+    guard !Self.isReadOnly(memory) else { return false }
     let (isKept, oldest): (Bool, UInt?) = spares.withLock { spares in
       guard let count = spares?.count else { return (false, nil) }
       spares?.append(UInt(bitPattern: gst_memory_ref(memory)))
