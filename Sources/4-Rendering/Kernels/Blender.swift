@@ -14,7 +14,7 @@ struct Blender {
 
   @inline(__always) func blend(_ source: some PixelRow, into target: Groups, from start: Int, to end: Int) {
     if isUnscaled, hidesTarget {
-      for group in start..<end { target[group] = source.packed(group) }
+      source.pack(into: target, from: start, to: end)
     } else if isUnscaled, blending == .normal {
       for group in start..<end { target[group] = source[group].over(packed: target[group], rounding: source.rounding) }
     } else {

@@ -24,8 +24,8 @@ final class DecodingPipeline {
 
   /// For a camera. GStreamer's default is two seconds.
   private static let jitterMilliseconds: Int = 300
-  /// Each thread of a decoder takes a frame's memory.
-  private static let mostThreads: Int = 4
+  /// One processor is left to the daemon, and each thread of a decoder takes a frame's memory.
+  private static let threadCount: Int = min(max(usableProcessorCount() - 1, 1), 4)
 
   private let pipeline: Element
   private let sink: Element
@@ -173,7 +173,7 @@ final class DecodingPipeline {
     }
     // Otherwise decodebin holds a camera's frames back while it waits for more tracks.
     if name == "multipartdemux" { element.set("single-stream", to: "true") }
-    if name.hasPrefix("avdec_") { element.set("max-threads", to: "\(min(usableProcessorCount(), Self.mostThreads))") }
+    if name.hasPrefix("avdec_") { element.set("max-threads", to: "\(Self.threadCount)") }
     guard name == "h264parse" || name == "h265parse" else { return }
     element.probeSinkPad(GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM) { [weak self] info in
       if let colors = FrameColors.removeLimitedColorimetry(info) {

@@ -14,11 +14,16 @@ protocol PixelRow {
   /// What is added to each group before it is packed.
   var rounding: Shorts { get }
   func packed(_ group: Int) -> Shorts
+  func pack(into target: Groups, from start: Int, to end: Int)
 }
 
 extension PixelRow {
   @inline(__always) var rounding: Shorts { Pixels.plainRounding }
   @inline(__always) func packed(_ group: Int) -> Shorts { self[group].packed(rounding: rounding) }
+
+  @inline(__always) func pack(into target: Groups, from start: Int, to end: Int) {
+    for group in start..<end { target[group] = packed(group) }
+  }
 }
 
 /// Every group is the same.

@@ -20,6 +20,21 @@ extension YUVConversion {
     let opaque = Shorts(allPairs: UInt32(FixedColor.full) << 16)
     return Pixels(blueRed: quadrupled(blueRed), greenAlpha: (quadrupled(green) & Ints.lowHalves.asShorts) | opaque)
   }
+
+  /// The same for one pixel in each number, rounded to bytes. The first of each two channels is in the low byte.
+  @inline(__always) func bytes(luma: Shorts, cb: Shorts, cr: Shorts) -> (blueGreen: Shorts, redAlpha: Shorts) {
+    @inline(__always) func blue(_ pair: UInt32) -> Shorts { Shorts(all: UInt16(truncatingIfNeeded: pair)) }
+    @inline(__always) func red(_ pair: UInt32) -> Shorts { blue(pair >> 16) }
+    /// Saturating limits the level to 255, and sets the high byte.
+    @inline(__always) func level(_ quarter: Shorts) -> Shorts { (quarter >> 6).addingSaturated(Shorts(all: 0xff00)) }
+    let halfLevel = Shorts(all: 0x20)
+    let grey = luma.part(Shorts(all: lumaGain)) &+ halfLevel
+    let blues = (grey &+ cb.part(blue(blueRedGains))).subtractingSaturated(blue(blueRedOffsets))
+    let reds = (grey &+ cr.part(red(blueRedGains))).subtractingSaturated(red(blueRedOffsets))
+    let losses = cb.part(blue(greenGains)) &+ cr.part(red(greenGains))
+    let greens = (grey &+ Shorts(all: greenOffset)).subtractingSaturated(losses)
+    return ((level(blues) & Shorts(all: 0xff)) | (level(greens) << 8), level(reds))
+  }
 }
 
 extension Plane {
