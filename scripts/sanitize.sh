@@ -9,6 +9,8 @@ flags=(--sanitize "$1" --scratch-path ".build/sanitize-$1")
 export ASAN_OPTIONS="detect_leaks=0 allocator_may_return_null=1"
 # Some tests kill the daemon, and so never see the status that a race would end it with.
 export TSAN_OPTIONS="halt_on_error=1 allocator_may_return_null=1 suppressions=$PWD/scripts/thread-sanitizer.supp"
+# GLib would otherwise pass memory from thread to thread without the sanitizer's knowledge.
+export G_SLICE=always-malloc
 
 # These measure or limit the process's memory, which a sanitizer distorts.
 swift test "${flags[@]}" --skip 'FontResourceTests|whatTheSystemWouldRefuseIsRefusedWithoutATrap'

@@ -67,6 +67,8 @@ struct DecoderChannel {
   }
 
   func receive<Element: BitwiseCopyable>(_: Element.Type, count: Int) -> [Element]? {
+    // The initialiser would write to the storage that all empty arrays share.
+    guard count > 0 else { return [] }
     let elements = [Element](unsafeUninitializedCapacity: count) { buffer, filled in
       let bytes = UnsafeMutableRawBufferPointer(start: buffer.baseAddress, count: count * MemoryLayout<Element>.size)
       filled = transfer(bytes.count) { read(descriptor, bytes.baseAddress! + $0, bytes.count - $0) } ? count : 0
