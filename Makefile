@@ -45,8 +45,10 @@ test-first-half: build
 test-second-half: build
 	$(PYTEST) Tests/EndToEnd $(FIRST_HALF:%=--ignore=%)
 
-test-system: deb ## Boot the package in QEMU
-	@scripts/setup.sh test system
+# It makes the package itself, so that `make test` starts this long job before the short ones.
+test-system: build ## Boot the package in QEMU
+	@scripts/setup.sh test system deb
+	scripts/build-deb.sh $(NATIVE_ARCH)
 	$(PYTEST) Tests/System
 
 test-arm64: build-arm64 ## Run the Swift tests and the pixel tests on an emulated arm64 CPU
