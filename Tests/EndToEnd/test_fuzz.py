@@ -12,6 +12,8 @@ from harness import RED, ROOT, Daemon, box, differences, pixels
 FIRST = int(os.environ.get("LAMINA_FUZZ_SEED", "3"))
 SEEDS = range(FIRST, FIRST + int(os.environ.get("LAMINA_FUZZ_SEEDS", "4")))
 MOST_LAYERS = 2000
+# With this seed, the stage and the model undo each other's values without end.
+ENDLESS_WRITE_BACKS = 32
 
 
 def dumps(daemon):
@@ -53,7 +55,7 @@ def clip(tmp_path_factory):
     return numbered(tmp_path_factory.mktemp("clips") / "clip.mp4", range(5)).read_bytes()
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", sorted({*SEEDS, ENDLESS_WRITE_BACKS}))
 def test_no_request_harms_the_daemon(seed, clip, tmp_path):
     limits = f"[limits]\nlayers = {MOST_LAYERS}\nparticles = 5000\nmemoryBytes = 64M"
     with Daemon("--state", tmp_path, size="96x64", config=limits) as daemon:

@@ -79,6 +79,7 @@ def test_a_manual_clock_misses_no_frame_over_a_crash(assets):
         assert states(daemon) == ["ready"]
 
 
+@pytest.mark.unsanitized
 def test_a_paused_video_wakes_nothing_and_the_player_ends_with_the_daemon(assets):
     with started(assets) as daemon:
         assert players(daemon) == []
