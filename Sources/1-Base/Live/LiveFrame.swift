@@ -55,7 +55,7 @@ public struct LiveFrame: Sendable {
 
     /// From the buffer's pixels to the frame's coordinates.
     public var toFrame: Projection {
-      let unit = Rect(size: Size(1, 1))
+      let unit = Rect.unit
       return Projection(from: crop, to: unit) * orientation.projection * Projection(from: unit, to: destination)
     }
   }

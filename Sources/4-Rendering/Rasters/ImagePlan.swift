@@ -41,7 +41,7 @@ public struct ImagePlan {
     guard !crop.isEmpty, !frame.isEmpty else { return nil }
 
     let unit = values.rect(.contentsCenter)
-    guard unit != Rect(size: Size(1, 1)) else { return }
+    guard unit != .unit else { return }
     /// The ends of the middle in the crop and in the frame. Borders that do not fit shrink together.
     func axis(_ low: Double, _ high: Double, _ length: Double, _ room: Double) -> SIMD4<Double> {
       let start = (low * length).clamped(0, max(length - 1, 0))

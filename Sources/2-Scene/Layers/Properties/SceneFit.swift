@@ -13,9 +13,7 @@ public struct SceneFit {
   public init(root: LayerValues, room: Size, viewport: Rect) {
     let size = root.bounds.size
     let share = root.size(.designSize).isEmpty ? Rect.unit : viewport
-    part = Rect(
-      origin: Point(share.minX * size.width, share.minY * size.height),
-      size: Size(share.width * size.width, share.height * size.height))
+    part = share.scaled(x: size.width, y: size.height)
     scale = part.size.scale(toFit: room)
     let shown = Rect(size: room).placing(Size(part.width * scale, part.height * scale), at: Point(0.5, 0.5))
     origin = shown.origin - part.origin * scale

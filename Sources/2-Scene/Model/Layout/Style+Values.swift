@@ -21,7 +21,7 @@ extension Style {
     guard case .image(let size) = content else { return }
     // An image fills its bounds. It keeps its shape, unless it is a nine-patch.
     padding = .zero
-    let isNinePatch = values.rect(.contentsCenter) != Rect(size: Size(1, 1))
+    let isNinePatch = values.rect(.contentsCenter) != .unit
     if aspectRatio == nil, !size.isEmpty, !isNinePatch { aspectRatio = size.width / size.height }
   }
 

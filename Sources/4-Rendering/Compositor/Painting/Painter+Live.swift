@@ -50,7 +50,7 @@ extension Painter {
     // Chroma is interpolated even where luma lies on the pixels.
     let filter: Paint.Filter = !format.isYUV && (isAligned || isBlocky) ? .nearest : .linear
     var paint = Paint(color: .one, kind: .live(format, filter, texture: list.add(texture)))
-    let toUnit = Projection(from: window.rect, to: Rect(size: Size(1, 1)))
+    let toUnit = Projection(from: window.rect, to: .unit)
     paint.u = toUnit.pullBack(SIMD3(1, 0, 0))
     paint.v = toUnit.pullBack(SIMD3(0, 1, 0))
     paint.isSolid = part.isOpaque

@@ -75,7 +75,7 @@ struct BufferMapping: Equatable {
   /// The pixels of the buffer that a part of the surface shows.
   func pixels(of area: Rect) -> Rect {
     guard let bufferSize, let fromUpright = orientation.projection.inverse else { return .null }
-    let unit = Rect(size: Size(1, 1))
+    let unit = Rect.unit
     let map =
       Projection(from: Rect(size: surfaceSize), to: source ?? uprightBounds) * Projection(from: uprightBounds, to: unit)
       * fromUpright * Projection(from: unit, to: Rect(size: bufferSize))
