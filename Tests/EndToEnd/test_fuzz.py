@@ -12,8 +12,7 @@ from harness import RED, ROOT, Daemon, box, differences, pixels
 FIRST = int(os.environ.get("LAMINA_FUZZ_SEED", "3"))
 SEEDS = range(FIRST, FIRST + int(os.environ.get("LAMINA_FUZZ_SEEDS", "4")))
 MOST_LAYERS = 2000
-# With this seed, the stage and the model undo each other's values without end.
-ENDLESS_WRITE_BACKS = 32
+REQUESTS = 250
 
 
 def dumps(daemon):
@@ -31,11 +30,19 @@ def comparable(value, name=""):
     return value
 
 
-def replicators(layer):
-    if layer.get("type") == "replicator" and "id" in layer:
+def named(layer, kind):
+    """The ids of the layers of one type in a dump."""
+    if layer.get("type") == kind and "id" in layer:
         yield layer["id"]
     for child in layer.get("sublayers", []) + ([layer["mask"]] if "mask" in layer else []):
-        yield from replicators(child)
+        yield from named(child, kind)
+
+
+def bring_to_rest(daemon, scene):
+    """A restart ends a bounce. Setting the offset and the zoom scale does so too."""
+    for name in named(daemon.call("dump", scene=scene)["layer"], "scroll"):
+        values = {"contentOffset": [0, 0], "zoomScale": daemon.model(name, "zoomScale", scene=scene)}
+        daemon.set(name, values, scene=scene, animation=False)
 
 
 def send(daemon, method, params):
@@ -44,7 +51,7 @@ def send(daemon, method, params):
     # An animated instance count can use up the whole budget of every frame. Once the daemon has survived such a frame,
     # more of them would only make the test slow.
     for scene, root in dumps(daemon).items() if method == "advance" else []:
-        for name in replicators(root):
+        for name in named(root, "replicator"):
             if daemon.shown(name, "instanceCount", scene=scene) > MOST_LAYERS:
                 daemon.commit({"op": "stop", "id": name}, scene=scene)
     return is_accepted
@@ -55,17 +62,19 @@ def clip(tmp_path_factory):
     return numbered(tmp_path_factory.mktemp("clips") / "clip.mp4", range(5)).read_bytes()
 
 
-@pytest.mark.parametrize("seed", sorted({*SEEDS, ENDLESS_WRITE_BACKS}))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_no_request_harms_the_daemon(seed, clip, tmp_path):
     limits = f"[limits]\nlayers = {MOST_LAYERS}\nparticles = 5000\nmemoryBytes = 64M"
-    with Daemon("--state", tmp_path, size="96x64", config=limits) as daemon:
+    flags = ["--state", tmp_path, "--renderer", ["cpu", "gles"][seed % 2]]
+    with Daemon(*flags, size="96x64", config=limits) as daemon:
         daemon.call("subscribe", events="all", scene="*")
         daemon.upload("film", (ROOT / "config/scenes/lottie/icon.json").read_bytes())
         daemon.upload("clip", clip)
         inventor = Inventor(daemon.call("schema"), seed)
         insist(daemon, "commit", {"ops": [{"op": "add", "layer": inventor.layer(2, name)} for name in LAYERS]})
-        accepted = sum(send(daemon, *inventor.request()) for _ in range(250))
-        assert accepted > 125, "too few requests get past validation to test anything behind it"
+        accepted = sum(send(daemon, *inventor.request()) for _ in range(REQUESTS))
+        assert accepted > REQUESTS / 2, "too few requests get past validation to test anything behind it"
+        assert daemon.commit()["transaction"] < 2 * REQUESTS, "the stage and the model keep undoing each other's values"
         assert 0 < daemon.call("stats")["memoryBytes"] <= 64 << 20
 
         for scene in daemon.call("info")["scenes"]:
@@ -78,15 +87,14 @@ def test_no_request_harms_the_daemon(seed, clip, tmp_path):
             daemon.set("root", {"transient": False}, scene=scene)
             # A commit that is overdue would change the scene at the start.
             daemon.commit(*({"op": "later", "key": key, "ops": None} for key in KEYS), scene=scene)
-            # A scrolling root gets its size anew at the start, and then springs back from an offset past its end.
-            if daemon.call("dump", scene=scene)["layer"].get("type") == "scroll":
-                daemon.set("root", {"contentOffset": [0, 0]}, scene=scene, animation=False)
         # The last request may have emptied the scenes.
         insist(daemon, "commit", {"ops": [{"op": "add", "layer": inventor.layer(0, "survivor")}]})
+        daemon.add(box("plain"))
+        for scene in scenes:
+            bring_to_rest(daemon, scene)
         saved = dumps(daemon)
-        assert any(root.get("sublayers") for root in saved.values())
 
-    with Daemon("--state", tmp_path, size="96x64", config=limits) as daemon:
+    with Daemon(*flags, size="96x64", config=limits) as daemon:
         assert differences(comparable(dumps(daemon)), comparable(saved), within=1e-6) == []
         daemon.add(box("witness"), scene="witness")
         daemon.set("root", {"zPosition": 1e15}, scene="witness", animation=False)

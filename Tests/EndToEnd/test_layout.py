@@ -155,6 +155,20 @@ def test_a_dragged_layer_leaves_its_place_until_it_is_moved_back(daemon):
     near(daemon.shown("b", "frame") + daemon.shown("c", "frame"), [75, 50, 50, 40, 85, 0, 50, 40])
 
 
+@pytest.mark.parametrize("is_released", [False, True])
+def test_a_layer_that_stops_being_draggable_is_let_go(daemon, is_released):
+    card = {"id": "a", "frame": [0, 0, 50, 40], "draggable": {"axis": "x", "stops": [25, 300]}}
+    daemon.add(card)
+    for phase, x in [("down", 20), ("move", 60), ("move", 200), *[("up", 200)] * is_released]:
+        daemon.call("touch", phase=phase, point=[x, 20])
+        daemon.call("advance", frames=2)
+    pinned = {"id": "a", "width": 50, "height": 40, "inset": {"left": 10, "top": 0}}
+    first = daemon.commit({"op": "apply", "id": "a", "layer": pinned}, animation=False)["transaction"]
+    daemon.advance(1)
+    assert daemon.shown("a", "frame") == [10, 0, 50, 40]
+    assert daemon.commit()["transaction"] < first + 5
+
+
 def test_a_dragged_layer_that_fits_its_content_stays_where_it_is_put(daemon):
     daemon.add({"id": "tip", "frame": [10, 10, 0, 0], "layout": "row", "draggable": True, "sublayers": [box("a")]})
     for phase, point in [("down", [20, 20]), ("move", [60, 20]), ("move", [120, 70]), ("up", [120, 70])]:

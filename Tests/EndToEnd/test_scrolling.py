@@ -175,6 +175,21 @@ def test_a_zoom_scale_that_is_set_animates_about_the_middle(plan):
     pixels(plan.picture(), {(18, 68): RED, (22, 50): BLACK})
 
 
+def test_new_limits_bring_the_zoom_scale_within_them(plan):
+    plan.set("s", {"zoomScale": 3}, animation=False)
+    plan.set("s", {"maximumZoomScale": 2}, animation=linear())
+    plan.advance(0.5)
+    near([plan.model("s", "zoomScale"), plan.shown("s", "zoomScale"), *offset(plan)], [2, 2.5, 300, 225])
+
+
+def test_an_animation_that_is_held_past_a_zoom_limit_springs_back(plan):
+    plan.commit({"op": "animate", "id": "s", "animation": {**linear(), "keyPath": "zoomScale", "to": 9}})
+    plan.advance(0.5)
+    plan.commit({"op": "stop", "id": "s", "hold": True})
+    plan.advance(3)
+    near([plan.model("s", "zoomScale"), plan.shown("s", "zoomScale")], [3, 3])
+
+
 def test_reveal_scrolls_as_little_as_it_must(daemon):
     inner = scroll("inner", (1000, 100), (0, 900, 400, 100), sublayers=[box("far", [700, 0, 50, 50])])
     heading = box("heading", [0, 0, 400, 30], sticky=True)

@@ -85,6 +85,21 @@ def test_dump_apply_and_saved_state_keep_the_references(tmp_path):
         pixels(daemon.picture(), {(60, 10): BLUE})
 
 
+@pytest.mark.parametrize("height", [5, var("height")])
+def test_a_part_that_is_given_beside_a_variable_stays(tmp_path, height):
+    layer = {"id": "a", "frame": var("place"), "frame.size.height": height, "transform": var("turn")}
+    variables = {"place": [0, 0, 20, 20], "height": 5, "turn": "none"}
+    with Daemon("--state", tmp_path) as daemon:
+        daemon.commit({"op": "apply", "layer": {"variables": variables, "sublayers": [layer]}})
+        daemon.set("root", {"variables.place": [10, 10, 30, 30]})
+        assert daemon.model("a", "frame") == [10, 10, 30, 5]
+        daemon.set("root", {"variables.turn": "scale(2)"})
+    with Daemon("--state", tmp_path) as daemon:
+        assert daemon.model("a", "bounds.size") == [30, 5]
+        daemon.set("root", {"variables.place": [0, 0, 40, 40], "variables.turn": "none"})
+        assert daemon.model("a", "frame") == [0, 0, 40, 5]
+
+
 def test_a_commit_that_ends_at_its_start_takes_its_variables_back(daemon):
     label = {"id": "t", "type": "text", "string": var("word"), "opacity": var("alpha")}
     daemon.add({"id": "p", "variables": {"word": "a", "alpha": 1}, "sublayers": [label]})
@@ -109,6 +124,7 @@ def test_a_commit_that_ends_at_its_start_takes_its_variables_back(daemon):
         ("p", {"variables.accent": 7}, "variables.accent", 'backgroundColor of the layer "a"'),
         ("p", {"variables": {}}, "variables", 'unknown variable "accent"'),
         ("p", {"variables": {str(n): n for n in range(5000)}}, "variables", "4096"),
+        ("a", {"position": var("x", default=[0, 0]), "frame.size": [9, 9]}, "frame.size", '"bounds.size"'),
         ("a", {"x": 1}, "x", '"position.x"'),
         ("a", {"text": "a"}, "text", '"string" on a layer of the type "text"'),
         ("a", {"color": "red"}, "color", '"backgroundColor"'),

@@ -11,6 +11,11 @@ public struct Point: Hashable, Sendable {
   @inlinable public static var zero: Point { Point(0, 0) }
 
   @inlinable public var length: Double { dot(self).squareRoot() }
+  /// The same direction with length 1. Nil if rounding is all that gives it one.
+  @inlinable @inline(__always) public var unit: Point? {
+    let length = length
+    return length > 1e-9 ? self / length : nil
+  }
   @inlinable public func dot(_ other: Point) -> Double { x * other.x + y * other.y }
   @inlinable public func cross(_ other: Point) -> Double { x * other.y - y * other.x }
 

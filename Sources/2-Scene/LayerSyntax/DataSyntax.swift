@@ -21,7 +21,38 @@ extension ValueReader {
     if let fallback = json["default"], fallback["var"] == nil {
       _ = try at(.key("default")) { try value(fallback, for: path, on: type) }
     }
-    return .deferred(
+    return deferring(json, for: path, on: type)
+  }
+
+  /// A plain value that replaces a part of a variable's value is deferred too, so that it is set again along with that.
+  func deferringParts(of sorted: [Assignment], readFrom members: some Collection<JSONObject.Member>, on type: LayerType)
+    throws -> [Assignment]
+  {
+    guard sorted.contains(where: \.value.isDeferred) else { return sorted }
+    var deferred: [PropertyPath] = []
+    return try sorted.map { assignment in
+      let path = assignment.path
+      guard path.isListed else { return assignment }
+      let beneath = deferred.filter(path.isApplied)
+      guard assignment.value.isDeferred || !beneath.isEmpty else { return assignment }
+      try Self.checkRepeatable(path, over: beneath)
+      deferred.append(path)
+      guard !assignment.value.isDeferred, let member = members.first(where: { $0.key == path.name }) else {
+        return assignment
+      }
+      return Assignment(path: path, value: deferring(member.value, for: path, on: type))
+    }
+  }
+
+  /// The size of the frame moves the position by how much it changes, so setting both again would give another place.
+  private static func checkRepeatable(_ path: PropertyPath, over beneath: [PropertyPath]) throws {
+    guard path.name.hasPrefix("frame.size"), let other = beneath.first(where: { $0.form != .frame }) else { return }
+    let message = "this cannot be combined with a variable in \(other.name.quoted); give the size in \"bounds.size\""
+    throw RequestError(.invalidValue, message, path: [.key(path.name)])
+  }
+
+  private func deferring(_ json: JSON, for path: PropertyPath, on type: LayerType) -> Value {
+    .deferred(
       DeferredValue(source: json) { [limits] json, image in
         try ValueReader(image: image, limits: limits).value(json, for: path, on: type)
       })

@@ -34,7 +34,8 @@ extension LayerSnapshot {
     var members: [JSONObject.Member] = id.map { [("id", .string($0))] } ?? []
     if values.type != .layer { members.append(("type", .string(values.type.rawValue))) }
     for (key, json) in values.described {
-      members.append(isRoot && key == "bounds" ? ("bounds.origin", JSON(values.bounds.origin)) : (key, json))
+      let member = isRoot && key == "bounds" ? ("bounds.origin", JSON(values.bounds.origin)) : (key, json)
+      if !comesFromVariable(member.0) { members.append(member) }
     }
     for override in overrides where (try? values.requireCell(of: override.path)) != nil {
       members.removeAll { $0.key == override.path.name }
@@ -46,6 +47,12 @@ extension LayerSnapshot {
     if !behaviors.isEmpty { members.append(("behaviors", .object(JSONObject(behaviors)))) }
     if let actions = motion.actions { members.append(("actions", source(of: actions))) }
     return members
+  }
+
+  /// Whether the key path names a part of a value that follows a variable. Written out, it would stop following.
+  private func comesFromVariable(_ key: String) -> Bool {
+    guard !overrides.isEmpty, let path = try? PropertyPath.parse(key, on: values.type) else { return false }
+    return overrides.contains { $0.value.isDeferred && path.isApplied(over: $0.path) }
   }
 
   private func source(of actions: Actions) -> JSON {

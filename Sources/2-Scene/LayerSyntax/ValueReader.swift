@@ -44,17 +44,18 @@ struct ValueReader {
   }
 
   /// Reads members that are key paths, in the order in which they apply.
-  func assignments(_ members: some Sequence<JSONObject.Member>, on type: LayerType, allowsVariables: Bool = false)
+  func assignments(_ members: some Collection<JSONObject.Member>, on type: LayerType, allowsVariables: Bool = false)
     throws
     -> [Assignment]
   {
-    try members.map { key, json in
+    let assignments = try members.map { key, json in
       try at(.key(key)) {
         let path = try PropertyPath.parse(key, on: type)
         let deferred = allowsVariables ? try deferredValue(json, for: path, on: type) : nil
         return Assignment(path: path, value: try deferred ?? value(json, for: path, on: type))
       }
     }.sorted { PropertyPath.appliesBefore($0.path, $1.path) }
+    return try deferringParts(of: assignments, readFrom: members, on: type)
   }
 
   private static func vector(_ json: JSON, _ kind: ValueKind, isBounded: Bool) throws -> SIMD4<Double> {

@@ -120,8 +120,9 @@ public struct Level: Hashable, Sendable {
 
   /// The pixels in a range of columns and rows.
   @inlinable public func area(of tiles: PixelRect) -> Int {
-    tiles.isEmpty
-      ? 0 : core(column: tiles.minX, row: tiles.minY).union(core(column: tiles.maxX - 1, row: tiles.maxY - 1)).area
+    guard !tiles.isEmpty else { return 0 }
+    return core(column: tiles.minX, row: tiles.minY).union(core(column: tiles.maxX - 1, row: tiles.maxY - 1))
+      .boundedArea
   }
 
   @inlinable func core(column: Int, row: Int) -> PixelRect {

@@ -1,8 +1,10 @@
 import Geometry
 
 extension PixelRect {
+  /// The area, but no more than is beyond every budget. Products and sums of the area of a huge shape would overflow.
+  @inlinable public var boundedArea: Int { min(area, 1 << 40) }
   /// The memory of so many pixels.
-  @inlinable public var byteCount: Int { area * MemoryLayout<UInt32>.size }
+  @inlinable public var byteCount: Int { boundedArea * MemoryLayout<UInt32>.size }
 
   @inlinable @inline(__always) public func forEachCell(_ visit: (_ column: Int, _ row: Int) -> Void) {
     guard !isEmpty else { return }

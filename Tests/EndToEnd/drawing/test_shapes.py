@@ -142,6 +142,10 @@ def test_a_shape_reaches_outside_its_bounds_and_across_tiles(screen: Screen) -> 
         assert_matches(screen.change("s", {"position.x": x}), got)
 
 
+def test_a_shape_with_more_pixels_than_can_be_counted_is_drawn(screen: Screen) -> None:
+    assert_matches(screen.show(line("M-1e9 -1e9L1e9 1e9", 1e9)), white(rounded([0, 0, 240, 180])))
+
+
 def test_a_billion_dashes_are_drawn_as_their_average(screen: Screen) -> None:
     got = screen.show(line("M20 90h200", 20, lineDashPattern=[1e-7, 1e-7]))
     assert ink_box(got) == (20, 80, 220, 100) and abs(got[90, 120, 0] - 127.5) <= 1

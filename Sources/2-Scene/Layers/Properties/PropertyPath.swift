@@ -184,6 +184,15 @@ public final class PropertyPath: Equatable, Sendable {
     return overlaps(other) && lanes.contains { lane in other.lanes.contains { ($0 - lane).isMultiple(of: 2) } }
   }
 
+  /// Whether, in a description that has both, this is applied after `other` and replaces some of what that wrote.
+  public func isApplied(over other: PropertyPath) -> Bool {
+    guard overlaps(other), Self.appliesBefore(other, self) else { return false }
+    return form == .frame && other.form == .frame ? coverage & other.coverage != 0 : affects(other)
+  }
+
+  /// Whether it is one of the fixed set of paths, and not one into a cell or to a variable.
+  public var isListed: Bool { cell.isEmpty && variable == nil }
+
   /// Only paths into cells and to variables are made anew for each use.
   @inlinable public static func == (a: PropertyPath, b: PropertyPath) -> Bool {
     a === b || ((!a.cell.isEmpty || a.variable != nil) && a.name == b.name && a.form == b.form)

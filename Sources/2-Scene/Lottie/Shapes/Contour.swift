@@ -45,10 +45,9 @@ struct Arc {
   /// Of length 1, or zero for an arc that is a point. A handle that lies on its vertex has no say.
   func direction(at t: Double) -> Point {
     let (before, after) = split(at: t)
-    func unit(_ vector: Point) -> Point? { vector.length > 1e-9 ? vector / vector.length : nil }
-    let ahead = unit(after.first - after.start) ?? unit(after.second - after.start) ?? unit(after.end - after.start)
+    let ahead = (after.first - after.start).unit ?? (after.second - after.start).unit ?? (after.end - after.start).unit
     if let ahead { return ahead }
-    return unit(before.end - before.second) ?? unit(before.end - before.first) ?? unit(before.end - before.start)
+    return (before.end - before.second).unit ?? (before.end - before.first).unit ?? (before.end - before.start).unit
       ?? .zero
   }
 

@@ -21,10 +21,14 @@ final class OffsetSettler {
 
   func settle() throws {
     let changed = exchange(&edit.lists.changedScrollLayers, with: [:])
+      .sorted { $0.key.number < $1.key.number }
+    for (handle, change) in changed {
+      if let layer = edit.model.layers[handle] { try followZoomLimits(change, of: layer) }
+    }
     let zooms = try settleChanges(of: Self.zoom, settleZoom)
     try settleChanges(of: Self.offset, settleOffset)
     nextChange = edit.transaction.changes.count
-    for (handle, change) in changed.sorted(by: { $0.key.number < $1.key.number }) where !placed.contains(handle) {
+    for (handle, change) in changed where !placed.contains(handle) {
       guard let layer = edit.model.layers[handle] else { continue }
       try follow(change, of: layer, zoomAction: zooms[handle])
     }
@@ -62,6 +66,16 @@ final class OffsetSettler {
       }
     }
     return actions
+  }
+
+  /// Sets a zoom scale again that new limits exclude, so that it is settled as if the client had set it.
+  private func followZoomLimits(_ change: ListWork.ScrollChange, of layer: ModelLayer) throws {
+    let new = layer.state.resolved
+    guard let limits = new.zoomLimits, limits != change.old.zoomLimits, !limits.contains(new.zoom),
+      new.zoom == change.old.zoom, let scene = edit.enterScene(of: layer)
+    else { return }
+    let assignment = Assignment(path: Self.zoom, value: new[Self.zoom])
+    try DerivePass(edit: edit, scene: scene).set([assignment], on: layer, action: change.action)
   }
 
   private func settleZoom(of layer: ModelLayer, changeIndex: Int) {

@@ -1,7 +1,7 @@
 import Layers
 import Wire
 
-/// A value of a layer that comes from variables.
+/// A value of a layer that comes from variables, or a plain one that replaces a part of such a value.
 struct VariableUse {
   let path: PropertyPath
   let value: DeferredValue
@@ -26,7 +26,7 @@ struct VariablePass {
     let (filled, uses) = try fill(assignments, of: layer, variables: layer.state.specified.variables)
     if !uses.isEmpty || !layer.state.variableUses.isEmpty {
       let kept = layer.state.variableUses.filter { use in !assignments.contains { $0.path.overlaps(use.path) } }
-      remember(kept + uses, in: layer)
+      remember(kept.withoutUnneededParts + uses, in: layer)
     }
     try store(filled, in: layer, action: action)
   }
@@ -105,16 +105,18 @@ struct VariablePass {
     throws
   {
     var uses = layer.state.variableUses
-    let stale = uses.indices.filter { names.map(uses[$0].names.isAmong) ?? true }
-    guard !stale.isEmpty else { return }
+    func isStale(_ use: VariableUse) -> Bool { names.map(use.names.isAmong) ?? true }
+    guard let first = uses.firstIndex(where: isStale) else { return }
     let scope = VariableScope(layer)
     var changes: [Assignment] = []
-    for index in stale {
+    for index in first..<uses.count {
       let old = uses[index]
+      let isOverwritten = old.path.isListed && changes.contains { old.path.isApplied(over: $0.path) }
+      guard isOverwritten || isStale(old) else { continue }
       culprits = old.names
       try at(.key(old.path.name)) {
         uses[index] = try use(of: old.value, at: old.path, in: scope)
-        if uses[index].json != old.json { changes.append(try read(uses[index])) }
+        if isOverwritten || uses[index].json != old.json { changes.append(try read(uses[index])) }
       }
     }
     remember(uses, in: layer)
@@ -164,6 +166,15 @@ struct VariablePass {
   }
 
   private func remember(_ uses: [VariableUse], in layer: ModelLayer) { edit.change(layer) { $0.variableUses = uses } }
+}
+
+extension [VariableUse] {
+  /// Without the plain parts of values that no longer come from variables.
+  fileprivate var withoutUnneededParts: [VariableUse] {
+    reduce(into: []) { kept, use in
+      if !use.names.isEmpty || kept.contains(where: { use.path.isApplied(over: $0.path) }) { kept.append(use) }
+    }
+  }
 }
 
 extension [String] {

@@ -195,7 +195,12 @@ final class Scroller {
   private func followAnimation(in stage: Stage) {
     if !node.isAnimatingScroll {
       activity = .idle
-      if node.model.hasScrollContent { returnFromOutside(in: stage) }
+      if node.model.zoomLimits?.contains(node.model.zoom) == false {
+        zoomFocus = Point(node.model.bounds.width, node.model.bounds.height) / 2
+        fling(.zero, at: stage.time)
+      } else if node.model.hasScrollContent {
+        returnFromOutside(in: stage)
+      }
     }
     report(isIdle ? .idle : .decelerating, at: stage.time, in: stage)
   }

@@ -86,6 +86,7 @@ final class TouchRouter: Simulator {
         cancelSessions(at: stage.time) { $0.subject.isOutOfTouch }
       }
       if path.property == .position { stops.interrupt(node) }
+      if path.property == .draggable, node.draggable == nil { endDrag(of: node, at: stage.time) }
       if node.model.type == .scroll { scrollers.scroller(for: node).noteSet(of: path, in: stage) }
       if path.property == .sticky { scrollers.noteStickyChange(of: node) }
     case .added: if node.model.flag(.sticky) { scrollers.noteStickyChange(of: node) }
@@ -108,6 +109,12 @@ final class TouchRouter: Simulator {
   func didSample(in stage: Stage) {
     scrollers.didSample(in: stage)
     windows.updateHover(isDragging: isMouseDragging)
+  }
+
+  /// Layout places such a layer again, and would do so without end if a finger went on holding it elsewhere.
+  private func endDrag(of node: Node, at time: Double) {
+    for session in sessions where session.target === node { session.endDrag(at: time) }
+    stops.interrupt(node)
   }
 
   private var isMouseDragging: Bool { sessions.contains { $0.recognizer.hand.index(of: FingerID(.pointer)) != nil } }

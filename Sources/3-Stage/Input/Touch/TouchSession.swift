@@ -121,6 +121,11 @@ final class TouchSession {
     releaseScrolls(velocity: .zero, at: time)
   }
 
+  /// Lets go of a layer that the fingers hold. Its gestures go on.
+  func endDrag(at time: Double) {
+    if grab != nil { releaseTarget(velocity: .zero, at: time) }
+  }
+
   func expire(at time: Double) {
     // An ancestor's long press must not overtake one of the target that was due earlier.
     if let deadline = recognizer.deadline, deadline < time { expireInOrder(at: deadline) }

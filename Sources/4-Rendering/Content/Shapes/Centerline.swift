@@ -151,11 +151,3 @@ struct Cubic {
     return Int(ceilingOf: (0.75 * bend / tolerance).squareRoot().clamped(1, Double(most)))
   }
 }
-
-extension Point {
-  /// The same direction with length 1. Nil if rounding is all that gives it one.
-  @inline(__always) var unit: Point? {
-    let length = length
-    return length > 1e-9 ? self / length : nil
-  }
-}

@@ -4,7 +4,7 @@ import Model
 /// The edits that the stage calls for: deriving values from write-backs, making the rows that a list scrolls to, and
 /// taking back a commit that was reversed. They may have to wait for text, and so may the replies that should reflect them.
 final class FollowUps {
-  /// The stage and the model can undo each other's values for ever, and replies would wait for that.
+  /// A drag can call for one round after another, so replies wait for no more than this many.
   private static let mostRounds: Int = 256
 
   private let host: SceneHost
@@ -12,7 +12,7 @@ final class FollowUps {
   /// Those under way. Each counts until the stage has answered its transaction, which may call for the next.
   private var unfinished: Int = 0
   private var isDeriving: Bool = false
-  /// How often values have been derived since nothing was under way.
+  /// How many have finished since the waiters last ran.
   private var rounds: Int = 0
   private var waiters: [() -> Void] = []
   /// Those that wait for one more round of rows. A list that never rests must not keep them waiting for ever.
@@ -33,8 +33,6 @@ final class FollowUps {
 
   func deriveIfNeeded() {
     guard host.model.hasDirtyLayers, !isDeriving else { return }
-    rounds = unfinished == 0 ? 1 : rounds + 1
-    guard rounds <= Self.mostRounds else { return host.model.forgetDirtyLayers() }
     isDeriving = true
     unfinished += 1
     host.edit { [model = host.model] in
@@ -88,7 +86,9 @@ final class FollowUps {
   private func finish() {
     render.synchronize { [self] in
       unfinished -= 1
-      guard unfinished == 0 else { return }
+      rounds += 1
+      guard unfinished == 0 || (isDeriving && rounds >= Self.mostRounds) else { return }
+      rounds = 0
       var ready = exchange(&overdueWaiters, with: exchange(&waiters, with: []))
       moveListWindowsIfNeeded()
       if unfinished == 0 { ready += exchange(&overdueWaiters, with: []) }
