@@ -12,11 +12,12 @@ from pathlib import Path
 from typing import Any, Self
 
 from harness import BIN, LAMINACTL, PATIENCE, ROOT, Daemon, Json, eventually
+from relay import Relay
 
 EXAMPLES = ROOT / "docs/examples"
 
 
-def environment(daemon: Daemon | None) -> dict[str, str]:
+def environment(daemon: Daemon | Relay | None) -> dict[str, str]:
     """The socket is always named, so that no test can reach a daemon that is not its own."""
     return {
         **os.environ,
@@ -42,7 +43,7 @@ def write_json(path: Path, value: Json) -> Path:
 class Background:
     """A program that runs, with all that it starts, until the `with` block ends."""
 
-    def __init__(self, daemon: Daemon | None, *command: object, **options: Any) -> None:
+    def __init__(self, daemon: Daemon | Relay | None, *command: object, **options: Any) -> None:
         self.file = tempfile.NamedTemporaryFile("a")
         options = {"stdin": subprocess.DEVNULL, "stdout": self.file, "stderr": self.file, **options}
         words = [str(word) for word in command]

@@ -2,14 +2,12 @@
 
 import contextlib
 import json
-import socket
-import threading
-from types import SimpleNamespace
 
 import pytest
 from harness import Daemon, Refusal, eventually, near, pixels
 from PIL import ImageColor
 from programs import EXAMPLES, Background
+from relay import Relay
 
 FOLDER = EXAMPLES / "appliance"
 THEMES = json.loads((FOLDER / "scene/themes.json").read_text())
@@ -19,38 +17,6 @@ OPEN, CLOSED = 400, 1200
 
 def colour(theme, name):
     return ImageColor.getrgb(THEMES[theme][name])
-
-
-class Relay:
-    """Stands between the program and the daemon, and keeps the requests that pass."""
-
-    def __init__(self, path, daemon):
-        self.path, self.daemon, self.requests = path, daemon, []
-        self.listener = socket.socket(socket.AF_UNIX)
-        self.listener.bind(str(path))
-        self.listener.listen()
-        threading.Thread(target=self.accept, daemon=True).start()
-
-    def accept(self):
-        with contextlib.suppress(OSError):
-            while True:
-                program, _ = self.listener.accept()
-                with program, socket.socket(socket.AF_UNIX) as daemon, contextlib.suppress(OSError):
-                    daemon.connect(str(self.daemon.path))
-                    threading.Thread(target=self.copy, args=(daemon, program, []), daemon=True).start()
-                    self.copy(program, daemon, self.requests)
-
-    def copy(self, source, target, record):
-        with contextlib.suppress(OSError), source.makefile("rb") as lines:
-            for line in lines:
-                record.append(json.loads(line))
-                target.sendall(line)
-        with contextlib.suppress(OSError):
-            target.shutdown(socket.SHUT_RDWR)
-
-    def close(self):
-        self.listener.shutdown(socket.SHUT_RDWR)
-        self.listener.close()
 
 
 class Panel:
@@ -145,7 +111,7 @@ def running(folder, *flags):
     with (
         Daemon(*flags, size="800x480") as daemon,
         contextlib.closing(Relay(folder / "relay", daemon)) as relay,
-        Background(SimpleNamespace(path=relay.path), FOLDER / "appliance.py") as program,
+        Background(relay, FOLDER / "appliance.py") as program,
     ):
         yield Panel(daemon, program, relay)
 

@@ -6,12 +6,13 @@ import http.server
 import json
 import sys
 import threading
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 import numpy as np
 import pytest
 from harness import Daemon, Refusal, eventually, near, pixels
 from programs import EXAMPLES, Background
+from relay import Relay
 
 FOLDER = EXAMPLES / "menu-board"
 PAPER, PANEL, INK, PRICE = (0xFB, 0xF6, 0xEC), (0xE3, 0xE9, 0xD3), (0x22, 0x30, 0x2A), (0xB9, 0x48, 0x2A)
@@ -35,7 +36,7 @@ def save(file, menu):
 @contextmanager
 def feeding(daemon, *arguments):
     with Background(daemon, sys.executable, FOLDER / "menu_board.py", "--interval", "0.05", *arguments) as program:
-        eventually(lambda: "menu: " in program.output or not program.is_running())
+        eventually(lambda: "the feed" in program.output or not program.is_running())
         yield program
 
 
@@ -237,5 +238,7 @@ def test_a_restarted_daemon_shows_the_right_menu_with_no_client(tmp_path):
         assert crop(daemon, "video").std() > 30 and daemon.log("font") == []
 
 
-def test_the_client_never_measures():
-    assert [file.name for file in FOLDER.glob("*.py") if not file.is_symlink() and "measure" in file.read_text()] == []
+def test_the_client_never_measures(daemon, tmp_path):
+    with closing(Relay(tmp_path / "relay", daemon)) as relay, feeding(relay) as program:
+        assert SHOWN in program.output, program.output
+    assert {request["method"] for request in relay.requests} == {"info", "asset", "commit"}

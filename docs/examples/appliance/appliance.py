@@ -3,35 +3,26 @@
 
 import contextlib
 import sys
-import time
 
 from appliance_controls import EVENTS, Controls
 from lamina import Client
 
-RETRY_SECONDS: float = 0.25
-
-
-def serve(client: Client, controls: Controls) -> None:
-    client.subscribe(*EVENTS)
-    client.commit(*({**op, "animation": False} if op["op"] == "set" else op for op in controls.restore()))
-    for name, event in client.events():
-        if ops := controls.answer(client, name, event):
-            client.commit(*ops)
-
 
 def main() -> None:
     controls = Controls()
-    complaint = ""
-    while True:
-        try:
-            with Client(scene="appliance") as client:
-                complaint = ""
-                serve(client, controls)
-        except ConnectionError as error:
-            if complaint != str(error):
-                complaint = str(error)
-                print(f"{complaint}; trying again", file=sys.stderr)
-            time.sleep(RETRY_SECONDS)
+
+    def restore(client: Client) -> None:
+        client.subscribe(*EVENTS)
+        client.commit(*({**op, "animation": False} if op["op"] == "set" else op for op in controls.restore()))
+        print("appliance: showing the settings", file=sys.stderr)
+
+    print("appliance: waiting for the daemon", file=sys.stderr)
+    with Client(scene="appliance", wait_for_daemon=True, reconnect=True, on_connect=restore) as client:
+        for name, event in client.events():
+            # If a commit is lost, `restore` shows its outcome.
+            with contextlib.suppress(ConnectionError):
+                if ops := controls.answer(client, name, event):
+                    client.commit(*ops)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,6 @@ import http.client
 import json
 import re
 import sys
-import time
 import urllib.request
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
@@ -17,7 +16,6 @@ from typing import NoReturn
 from lamina import Client, Json, Refused
 
 FETCH_TIMEOUT_SECONDS = 10
-RECONNECT_SECONDS = 0.5
 LARGEST_NUMBER = 1_000_000
 
 Size = tuple[int, int]
@@ -108,60 +106,65 @@ class Watcher:
     interval: float
 
     _last_good: bytes | None = None
+    _shown: tuple[bytes, Size] | None = None
+    # Checking a large commit is costly, so the daemon is not asked about the same feed again.
+    _refused: bytes | None = None
     _last_report: str = ""
 
     def run(self) -> None:
         """Returns only on Ctrl-C."""
-        with contextlib.suppress(KeyboardInterrupt):
+        self._report("waiting for the daemon")
+        with (
+            contextlib.suppress(KeyboardInterrupt),
+            Client(self.scene, wait_for_daemon=True, reconnect=True, on_connect=self._install) as client,
+        ):
             while True:
-                try:
-                    with Client(scene=self.scene) as client:
-                        self._install(client)
-                        self._follow(client)
-                except ConnectionError as error:
-                    self._report(f"waiting for the daemon: {error}")
-                    time.sleep(RECONNECT_SECONDS)
-                except Refused as refusal:
-                    sys.exit(f"{self.scene}: the daemon cannot show {self.scene_file.name}: {refusal}")
+                with contextlib.suppress(ConnectionError):
+                    self._update(client)
+                self._pause(client)
 
     def _install(self, client: Client) -> None:
-        for file in self.assets:
-            client.upload(str(file.relative_to(self.scene_file.parent)), file)
-        # A scene that is already there has data, which must stay if the first feed is bad.
-        if self.scene not in client.call("info")["scenes"]:
-            client.apply(load_scene(self.scene_file))
+        self._shown = self._refused = None
+        try:
+            for file in self.assets:
+                client.upload(str(file.relative_to(self.scene_file.parent)), file)
+            # A scene that is already there has data, which must stay if the first feed is bad.
+            if self.scene not in client.call("info")["scenes"]:
+                client.apply(load_scene(self.scene_file))
+        except Refused as refusal:
+            sys.exit(f"{self.scene}: the daemon cannot show {self.scene_file.name}: {refusal}")
 
-    def _follow(self, client: Client) -> NoReturn:
-        shown: tuple[bytes, Size] | None = None
-        # Checking a large commit is costly, so the daemon is not asked about the same feed again.
-        refused: bytes | None = None
+    def _update(self, client: Client) -> None:
+        try:
+            if (feed := self.read()) != self._refused:
+                self._show(client, feed)
+                self._last_good, self._refused = feed, None
+                self._report("showing the feed")
+        except BadFeed as fault:
+            self._report(f"the feed is ignored: {fault}")
+        except Refused as refusal:
+            self._refused = feed
+            self._report(f"the feed is ignored, because the daemon refuses it: {refusal}")
+        # While the feed is bad, the daemon may restart without its state, or the output may turn.
+        if self._last_good is not None:
+            with contextlib.suppress(BadFeed, Refused):
+                self._show(client, self._last_good)
 
-        def show(feed: bytes) -> None:
-            nonlocal shown
-            outputs = client.call("info")["outputs"]
-            width, height = outputs[0]["size"] if outputs else (0, 0)
-            size = (width, height)
-            if shown != (feed, size):
-                client.commit(*self.describe(parse(feed), size))
-                shown = (feed, size)
+    def _show(self, client: Client, feed: bytes) -> None:
+        outputs = client.call("info")["outputs"]
+        width, height = outputs[0]["size"] if outputs else (0, 0)
+        size = (width, height)
+        if self._shown != (feed, size):
+            client.commit(*self.describe(parse(feed), size))
+            self._shown = (feed, size)
 
-        while True:
-            try:
-                if (feed := self.read()) != refused:
-                    show(feed)
-                    self._last_good, refused = feed, None
-                    self._report("showing the feed")
-            except BadFeed as fault:
-                self._report(f"the feed is ignored: {fault}")
-            except Refused as refusal:
-                refused = feed
-                self._report(f"the feed is ignored, because the daemon refuses it: {refusal}")
-            # While the feed is bad, the daemon may restart without its state, or the output may turn.
-            if self._last_good is not None:
-                with contextlib.suppress(BadFeed, Refused):
-                    show(self._last_good)
-            # Unlike a sleep, this ends at once when the daemon goes away.
-            list(client.events(seconds=self.interval))
+    def _pause(self, client: Client) -> None:
+        """Unlike a sleep, this ends at once when the daemon is back."""
+        for name, _ in client.events(seconds=self.interval):
+            if name == "reconnected":
+                return
+            if name == "disconnected":
+                self._report("waiting for the daemon")
 
     def _report(self, message: str) -> None:
         if message != self._last_report:
