@@ -5,8 +5,10 @@ NATIVE_ARCH := $(shell dpkg --print-architecture 2>/dev/null)
 ARCH := $(NATIVE_ARCH)
 # Where the files of other Debian releases are kept.
 export LAMINA_ROOTS ?= $(CURDIR)/.build/roots
+# Leaving out what only a debugger or an editor reads shortens a build. `make build SWIFT_FLAGS=` keeps it.
+SWIFT_FLAGS ?= -debug-info-format none --disable-index-store
 # Two Swift builds cannot use one folder at the same time.
-SWIFT_TEST := swift test --scratch-path .build/unit
+SWIFT_TEST := swift test --scratch-path .build/unit --disable-xctest $(SWIFT_FLAGS)
 PYTEST := /usr/bin/python3 -m pytest
 FIRST_HALF := $(wildcard Tests/EndToEnd/test_[a-l]*.py)
 
@@ -15,7 +17,7 @@ FIRST_HALF := $(wildcard Tests/EndToEnd/test_[a-l]*.py)
 
 build: ## Build laminad, laminactl and lamina-player in .build/release
 	@scripts/setup.sh build
-	swift build -c release --static-swift-stdlib
+	swift build -c release --static-swift-stdlib $(SWIFT_FLAGS)
 
 build-arm64: ## Cross-build them for arm64 in .build/arm64/release
 	@scripts/setup.sh arm64
@@ -25,10 +27,10 @@ demo: build ## Show four example products on a free display, or else save pictur
 	@scripts/setup.sh demo
 	@scripts/demo.sh
 
-# An optimised build and an emulated machine each keep only about one core busy, so two jobs run at a time.
+# A job keeps at most about one core busy, and tests on the real clock often wait, so three jobs suit two cores.
 test: ## Run every test
 	@scripts/setup.sh build test system deb
-	@$(MAKE) --no-print-directory --jobs=2 --output-sync=target test-system test-unit test-first-half test-second-half
+	@$(MAKE) --no-print-directory --jobs=3 --output-sync=target test-system test-unit test-first-half test-second-half
 
 test-unit: ## Run the Swift tests
 	@scripts/setup.sh build test
