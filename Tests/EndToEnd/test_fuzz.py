@@ -23,6 +23,9 @@ def comparable(value, name=""):
     """A dump without what a restart may drop: empty values, which equal the default, and whole turns about z."""
     if name == "transform.rotation.z" and isinstance(value, int | float):
         return math.remainder(value, math.tau)
+    if isinstance(value, dict) and value.get("type") == "scroll" and "id" not in value:
+        # `bring_to_rest` cannot name it.
+        value = value | {"zoomScale": "", "bounds": value.get("bounds", [])[2:]}
     if isinstance(value, dict):
         return {key: comparable(part, key) for key, part in value.items() if part not in ("", [])}
     if isinstance(value, list):
