@@ -5,10 +5,10 @@ NATIVE_ARCH := $(shell dpkg --print-architecture 2>/dev/null)
 ARCH := $(NATIVE_ARCH)
 # Where the files of other Debian releases are kept.
 export LAMINA_ROOTS ?= $(CURDIR)/.build/roots
-# Leaving out what only a debugger or an editor reads shortens a build. `make build SWIFT_FLAGS=` keeps it.
-SWIFT_FLAGS ?= -debug-info-format none --disable-index-store
+# Leaving out the information for debuggers shortens a build. `make build SWIFT_FLAGS=` keeps it.
+SWIFT_FLAGS ?= -debug-info-format none
 # Two Swift builds cannot use one folder at the same time.
-SWIFT_TEST := swift test --scratch-path .build/unit --disable-xctest $(SWIFT_FLAGS)
+SWIFT_TEST := swift test --scratch-path .build/unit $(SWIFT_FLAGS)
 PYTEST := /usr/bin/python3 -m pytest
 FIRST_HALF := $(wildcard Tests/EndToEnd/test_[a-l]*.py)
 

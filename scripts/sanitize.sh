@@ -4,11 +4,16 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 flags=(--sanitize "$1" --scratch-path ".build/sanitize-$1")
-# Mesa and fontconfig keep memory until the process ends; `make soak` is the test for leaks.
+# No test would see a report from a daemon that it kills, or from a player that the daemon starts again.
+reports=$PWD/.build/sanitize-$1/reports
+rm -rf "$reports"
+mkdir -p "$reports"
+trap 'if grep -rl SUMMARY "$reports"; then echo "The sanitizer wrote these reports." >&2; exit 1; fi' EXIT
 # Some tests ask for more memory than there is, and expect a refusal.
-export ASAN_OPTIONS="detect_leaks=0 allocator_may_return_null=1"
-# Some tests kill the daemon, and so never see the status that a race would end it with.
-export TSAN_OPTIONS="halt_on_error=1 allocator_may_return_null=1 suppressions=$PWD/scripts/thread-sanitizer.supp"
+options="log_path=$reports/report halt_on_error=1 allocator_may_return_null=1"
+# Mesa and fontconfig keep memory until the process ends; `make soak` is the test for leaks.
+export ASAN_OPTIONS="$options detect_leaks=0"
+export TSAN_OPTIONS="$options suppressions=$PWD/scripts/thread-sanitizer.supp"
 # GLib would otherwise pass memory from thread to thread without the sanitizer's knowledge.
 export G_SLICE=always-malloc
 

@@ -12,6 +12,8 @@ from harness import RED, ROOT, Daemon, box, differences, pixels
 FIRST = int(os.environ.get("LAMINA_FUZZ_SEED", "3"))
 SEEDS = range(FIRST, FIRST + int(os.environ.get("LAMINA_FUZZ_SEEDS", "4")))
 MOST_LAYERS = 2000
+# A root and a box, which show that the restarted daemon still draws.
+WITNESS_LAYERS = 2
 REQUESTS = 250
 
 
@@ -67,9 +69,9 @@ def clip(tmp_path_factory):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_no_request_harms_the_daemon(seed, clip, tmp_path):
-    limits = f"[limits]\nlayers = {MOST_LAYERS}\nparticles = 5000\nmemoryBytes = 64M"
+    limits = "[limits]\nlayers = {}\nparticles = 5000\nmemoryBytes = 64M"
     flags = ["--state", tmp_path, "--renderer", ["cpu", "gles"][seed % 2]]
-    with Daemon(*flags, size="96x64", config=limits) as daemon:
+    with Daemon(*flags, size="96x64", config=limits.format(MOST_LAYERS)) as daemon:
         daemon.call("subscribe", events="all", scene="*")
         daemon.upload("film", (ROOT / "config/scenes/lottie/icon.json").read_bytes())
         daemon.upload("clip", clip)
@@ -92,12 +94,13 @@ def test_no_request_harms_the_daemon(seed, clip, tmp_path):
             daemon.commit(*({"op": "later", "key": key, "ops": None} for key in KEYS), scene=scene)
         # The last request may have emptied the scenes.
         insist(daemon, "commit", {"ops": [{"op": "add", "layer": inventor.layer(0, "survivor")}]})
-        daemon.add(box("plain"))
+        insist(daemon, "commit", {"ops": [{"op": "add", "layer": box("plain")}]})
         for scene in scenes:
             bring_to_rest(daemon, scene)
         saved = dumps(daemon)
+        assert saved["main"].get("sublayers")
 
-    with Daemon(*flags, size="96x64", config=limits) as daemon:
+    with Daemon(*flags, size="96x64", config=limits.format(MOST_LAYERS + WITNESS_LAYERS)) as daemon:
         assert differences(comparable(dumps(daemon)), comparable(saved), within=1e-6) == []
         daemon.add(box("witness"), scene="witness")
         daemon.set("root", {"zPosition": 1e15}, scene="witness", animation=False)

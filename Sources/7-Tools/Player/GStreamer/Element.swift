@@ -1,4 +1,5 @@
 import CGStreamer
+import Platform
 
 typealias Pad = UnsafeMutablePointer<GstPad>
 
@@ -7,6 +8,9 @@ func cast<Target>(_ pointer: UnsafeMutablePointer<some Any>) -> UnsafeMutablePoi
   UnsafeMutableRawPointer(pointer).assumingMemoryBound(to: Target.self)
 }
 
+/// GLib's own locks order the making of a callback before its calls, but ThreadSanitizer cannot see those.
+private let callbackHandOver: Lock<Void> = Lock(())
+
 /// Carries a closure through the `user_data` of a C callback.
 final class Callback<Function> {
   let function: Function
@@ -14,9 +18,12 @@ final class Callback<Function> {
   private init(_ function: Function) { self.function = function }
 
   /// `releaseCallback` gives it up.
-  static func retain(_ function: Function) -> gpointer { Unmanaged.passRetained(Callback(function)).toOpaque() }
+  static func retain(_ function: Function) -> gpointer {
+    callbackHandOver.withLock { _ in Unmanaged.passRetained(Callback(function)).toOpaque() }
+  }
+
   static func function(in data: gpointer?) -> Function {
-    Unmanaged<Callback>.fromOpaque(data!).takeUnretainedValue().function
+    callbackHandOver.withLock { _ in Unmanaged<Callback>.fromOpaque(data!).takeUnretainedValue().function }
   }
 }
 
