@@ -23,6 +23,7 @@ def title(daemon):
     return daemon.surfaces()[-1]["title"]
 
 
+@pytest.mark.unsanitized
 def test_weston_simple_shm_keeps_drawing_and_pauses_while_hidden(d):
     d.add(surface(frame=[0, 0, 250, 250]))
     program = d.run("weston-simple-shm")
