@@ -67,7 +67,7 @@ test-wayland: build ## Run the Wayland conformance suite, wlcs
 	Tests/Wayland/run_wlcs.py
 
 lint: ## Check the imports and format of Swift, and lint shell, Python and JavaScript
-	@scripts/setup.sh test lint
+	@scripts/setup.sh build test lint
 	@scripts/lint.sh
 
 # Under sudo, swift is seldom on the path; `make build` has then been run before.
