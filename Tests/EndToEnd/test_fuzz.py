@@ -46,7 +46,10 @@ def named(layer, kind):
 def bring_to_rest(daemon, scene):
     """A restart ends a bounce. Setting the offset and the zoom scale does so too."""
     for name in named(daemon.call("dump", scene=scene)["layer"], "scroll"):
-        values = {"contentOffset": [0, 0], "zoomScale": daemon.model(name, "zoomScale", scene=scene)}
+        values = {path: daemon.model(name, path, scene=scene) for path in ("contentOffset", "zoomScale")}
+        if name == "root":
+            # A root gets its size anew at the start, and then springs back from an offset past its end.
+            values["contentOffset"] = [0, 0]
         daemon.set(name, values, scene=scene, animation=False)
 
 
@@ -100,8 +103,10 @@ def test_no_request_harms_the_daemon(seed, clip, tmp_path):
         saved = dumps(daemon)
         assert saved["main"].get("sublayers")
 
-    with Daemon(*flags, size="96x64", config=limits.format(MOST_LAYERS + WITNESS_LAYERS)) as daemon:
+    with Daemon(*flags, size="96x64", config=limits.format(MOST_LAYERS)) as daemon:
         assert differences(comparable(dumps(daemon)), comparable(saved), within=1e-6) == []
+
+    with Daemon(*flags, size="96x64", config=limits.format(MOST_LAYERS + WITNESS_LAYERS)) as daemon:
         daemon.add(box("witness"), scene="witness")
         daemon.set("root", {"zPosition": 1e15}, scene="witness", animation=False)
         pixels(daemon.picture(), {(10, 10): RED})
